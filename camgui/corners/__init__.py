@@ -1,0 +1,1 @@
+"""Jigsaw to corners: line statistics, 1-D creep-and-merge, refinement, descriptors."""

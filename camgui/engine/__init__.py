@@ -1,0 +1,1 @@
+"""Pixels to jigsaw: statistics, cells, smash, creep, merge, borders."""

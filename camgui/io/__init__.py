@@ -1,0 +1,1 @@
+"""Reading scans, saving studies, exports."""

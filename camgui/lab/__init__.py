@@ -1,0 +1,1 @@
+"""Phantoms, scores, rival detectors, the paper's experiments, training."""

@@ -1,0 +1,1 @@
+"""Jigsaw and clicks to outline: roundness, evidence, smoothing, edits, propagation."""

@@ -1,0 +1,1 @@
+"""The user's work, immutable: named outlines by frame, calibration, edits, measures."""
