@@ -1,0 +1,117 @@
+"""Lengths and areas of closed curves: (n, 2) arrays of (x, y), the first point not repeated."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+
+class Ellipse(NamedTuple):
+    """`major` and `minor` are whole axes; `angle` is the major's, in degrees from x toward y."""
+
+    x: float
+    y: float
+    major: float
+    minor: float
+    angle: float
+
+    @property
+    def circumference(self) -> float:
+        """Ramanujan's second approximation."""
+        total = self.major + self.minor
+        flatness = 3 * ((self.major - self.minor) / total) ** 2
+        return float(np.pi / 2 * total * (1 + flatness / (10 + np.sqrt(4 - flatness))))
+
+    def curve(self, count: int = 120) -> np.ndarray:
+        turn = np.linspace(0, 2 * np.pi, count, endpoint=False)
+        upright = (self.major * np.cos(turn) + 1j * self.minor * np.sin(turn)) / 2
+        points = upright * np.exp(1j * np.radians(self.angle))
+        return np.column_stack([self.x + points.real, self.y + points.imag])
+
+
+def signed_area(curve: np.ndarray) -> float:
+    """Positive for a curve that runs clockwise on the screen, as contours do."""
+    following = _following(curve)
+    return float(curve[:, 0] @ following[:, 1] - curve[:, 1] @ following[:, 0]) / 2
+
+
+def area(curve: np.ndarray) -> float:
+    return abs(signed_area(curve))
+
+
+def perimeter(curve: np.ndarray) -> float:
+    return float(side_lengths(curve).sum())
+
+
+def side_lengths(curve: np.ndarray) -> np.ndarray:
+    steps = _following(curve) - curve
+    return np.sqrt(steps[:, 0] ** 2 + steps[:, 1] ** 2)
+
+
+def roundness(curve: np.ndarray) -> float:
+    """The paper's perimeter² / area: 4π for a disc, 16 for a square, more for ragged shapes."""
+    return perimeter(curve) ** 2 / area(curve)
+
+
+def resample(curve: np.ndarray, count: int) -> np.ndarray:
+    """`count` points evenly spaced along the curve."""
+    closed = np.concatenate([curve, curve[:1]])
+    travelled = np.concatenate([[0], np.cumsum(side_lengths(curve))])
+    stops = np.arange(count) * (travelled[-1] / count)
+    return np.column_stack([np.interp(stops, travelled, closed[:, axis]) for axis in (0, 1)])
+
+
+def normals(curve: np.ndarray) -> np.ndarray:
+    """Outward unit vectors at the points of a clockwise curve."""
+    dx, dy = (_following(curve) - np.roll(curve, 1, axis=0)).T
+    return np.column_stack([dy, -dx]) / np.maximum(np.hypot(dx, dy), 1e-12)[:, None]
+
+
+def fit_ellipse(curve: np.ndarray) -> Ellipse:
+    """The ellipse with the centre and second moments of the area inside the curve."""
+    origin = curve.mean(axis=0)
+    start = curve - origin
+    end = _following(start)
+    weights = start[:, 0] * end[:, 1] - start[:, 1] * end[:, 0]  # of a fan of triangles
+    weights /= weights.sum()
+    both = start + end
+    centre = weights @ both / 3
+    moments = sum((points.T * weights) @ points for points in (start, end, both)) / 12
+    variances, axes = np.linalg.eigh(moments - np.outer(centre, centre))
+    minor, major = 4 * np.sqrt(np.maximum(variances, 0))
+    angle = np.degrees(np.arctan2(axes[1, 1], axes[0, 1])) % 180
+    x, y = origin + centre
+    return Ellipse(float(x), float(y), float(major), float(minor), float(angle))
+
+
+def longest_diameter(curve: np.ndarray) -> np.ndarray:
+    """The two points of the curve that lie farthest apart."""
+    angles = np.radians(np.arange(180))
+    reach = np.column_stack([np.cos(angles), np.sin(angles)]) @ curve.T
+    pairs = curve[np.column_stack([reach.argmin(axis=1), reach.argmax(axis=1)])]
+    return pairs[np.linalg.norm(pairs[:, 1] - pairs[:, 0], axis=1).argmax()]
+
+
+def perpendicular_diameter(curve: np.ndarray, longest: np.ndarray) -> np.ndarray:
+    """The ends of the longest chord inside the curve at right angles to `longest`."""
+    along = longest[1] - longest[0]
+    # In these axes the chords are rows, 400 of them from one end of `longest` to the other.
+    axes = np.array([[-along[1], along[0]], along]) * (400 / (along @ along))
+    rows, xs, _ = row_crossings((curve - longest[0]) @ axes.T)
+    chords = np.column_stack([xs, rows])[np.lexsort((xs, rows))].reshape(-1, 2, 2)
+    widest = chords[(chords[:, 1, 0] - chords[:, 0, 0]).argmax()]
+    return longest[0] + widest @ np.linalg.inv(axes.T)
+
+
+def row_crossings(curve: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Where the curve crosses whole-numbered y: the rows, the xs, and 1 going down or -1 up."""
+    following = _following(curve)
+    first, last = np.ceil(curve[:, 1]).astype(np.int64), np.ceil(following[:, 1]).astype(np.int64)
+    counts = np.abs(last - first)
+    sides = np.repeat(np.arange(len(curve)), counts)
+    rows = (np.minimum(first, last) - np.cumsum(counts) + counts)[sides] + np.arange(len(sides))
+    (x0, y0), (x1, y1) = curve.take(sides, axis=0).T, following.take(sides, axis=0).T
+    return rows, x0 + (rows - y0) / (y1 - y0) * (x1 - x0), np.sign(last - first)[sides]
+
+
+def _following(curve: np.ndarray) -> np.ndarray:
+    return np.concatenate([curve[1:], curve[:1]])
