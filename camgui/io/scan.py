@@ -1,0 +1,144 @@
+"""An opened image or loop. Importing this file loads no decoder."""
+
+import functools
+import hashlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from camgui.errors import CamguiError
+from camgui.study.calibration import Scale
+
+MAX_PIXELS = 8192 * 8192  # in one frame
+_CACHED_PIXELS = 8_000_000  # of decoded frames, in one scan
+
+Box = tuple[int, int, int, int]  # left, top, right, bottom; the last two are one past the end
+
+
+class NotAnImage(CamguiError):
+    """A sound file of another kind, which a folder's list passes over."""
+
+
+@dataclass(frozen=True, eq=False)
+class Scan:
+    """Frames that decode on demand, and what the file says about them. Any thread may call."""
+
+    name: str
+    shape: tuple[int, int]  # rows, columns
+    count: int
+    decode: Callable[[int], np.ndarray] = field(repr=False)  # (h, w) grey or (h, w, 3) RGB
+    path: Path | None = None
+    scale: Scale = field(default_factory=Scale)
+    frame_times: tuple[float, ...] | None = None  # seconds since the first frame
+    patient: str = field(default="", repr=False)
+    date: str = field(default="", repr=False)
+    tissue_box: Box | None = None
+    is_dicom: bool = False
+
+    @classmethod
+    def from_arrays(
+        cls,
+        frames: Sequence[np.ndarray] | np.ndarray,
+        name: str = "image",
+        scale: Scale | None = None,
+        frame_times: Sequence[float] | None = None,
+    ) -> "Scan":
+        """A scan of grey or RGB frames held in memory. Pass `[pixels]` for a still."""
+        arrays = [np.array(frame) for frame in frames]
+        if len({a.shape for a in arrays}) != 1 or arrays[0].ndim not in (2, 3):
+            raise CamguiError("a scan needs one or more 2-D or RGB frames of the same size")
+        return cls(
+            name,
+            (arrays[0].shape[0], arrays[0].shape[1]),
+            len(arrays),
+            arrays.__getitem__,
+            scale=scale or Scale(),
+            frame_times=None if frame_times is None else tuple(frame_times),
+        )
+
+    def __len__(self) -> int:
+        return self.count
+
+    @property
+    def pixel_aspect(self) -> float:
+        """A pixel's height over its width."""
+        return self.scale.aspect
+
+    def frame(self, index: int = 0) -> np.ndarray:
+        """Brightness, as a read-only 2-D array at the file's own depth. Frames count from 0."""
+        return self._decoded(index)[1]
+
+    def picture(self, index: int = 0) -> np.ndarray:
+        """The frame as it is shown: (h, w) if it is grey, (h, w, 3) if it has colour."""
+        return self._decoded(index)[0]
+
+    def colour_frame(self, index: int = 0) -> np.ndarray:
+        """The frame as (h, w, 3) RGB. A grey frame gives three equal bands."""
+        picture = self.picture(index)
+        return picture if picture.ndim == 3 else np.dstack([picture] * 3)
+
+    def pixels_for(self, model: str, index: int = 0) -> np.ndarray:
+        """What `segment` is given under this statistical model."""
+        return self.picture(index) if model == "colour" else self.frame(index)
+
+    def mm_per_pixel(self, x: float, y: float) -> tuple[float, float] | None:
+        """(dx, dy) at a point, or None where the file justifies no scale."""
+        return self.scale.at(x, y).mm_per_pixel
+
+    @functools.cached_property
+    def fingerprint(self) -> str:
+        """SHA-256 of the file's bytes. The first use reads them all: not on the GUI thread."""
+        if self.path is None:
+            digest = hashlib.sha256(repr(self.shape).encode())
+            for index in range(self.count):
+                digest.update(self.decode(index).tobytes())
+            return digest.hexdigest()
+        return fingerprint(self.path)
+
+    @functools.cached_property
+    def _decoded(self) -> Callable[[int], tuple[np.ndarray, np.ndarray]]:
+        name, count, decode = self.name, self.count, self.decode  # no cycle through self
+
+        @functools.lru_cache(max(2, _CACHED_PIXELS // (self.shape[0] * self.shape[1])))
+        def decoded(index: int) -> tuple[np.ndarray, np.ndarray]:
+            if not 0 <= index < count:
+                raise CamguiError(f"{name}: no frame at index {index}; it has {count}")
+            return _with_brightness(decode(index))
+
+        return decoded
+
+
+def fingerprint(path: Path) -> str:
+    """The key that saved work is kept under."""
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError as error:
+        raise CamguiError(f"{path.name}: {error.strerror}") from error
+
+
+def check_size(rows: int, columns: int) -> None:
+    """Readers call this with the header's numbers, before decoding anything."""
+    if rows * columns > MAX_PIXELS:
+        raise too_large()
+    if rows < 1 or columns < 1:
+        raise CamguiError("the image has no pixels")
+
+
+def too_large() -> CamguiError:
+    return CamguiError(f"the image is over the limit of {MAX_PIXELS // 10**6} megapixels a frame")
+
+
+def _with_brightness(picture: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    picture = brightness = np.ascontiguousarray(picture, picture.dtype.newbyteorder("="))
+    if picture.ndim == 3:
+        red, green, blue = (picture[..., band] for band in range(3))
+        if np.array_equal(red, green) and np.array_equal(green, blue):
+            picture = brightness = np.ascontiguousarray(red)
+        else:
+            luma = np.float32(0.299) * red + np.float32(0.587) * green + np.float32(0.114) * blue
+            brightness = (luma if picture.dtype.kind == "f" else luma.round()).astype(picture.dtype)
+    picture.flags.writeable = brightness.flags.writeable = False
+    return picture, brightness
