@@ -64,7 +64,7 @@ def _main_part(
         if main is None:
             main, kept, missed = edge, part, others
         else:
-            kept = painted(kept, part, True, shape)
+            kept = kept.plus(part)
         homeless = others
         if not homeless:
             break
@@ -79,14 +79,14 @@ def _join(
     if not region.mask.any():
         return _widened(np.array([click]), DOT, DOT, outside, shape)
     region = region.around(missed, MARGIN + len(outside), shape)
-    main = _like(region, fill(boundaries(region)[0], shape))
+    main = fill(boundaries(region)[0], shape).over(region)
     path = _path(region, click, main, outside, False)
     gap = np.flatnonzero(~region.mask[path[:, 1] - region.top, path[:, 0] - region.left])
     if len(gap):
         path = path[max(gap[0] - 1, 0) :]
     span = float(np.linalg.norm(path[-1] - path[0]))
     corridor = _widened(path, DOT + 0.1 * span, DOT + 0.25 * span, outside, shape)
-    return painted(region, corridor, True, shape)
+    return region.plus(corridor)
 
 
 def _cut(
@@ -97,16 +97,16 @@ def _cut(
     keep_linked: bool,
 ) -> Patch:
     """Cut a notch from each exclude in the region to its outside."""
-    rows, columns = region.window
+    left, top, right, bottom = region.box
     # The margin may lie past the frame, whose side is a border too.
-    region = region.reframed(columns.start - 1, rows.start - 1, columns.stop + 1, rows.stop + 1)
+    region = region.reframed(left - 1, top - 1, right + 1, bottom + 1)
     spared = _links(region, inside, outside) if keep_linked else inside
     for click in outside:
         if region.holds(click):
             path = _path(region, click, ~region.mask, spared, True)
             span = float(np.linalg.norm(path[-1] - path[0]))
             notch = _widened(path, DOT + 0.15 * span, DOT + 0.5 * span, spared, shape)
-            region.mask[_like(region, notch)] = False
+            region = region.minus(notch)
     return region
 
 
@@ -133,12 +133,12 @@ def _path(
     for clearance, allowed in ((6, within), (2, within), (0, within), (0, None)):
         free = ~_grown(obstacles, clearance) & (everywhere if allowed is None else allowed)
         steps = np.where(free, 0, -1).astype(np.int32)
-        queue = np.empty((steps.size + 1, 2), np.int32)
+        queue = np.empty((steps.size + 1, 2), np.int64)
         queue[0] = start[0] - box.left, start[1] - box.top
         # Side steps find the straighter way out; corner steps are for squeezing through.
         length = _search(steps, goal, queue, diagonal and clearance == 0)
         if length:
-            return queue[:length].astype(int) + np.array([box.left, box.top])
+            return queue[:length] + np.array([box.left, box.top])
     raise CamguiError("No single outline fits these clicks: they hem each other in.")
 
 
@@ -146,12 +146,12 @@ def _path(
 def _search(steps: np.ndarray, goal: np.ndarray, queue: np.ndarray, diagonal: bool) -> int:
     """Search breadth first from `queue[0]`; leave the path in `queue` and return its length."""
     height, width = steps.shape
-    x0, y0 = np.int64(queue[0, 0]), np.int64(queue[0, 1])
+    x0, y0 = queue[0, 0], queue[0, 1]
     steps[y0, x0] = 1
     head, tail = 0, 1
     x1, y1, nearest = -1, -1, 1 << 60
     while head < tail:
-        x, y = np.int64(queue[head, 0]), np.int64(queue[head, 1])
+        x, y = queue[head, 0], queue[head, 1]
         head += 1
         if x1 >= 0 and steps[y, x] ** 2 > 2 * nearest:
             break  # no goal still to come is nearer as the crow flies
@@ -196,20 +196,6 @@ def _widened(
         wide.mask[Patch(disc.mask, disc.left - wide.left, disc.top - wide.top).window] |= disc.mask
         index += 1 + int(radii[index] / 4)
     return wide
-
-
-def painted(region: Patch, paint: Patch, add: bool, shape: tuple[int, ...]) -> Patch:
-    """A copy of the region with another added or taken away."""
-    rows, columns = paint.window
-    corners = [(columns.start, rows.start), (columns.stop - 1, rows.stop - 1)]
-    result = region.around(corners if add and paint.mask.size else [], 0, shape)
-    result.mask[_like(result, paint)] = add
-    return result
-
-
-def _like(box: Patch, other: Patch) -> np.ndarray:
-    rows, columns = box.window
-    return other.reframed(columns.start, rows.start, columns.stop, rows.stop).mask
 
 
 def _marks(box: Patch, pixels: Sequence[Pixel] | np.ndarray) -> np.ndarray:

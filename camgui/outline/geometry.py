@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 
 class Ellipse(NamedTuple):
@@ -64,6 +65,22 @@ def normals(curve: np.ndarray) -> np.ndarray:
     """Outward unit vectors at the points of a clockwise curve."""
     dx, dy = (_following(curve) - np.roll(curve, 1, axis=0)).T
     return np.column_stack([dy, -dx]) / np.maximum(np.hypot(dx, dy), 1e-12)[:, None]
+
+
+def nearest_index(curve: np.ndarray, point: ArrayLike) -> int:
+    return int(((curve - np.asarray(point)) ** 2).sum(axis=1).argmin())
+
+
+def dragged(curve: np.ndarray, start: ArrayLike, end: ArrayLike) -> np.ndarray:
+    """The curve, pulled at its point nearest `start`. A longer pull takes more of it along."""
+    move = np.subtract(end, start)
+    sides = side_lengths(curve)
+    length = sides.sum()
+    travelled = np.cumsum(sides) - sides
+    apart = np.abs(travelled - travelled[nearest_index(curve, start)])
+    reach = min(length / 16 + 1.8 * np.linalg.norm(move), length / 3)
+    share = np.cos(np.pi / 2 * np.minimum(np.minimum(apart, length - apart) / reach, 1)) ** 2
+    return curve + share.round(6)[:, None] * move
 
 
 def fit_ellipse(curve: np.ndarray) -> Ellipse:

@@ -11,6 +11,11 @@ from camgui.outline.patch import Patch, fill, sweep
 Point = tuple[float, float]
 Pixel = tuple[int, int]
 
+METHODS = {
+    "guided": "Pieces are chosen with the help of a small model that has learned from scans",
+    "roundness": "The paper's method: pieces join to make a round shape, with nothing learned",
+}
+
 
 @dataclass(frozen=True, eq=False)
 class Stroke:

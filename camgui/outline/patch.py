@@ -21,13 +21,19 @@ class Patch(NamedTuple):
         height, width = self.mask.shape
         return slice(self.top, self.top + height), slice(self.left, self.left + width)
 
+    @property
+    def box(self) -> tuple[int, int, int, int]:
+        """Left, top, right and bottom; the last two lie just outside."""
+        height, width = self.mask.shape
+        return self.left, self.top, self.left + width, self.top + height
+
     def holds(self, pixel: tuple[int, int]) -> bool:
         column, row = pixel[0] - self.left, pixel[1] - self.top
         height, width = self.mask.shape
         return 0 <= row < height and 0 <= column < width and bool(self.mask[row, column])
 
     def reframed(self, left: int, top: int, right: int, bottom: int) -> "Patch":
-        """A copy in another box, cut or padded as needed. `right` and `bottom` lie outside it."""
+        """A copy in another box, cut or padded as needed."""
         mask = np.zeros((max(bottom - top, 0), max(right - left, 0)), bool)
         rows, columns = self.window
         x0, x1 = max(left, columns.start), min(right, columns.stop)
@@ -44,6 +50,21 @@ class Patch(NamedTuple):
         corners = [(columns.start, rows.start), (columns.stop - 1, rows.stop - 1)]
         extent = np.array([*(corners if self.mask.size else []), *points], float).reshape(-1, 2)
         return self.reframed(*_box(extent, margin, shape))
+
+    def over(self, other: "Patch") -> np.ndarray:
+        """This patch's mask in another's box."""
+        return self.reframed(*other.box).mask
+
+    def plus(self, other: "Patch") -> "Patch":
+        if not (self.mask.size and other.mask.size):
+            return self if self.mask.size else other
+        lefts, tops, rights, bottoms = zip(self.box, other.box, strict=True)
+        both = self.reframed(min(lefts), min(tops), max(rights), max(bottoms))
+        both.mask[other.over(both)] = True
+        return both
+
+    def minus(self, other: "Patch") -> "Patch":
+        return self._replace(mask=self.mask & ~other.over(self))
 
     def trimmed(self) -> "Patch":
         """A view without the empty rows and columns at the sides."""
