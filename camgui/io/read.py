@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from camgui.errors import CamguiError
-from camgui.io.scan import NotAnImage, Scan
+from camgui.io.scan import NotAnImage, Scan, file_stamp
 
 _SIGNATURES = {
     # DICOM comes first: its 128-byte preamble may hold a TIFF header.
@@ -33,7 +33,8 @@ def read_scan(path: str | os.PathLike[str]) -> Scan:
     """
     path = Path(path).absolute()
     with _reading(path, "file"):
-        stamp = _stamp(path)
+        path.stat()  # so that a missing file is reported in the system's words
+        stamp = file_stamp(path)
         kind = file_kind(path)
         if kind is None:
             raise NotAnImage(
@@ -42,12 +43,11 @@ def read_scan(path: str | os.PathLike[str]) -> Scan:
                 else "the file is empty"
             )
     with _reading(path, f"{kind} file"):
-        opened = _open(path, kind)
+        opened = dataclasses.replace(_open(path, kind), stamp=stamp)
 
     def decode(index: int) -> np.ndarray:
+        opened.check_unchanged()
         with _reading(path, f"{kind} file"):
-            if _stamp(path) != stamp:
-                raise CamguiError("the file has changed since it was opened; open it again")
             pixels = opened.decode(index)
             if pixels.shape[:2] != opened.shape:
                 raise CamguiError(f"frame {index + 1} is not of the size that the header gives")
@@ -112,11 +112,6 @@ def _open(path: Path, kind: str) -> Scan:
     from camgui.io.pictures import open_picture
 
     return open_picture(path, kind)
-
-
-def _stamp(path: Path) -> tuple[int, int]:
-    status = path.stat()
-    return status.st_size, status.st_mtime_ns
 
 
 @contextlib.contextmanager

@@ -36,6 +36,7 @@ class Scan:
     date: str = field(default="", repr=False)
     tissue_box: Box | None = None
     is_dicom: bool = False
+    stamp: tuple[int, int] | None = None  # the file's size and time when it was opened
 
     @classmethod
     def from_arrays(
@@ -95,7 +96,18 @@ class Scan:
             for index in range(self.count):
                 digest.update(self.decode(index).tobytes())
             return digest.hexdigest()
-        return fingerprint(self.path)
+        key = fingerprint(self.path)
+        self.check_unchanged()
+        return key
+
+    @property
+    def file_size(self) -> int | None:
+        return self.stamp[0] if self.stamp else None
+
+    def check_unchanged(self) -> None:
+        """Raise unless the file is still the one that was opened."""
+        if self.path and file_stamp(self.path) != self.stamp:
+            raise CamguiError(f"{self.name}: the file was moved or changed; open it again")
 
     @functools.cached_property
     def _decoded(self) -> Callable[[int], tuple[np.ndarray, np.ndarray]]:
@@ -117,6 +129,14 @@ def fingerprint(path: Path) -> str:
             return hashlib.file_digest(file, "sha256").hexdigest()
     except OSError as error:
         raise CamguiError(f"{path.name}: {error.strerror}") from error
+
+
+def file_stamp(path: Path) -> tuple[int, int] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_size, status.st_mtime_ns
 
 
 def check_size(rows: int, columns: int) -> None:

@@ -46,7 +46,7 @@ def open_tiff(path: Path) -> Scan:
 def _check_whole(tiff: tifffile.TiffFile, last: Any) -> None:
     # tifffile only logs a chain of pages that runs off the end, and returns a shorter loop.
     file = tiff.filehandle
-    file.seek(tiff.pages.next_page_offset)
+    file.seek(tiff.pages.next_page_offset or 0)
     ends = (start + size for start, size in zip(last.dataoffsets, last.databytecounts, strict=True))
     if max(ends) > file.size or file.read(tiff.tiff.offsetsize) != bytes(tiff.tiff.offsetsize):
         raise EOFError

@@ -1,0 +1,62 @@
+"""Work kept in the user's data folder, under the hash of the scan's bytes."""
+
+import itertools
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from camgui.errors import CamguiError
+from camgui.folders import data_folder
+from camgui.io.scan import Scan
+from camgui.io.study_file import SUFFIX, DamagedStudy, read_saved, save_study
+from camgui.study.model import Study
+
+
+@dataclass(frozen=True)
+class Kept:
+    study: Study = field(default_factory=Study)
+    frame: int = 0
+    notice: str = ""  # something that the user must be told
+    protected: bool = False  # there is work here that could not be read: do not save over it
+
+
+def kept_path(fingerprint: str) -> Path:
+    return data_folder() / "studies" / f"{fingerprint}{SUFFIX}"
+
+
+def restore(scan: Scan) -> Kept:
+    """The work kept for a scan. A damaged save is renamed, so that nothing overwrites it."""
+    path = kept_path(scan.fingerprint)
+    try:
+        if not path.exists():
+            return Kept()
+        try:
+            saved = read_saved(path)
+        except DamagedStudy:
+            names = (path.with_suffix(f".damaged-{number}") for number in itertools.count(1))
+            aside = path.rename(next(name for name in names if not name.exists()))
+            return Kept(notice=f"This scan's saved work is damaged. It was set aside as {aside}")
+    except (CamguiError, OSError) as error:
+        cause = getattr(error, "strerror", None) or str(error).removeprefix(f"{path.name}: ")
+        return Kept(notice=f"This scan's saved work cannot be read: {cause}.", protected=True)
+    return Kept(saved.study, saved.frame)
+
+
+def keep(scan: Scan, study: Study, frame: int) -> None:
+    """Save atomically. The caller must be the only one keeping this scan."""
+    make_folder()
+    save_study(kept_path(scan.fingerprint), study, scan, frame, overwrite=True)
+
+
+def make_folder() -> None:
+    folder = kept_path("any").parent
+    try:
+        folder.mkdir(0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise CamguiError(f"cannot write {folder}: {error.strerror}") from error
+
+
+def is_outlined(fingerprint: str) -> bool:
+    try:
+        return bool(read_saved(kept_path(fingerprint)).study.frames())
+    except CamguiError:
+        return False

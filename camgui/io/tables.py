@@ -1,0 +1,63 @@
+"""Tables as CSV files, and as text for the clipboard."""
+
+import csv
+import io
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from camgui.engine.jigsaw import Jigsaw
+from camgui.io.scan import Scan
+from camgui.io.writing import Target, write_file
+from camgui.study.model import Study
+from camgui.study.table import COLUMNS, rows
+
+Columns = Mapping[str, Iterable[Any]]
+
+
+def measurement_columns(study: Study, scan: Scan) -> dict[str, list[Any]]:
+    table = rows(study, scan)
+    return {column: [row[column] for row in table] for column in COLUMNS}
+
+
+def piece_columns(jigsaw: Jigsaw) -> dict[str, np.ndarray]:
+    names = ("size", "mean", "deviation", "x", "y")
+    return {"piece": np.arange(jigsaw.count)} | {n: getattr(jigsaw.pieces, n) for n in names}
+
+
+def border_columns(jigsaw: Jigsaw) -> dict[str, np.ndarray]:
+    names = ("first", "second", "length", "delta", "n_star")
+    return {name: getattr(jigsaw.borders, name) for name in names}
+
+
+def write_measurements(path: Target, study: Study, scan: Scan, overwrite: bool = False) -> None:
+    """A CSV row for each outline and caliper, on every frame."""
+    write_csv(path, measurement_columns(study, scan), overwrite)
+
+
+def write_csv(path: Target, columns: Columns, overwrite: bool = False) -> None:
+    write_csv_text(path, table_text(columns), overwrite)
+
+
+def write_csv_text(path: Target, text: str, overwrite: bool = False) -> None:
+    # Excel needs the mark to read UTF-8, and scripts trip over it, so plain ASCII goes without.
+    write_file(path, text.encode("ascii" if text.isascii() else "utf-8-sig", "replace"), overwrite)
+
+
+def table_text(columns: Columns, separator: str = ",", point: str = ".") -> str:
+    """A line of headings and a line for each row. `point` is the decimal mark."""
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=separator)
+    writer.writerow(columns)
+    values = (c.tolist() if isinstance(c, np.ndarray) else c for c in columns.values())
+    writer.writerows([_cell(value, point) for value in row] for row in zip(*values, strict=True))
+    return text.getvalue()
+
+
+def _cell(value: Any, point: str) -> Any:
+    if isinstance(value, float | np.floating):
+        return f"{value:.7g}".replace(".", point)
+    if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
+        return f"'{value}"  # or a spreadsheet would run it as a formula
+    return value
