@@ -61,6 +61,26 @@ def resample(curve: np.ndarray, count: int) -> np.ndarray:
     return np.column_stack([np.interp(stops, travelled, closed[:, axis]) for axis in (0, 1)])
 
 
+def spline(points: np.ndarray, steps: int = 16) -> np.ndarray:
+    """A smooth closed curve through the points. Tangents follow the spacing, so it has no loops."""
+    chords = _following(points) - points
+    lengths = np.maximum(side_lengths(points), 1e-9)[:, None]
+    headings = chords / lengths + np.roll(chords / lengths, 1, axis=0)
+    tangents = headings / np.maximum(np.linalg.norm(headings, axis=1, keepdims=True), 1)
+    t = np.arange(steps)[:, None, None] / steps
+    bend = t * (1 - t) * lengths * ((1 - t) * tangents - t * _following(tangents))
+    return (points + t * t * (3 - 2 * t) * chords + bend).transpose(1, 0, 2).reshape(-1, 2)
+
+
+def nearest_point(curve: np.ndarray, point: ArrayLike) -> np.ndarray:
+    """The place on the curve, at or between its points, that is nearest to `point`."""
+    chords = _following(curve) - curve
+    along = ((np.asarray(point) - curve) * chords).sum(axis=1)
+    share = np.clip(along / np.maximum((chords**2).sum(axis=1), 1e-12), 0, 1)
+    places = curve + share[:, None] * chords
+    return places[nearest_index(places, point)]
+
+
 def normals(curve: np.ndarray) -> np.ndarray:
     """Outward unit vectors at the points of a clockwise curve."""
     dx, dy = (_following(curve) - np.roll(curve, 1, axis=0)).T

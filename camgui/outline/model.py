@@ -57,6 +57,11 @@ class Outline:
         return self.patch.in_frame(self.shape)
 
     @property
+    def traceable(self) -> bool:
+        """Whether the outline follows from its clicks, so that it can be traced again."""
+        return self.method in METHODS and bool(self.include)
+
+    @property
     def reviewed(self) -> bool:
         """False while an outline carried from another frame is neither accepted nor edited."""
         return self.origin != "propagated"

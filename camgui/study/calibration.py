@@ -1,7 +1,7 @@
 """Millimetres only where the file or the user justifies them; otherwise pixels and the reason."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -77,6 +77,16 @@ class Scale:
     def sizes(self) -> list[tuple[float, float]]:
         """The different (dx, dy) among the regions."""
         return list(dict.fromkeys(r.mm_per_pixel for r in self.regions if r.mm_per_pixel))
+
+    def panes(self, shape: tuple[int, int], calibration: Calibration | None = None) -> list[Region]:
+        """One box for each scale that is in force."""
+        if calibration and calibration.mm_per_pixel:
+            tissue = [r for r in self.regions if r.mm_per_pixel and not self.reason]
+            whole = Region(0, 0, shape[1] - 1, shape[0] - 1, None)
+            return [replace(tissue[0] if tissue else whole, mm_per_pixel=calibration.mm_per_pixel)]
+        if self.reason and not calibration:
+            return []
+        return [next(r for r in self.regions if r.mm_per_pixel == size) for size in self.sizes]
 
     def at(self, x: float, y: float, calibration: Calibration | None = None) -> Spacing:
         return self.over(Patch(np.ones((1, 1), bool), *pixel_at((x, y))), calibration)

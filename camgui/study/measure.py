@@ -91,6 +91,14 @@ def measure(
     )
 
 
+def measure_area(
+    outline: Outline, scale: Scale, calibration: Calibration | None = None
+) -> tuple[float, Spacing]:
+    """The area alone, which needs no pixels, and the spacing that gives its unit."""
+    spacing = scale.over(outline.patch, calibration)
+    return geometry.area(outline.contour * spacing.factors), spacing
+
+
 def measure_distance(
     start: Point, end: Point, scale: Scale, calibration: Calibration | None = None
 ) -> tuple[float, Spacing]:

@@ -9,7 +9,14 @@ from camgui.outline.model import Outline, Point
 from camgui.study.calibration import Calibration
 
 # Okabe and Ito's colours, which colour-blind people can tell apart, the brightest on grey first.
-COLOURS = ("#f0e442", "#56b4e9", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#0072b2")
+COLOURS = {
+    "Yellow": "#f0e442",
+    "Sky blue": "#56b4e9",
+    "Orange": "#e69f00",
+    "Green": "#009e73",
+    "Pink": "#cc79a7",
+    "Red": "#d55e00",
+}
 
 
 @dataclass(frozen=True)
@@ -70,7 +77,7 @@ class Study:
     def next_colour(self) -> str:
         """The least used colour."""
         used = [item.colour for item in self._items]
-        return min(COLOURS, key=used.count)
+        return min(COLOURS.values(), key=used.count)
 
     def with_outlines(self, id: int, outlines: Mapping[int, Outline]) -> "Study":
         """Set a structure's outline on some frames. An unused id starts a new structure."""

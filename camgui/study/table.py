@@ -1,9 +1,7 @@
 """The one table of measurements that the window, the exports and the command line show."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, Protocol
-
-import numpy as np
 
 from camgui.outline.model import Outline
 from camgui.study.calibration import Calibration
@@ -30,7 +28,7 @@ COLUMNS = ("name", "frame", "time_ms", "unit", *MEASURES, "method", "status", "s
 
 class TimedFrames(Frames, Protocol):
     @property
-    def frame_times(self) -> np.ndarray | None: ...
+    def frame_times(self) -> Sequence[float] | None: ...
 
 
 def rows(study: Study, scan: TimedFrames, frames: Iterable[int] | None = None) -> list[Row]:
