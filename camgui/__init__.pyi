@@ -1,7 +1,14 @@
 from .engine.jigsaw import Jigsaw as Jigsaw
 from .errors import CamguiError as CamguiError
+from .io.images import write_labels as write_labels
+from .io.images import write_masks as write_masks
 from .io.read import read_scan as read_scan
+from .io.report import write_report as write_report
+from .io.rois import write_rois as write_rois
 from .io.scan import Scan as Scan
+from .io.study_file import load_study as load_study
+from .io.study_file import save_study as save_study
+from .io.tables import write_measurements as write_measurements
 from .outline.model import Outline as Outline
 from .outline.propagate import propagate as propagate
 from .study.measure import Measurements as Measurements

@@ -7,8 +7,6 @@ import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
-import charset_normalizer
-
 from camgui.errors import CamguiError
 
 _HEADINGS = {
@@ -33,6 +31,8 @@ class Click:
 
 def read_clicks(path: Path) -> dict[str, list[Click]]:
     """Each file's clicks, in the order of the rows. See docs/command-line-and-api.md."""
+    import charset_normalizer  # late, so that a single --click does not wait for it
+
     try:
         content = path.read_bytes()
     except OSError as error:

@@ -10,7 +10,7 @@ from pydicom.pixels import apply_color_lut, get_decoder, pixel_array
 
 from camgui.errors import CamguiError
 from camgui.io.dicom_scale import read_scale, tissue_box
-from camgui.io.scan import NotAnImage, Scan, check_size
+from camgui.io.scan import HoldsNoImage, Scan, check_size
 
 # pydicom would try GDCM first, which can abort the process on a damaged frame.
 _PLUGINS = {
@@ -34,7 +34,7 @@ def open_dicom(path: Path) -> Scan:
     if "Rows" not in header or "Columns" not in header:
         kind = header.get("SOPClassUID") or header.file_meta.get("MediaStorageSOPClassUID")
         if kind and "Image" not in kind.name:
-            raise NotAnImage("this DICOM file holds no image")
+            raise HoldsNoImage("this DICOM file holds no image")
         raise CamguiError("this DICOM file has no pixels: it may be cut short")
     check_size(header.Rows, header.Columns)
     syntax = header.file_meta.TransferSyntaxUID

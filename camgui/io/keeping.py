@@ -8,6 +8,7 @@ from camgui.errors import CamguiError
 from camgui.folders import data_folder
 from camgui.io.scan import Scan
 from camgui.io.study_file import SUFFIX, DamagedStudy, read_saved, save_study
+from camgui.io.writing import make_folder
 from camgui.study.model import Study
 
 
@@ -43,16 +44,15 @@ def restore(scan: Scan) -> Kept:
 
 def keep(scan: Scan, study: Study, frame: int) -> None:
     """Save atomically. The caller must be the only one keeping this scan."""
-    make_folder()
-    save_study(kept_path(scan.fingerprint), study, scan, frame, overwrite=True)
+    path = lock_path(scan).with_suffix(SUFFIX)
+    save_study(path, study, scan, frame, overwrite=True)
 
 
-def make_folder() -> None:
-    folder = kept_path("any").parent
-    try:
-        folder.mkdir(0o700, parents=True, exist_ok=True)
-    except OSError as error:
-        raise CamguiError(f"cannot write {folder}: {error.strerror}") from error
+def lock_path(scan: Scan) -> Path:
+    """Where the window that keeps this scan puts its lock. Makes the folder."""
+    path = kept_path(scan.fingerprint).with_suffix(".lock")
+    make_folder(path.parent, mode=0o700)
+    return path
 
 
 def is_outlined(fingerprint: str) -> bool:

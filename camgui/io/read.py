@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from camgui.errors import CamguiError
-from camgui.io.scan import NotAnImage, Scan, file_stamp
+from camgui.io.scan import Scan, file_stamp
 
 _SIGNATURES = {
     # DICOM comes first: its 128-byte preamble may hold a TIFF header.
@@ -37,7 +37,7 @@ def read_scan(path: str | os.PathLike[str]) -> Scan:
         stamp = file_stamp(path)
         kind = file_kind(path)
         if kind is None:
-            raise NotAnImage(
+            raise CamguiError(
                 "not a DICOM, PNG, JPEG, TIFF, GIF, BMP or WebP image"
                 if path.stat().st_size
                 else "the file is empty"

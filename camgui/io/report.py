@@ -56,7 +56,9 @@ def write_report(path: Target, study: Study, scan: Scan, overwrite: bool = False
     device = sr.DeviceObserverIdentifyingAttributes(uid=_stable_uid("camgui"), name="camgui")
     content = sr.MeasurementReport(
         sr.ObservationContext(
-            observer_device_context=sr.ObserverContext(Code("121007", "DCM", "Device"), device)
+            observer_device_context=sr.ObserverContext(
+                sr.CodedConcept("121007", "DCM", "Device"), device
+            )
         ),
         procedure_reported=Code("363679005", "SCT", "Imaging procedure"),
         imaging_measurements=groups,

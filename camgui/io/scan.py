@@ -17,8 +17,8 @@ _CACHED_PIXELS = 8_000_000  # of decoded frames, in one scan
 Box = tuple[int, int, int, int]  # left, top, right, bottom; the last two are one past the end
 
 
-class NotAnImage(CamguiError):
-    """A sound file of another kind, which a folder's list passes over."""
+class HoldsNoImage(CamguiError):
+    """A sound DICOM file of another kind, such as a report, which a batch passes over."""
 
 
 @dataclass(frozen=True, eq=False)

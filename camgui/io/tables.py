@@ -31,6 +31,11 @@ def border_columns(jigsaw: Jigsaw) -> dict[str, np.ndarray]:
     return {name: getattr(jigsaw.borders, name) for name in names}
 
 
+def with_file(columns: Columns, name: str) -> Columns:
+    """The same table led by a column of its file's name, to be combined with others."""
+    return {"file": [name for _ in next(iter(columns.values()))], **columns}
+
+
 def write_measurements(path: Target, study: Study, scan: Scan, overwrite: bool = False) -> None:
     """A CSV row for each outline and caliper, on every frame."""
     write_csv(path, measurement_columns(study, scan), overwrite)

@@ -48,5 +48,12 @@ def write_file(target: Target, content: bytes, overwrite: bool = False) -> None:
             partial.unlink()
 
 
+def make_folder(folder: Path, mode: int = 0o777) -> None:
+    try:
+        folder.mkdir(mode, parents=True, exist_ok=True)
+    except OSError as error:
+        raise _failure(folder, error) from error
+
+
 def _failure(path: Path, error: OSError) -> CamguiError:
     return CamguiError(f"cannot write {path}: {error.strerror}")

@@ -1,0 +1,39 @@
+"""`camgui corners`: a table of corners and their descriptors."""
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+
+import camgui
+from camgui.cli.batch import Command, Output, run_jobs
+from camgui.cli.inputs import Job, add_input_arguments, checked_frame, list_jobs
+from camgui.cli.parser import numbers
+from camgui.corners.result import DEFAULT_T_C, TESTS
+from camgui.io.scan import Scan
+from camgui.io.tables import table_text
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--tc", type=_threshold, default=DEFAULT_T_C, help="lower gives fewer (%(default)g)")
+    add("--test", choices=TESTS, default="frequentist", help="how two lines are told apart")
+    add_input_arguments(parser)
+
+
+def run(arguments: Namespace) -> int:
+    return run_jobs(Command(_corners, {}), list_jobs(arguments.files), arguments)
+
+
+def _threshold(text: str) -> float:
+    (value,) = numbers("a number", 1)(text)
+    if value >= 0:
+        raise ArgumentTypeError(f"expected a negative number, such as {DEFAULT_T_C:g}")
+    return value
+
+
+def _corners(scan: Scan, job: Job, arguments: Namespace) -> Output:
+    frame = checked_frame(scan, arguments.frame - 1)
+    jigsaw = camgui.segment(scan.pixels_for(arguments.model, frame), model=arguments.model)
+    corners = camgui.find_corners(jigsaw, t_c=arguments.tc, test=arguments.test)
+    table = corners.table()
+    if arguments.csv:
+        return Output({"csv": table}, f"{len(corners)} corner{'s' * (len(corners) != 1)}")
+    return Output({"csv": table}, "\n".join(table_text(table).splitlines()))

@@ -1,0 +1,39 @@
+"""`camgui segment`: the jigsaw's labels, and its tables of pieces and borders."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+import camgui
+from camgui.cli.batch import Command, Output, run_jobs
+from camgui.cli.inputs import Job, add_input_arguments, checked_frame, list_jobs
+from camgui.io.images import LABEL_SUFFIXES, write_labels
+from camgui.io.scan import Scan
+from camgui.io.tables import Columns, border_columns, piece_columns
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--labels", type=Path, metavar="PATH", help=".tif, .png or .npy; a folder for many files")
+    add("--pieces", type=Path, metavar="PATH", help="a CSV row for each piece")
+    add("--borders", type=Path, metavar="PATH", help="a CSV row for each border")
+    add_input_arguments(parser)
+
+
+def run(arguments: Namespace) -> int:
+    command = Command(_segment, {"labels": LABEL_SUFFIXES}, ("csv", "pieces", "borders"))
+    return run_jobs(command, list_jobs(arguments.files), arguments)
+
+
+def _segment(scan: Scan, job: Job, arguments: Namespace) -> Output:
+    frame = checked_frame(scan, arguments.frame - 1)
+    jigsaw = camgui.segment(scan.pixels_for(arguments.model, frame), model=arguments.model)
+    if path := job.targets.get("labels"):
+        write_labels(path, jigsaw.labels, arguments.overwrite)
+    height, width = scan.shape
+    row = {"frame": frame + 1, "width": width, "height": height, "pieces": jigsaw.count}
+    tables: dict[str, Columns] = {"csv": {column: [value] for column, value in row.items()}}
+    if arguments.pieces:
+        tables["pieces"] = piece_columns(jigsaw)
+    if arguments.borders:
+        tables["borders"] = border_columns(jigsaw)
+    return Output(tables, f"{jigsaw.count} piece{'s' * (jigsaw.count != 1)} in {width}x{height}")
