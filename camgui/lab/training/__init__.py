@@ -1,0 +1,1 @@
+"""Training of the evidence network: `python -m camgui.lab.training DATA`."""

@@ -1,0 +1,145 @@
+"""An endless supply of images with one target each: real, simulated and mixtures of the two."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from camgui.lab import tissue
+from camgui.lab.cases import Case
+from camgui.lab.speckle import depth_in, speckle_phantom
+from camgui.lab.training.variation import Scene, vary
+from camgui.outline.pyramid import SIDE
+
+SHARES = {
+    "breast": 0.33,
+    "hc18": 0.17,
+    "refilled": 0.09,
+    "implanted": 0.16,
+    "phantom": 0.18,
+    "drawing": 0.07,
+}
+KIND_SHARES = (0.24, 0.14, 0.14, 0.14, 0.34)
+REUSE = 4  # a simulation costs several times as much as a variation of it
+
+
+def scenes(rng: np.random.Generator, cases: list[Case]) -> Iterator[Scene]:
+    real = {
+        source: [_reduced(case) for case in cases if case.source == source]
+        for source in ("breast", "hc18")
+    }
+
+    def pick(pool: list[Scene]) -> Scene:
+        return pool[rng.integers(len(pool))]
+
+    simulations = {
+        "refilled": lambda: _refilled(
+            rng, pick(real["breast"]), pick(real["breast"] + real["hc18"])
+        ),
+        "implanted": lambda: _implanted(
+            rng, pick(real["breast"]), pick(real["breast"] + real["hc18"])
+        ),
+        "phantom": lambda: _phantom(rng),
+    }
+    recent: dict[str, list[Scene]] = {name: [] for name in simulations}
+    while True:
+        name = str(rng.choice(list(SHARES), p=list(SHARES.values())))
+        if name == "drawing":
+            scene = _drawing(rng)
+        elif name in real:
+            scene = vary(rng, pick(real[name]))
+        else:
+            if len(recent[name]) < 20 or rng.random() < 1 / REUSE:
+                recent[name] = [*recent[name][-200:], simulations[name]()]
+            scene = vary(rng, pick(recent[name]), framed=name == "phantom")
+        if scene.mask.sum() >= 30:
+            yield scene
+
+
+def _reduced(case: Case) -> Scene:
+    pixels = case.pixels()
+    scale = SIDE / np.sqrt(pixels.size)
+    size = (round(pixels.shape[1] * scale), round(pixels.shape[0] * scale))
+    image, mask = (
+        np.array(Image.fromarray(array).resize(size, Image.Resampling.HAMMING))
+        for array in (pixels, case.mask() * np.uint8(255))
+    )
+    return Scene(image, mask / np.float32(255))
+
+
+def _kind(rng: np.random.Generator) -> str:
+    return str(rng.choice(tissue.KINDS, p=KIND_SHARES))
+
+
+def _phantom(rng: np.random.Generator) -> Scene:
+    phantom = speckle_phantom(
+        int(rng.integers(2**32, 2**62)),  # never a seed that a test or benchmark uses
+        _kind(rng),
+        shape=(250, int(rng.integers(270, 400))),
+        size=float(np.exp(rng.uniform(np.log(0.05), np.log(0.4)))),
+        difficulty=min(1, rng.uniform(0.2, 1.8)),
+        sector=rng.random() < 0.7,
+        at_edge=rng.random() < 0.1,
+    )
+    return Scene(phantom.pixels, phantom.mask.astype(np.float32))
+
+
+def _with_target(rng: np.random.Generator, scene: Scene, depth: np.ndarray, donor: Scene) -> Scene:
+    """Real tissue with a simulated target, often textured like the tissue of `donor`."""
+    shape = scene.pixels.shape
+    beams = tissue.linear_beams(shape)
+    grains = rng.uniform(0.02, 0.06) * tissue.speckle(
+        rng, beams, rng.uniform(1, 2), rng.uniform(1.3, 3)
+    )
+    if rng.random() < 0.6:
+        picture = Image.fromarray(donor.pixels).resize(shape[::-1], Image.Resampling.BICUBIC)
+        smooth = picture.reduce(int(rng.integers(6, 40))).resize(
+            picture.size, Image.Resampling.BILINEAR
+        )
+        grains = 0.4 * grains + (np.asarray(picture, np.float32) - np.asarray(smooth)) / 255
+    image = tissue.add_target(
+        rng, scene.pixels / np.float32(255), grains, beams, depth, _kind(rng), 1
+    )
+    return Scene(tissue.to_bytes(image), (depth > 0).astype(np.float32))
+
+
+def _refilled(rng: np.random.Generator, scene: Scene, donor: Scene) -> Scene:
+    """A real lesion's shape and surroundings with other contents."""
+    mask = scene.mask > 0.5
+    outside = depth_in(np.pad(~mask, 12, constant_values=True))[12:-12, 12:-12]
+    return _with_target(rng, scene, (depth_in(mask) - outside + 1.5).astype(np.float32), donor)
+
+
+def _implanted(rng: np.random.Generator, scene: Scene, donor: Scene) -> Scene:
+    height, width = shape = scene.pixels.shape
+    centre = (rng.uniform(0.3, 0.7) * width, rng.uniform(0.25, 0.6) * height)
+    radius = rng.uniform(0.07, 0.36) * height
+    depth = tissue.blob(rng, shape, centre, radius, rng.uniform(0.03, 0.3), rng.uniform(1, 2))
+    return _with_target(rng, scene, depth, donor)
+
+
+def _drawing(rng: np.random.Generator) -> Scene:
+    """Flat polygons and ellipses in white noise, for pictures that are not ultrasound."""
+    height, width = (int(side) for side in rng.integers(90, 330) * rng.uniform(0.8, 1.25, 2))
+    ground, contrast = rng.uniform(0.3, 0.7), rng.uniform(0.1, 0.3)
+    image = np.full((height, width), ground, np.float32)
+    for _ in range(rng.integers(1, 8)):
+        corners = rng.choice([3, 4, 4, 5, 6, 7, 9, 48, 48])
+        angles = (
+            (np.arange(corners) + rng.uniform(0, 0.7, corners) * rng.integers(2))
+            * 2
+            * np.pi
+            / corners
+        )
+        radii = rng.uniform(0.35, 1.2, corners) if corners < 48 and rng.random() < 0.7 else 1
+        points = radii * (np.cos(angles) + 1j * np.sin(angles) * rng.uniform(0.35, 1))
+        points *= height * np.exp(rng.uniform(-3.2, -0.8) + 1j * rng.uniform(0, 7))
+        points += width * rng.uniform(0.1, 0.9) + 1j * height * rng.uniform(0.1, 0.9)
+        stencil = Image.new("L", (2 * width, 2 * height))
+        ImageDraw.Draw(stencil).polygon([(2 * p.real, 2 * p.imag) for p in points], 255)
+        mask = np.asarray(stencil.reduce(2)) / np.float32(255)
+        below = float((image * mask).sum() / (mask.sum() + 1e-3))
+        image += mask * (below + rng.choice([-1, 1]) * contrast * rng.uniform(0.8, 1.2) - image)
+    deviation = contrast / np.exp(rng.uniform(0, 3.5)) * (rng.random() < 0.85)
+    image += deviation * rng.standard_normal(image.shape, np.float32)
+    return Scene(tissue.to_bytes(image), mask)
