@@ -75,8 +75,11 @@ class Belief:
         _interpolate(self.odds, angle, ring)
         return ring
 
-    def at_point(self, point: Point) -> float:
-        return float(self.at(np.array([[point[0]]]), np.array([[point[1]]]))[0, 0])
+    def dispute(self, point: Point, include: bool) -> float:
+        """How far a click lies from the nearest cell that agrees with it."""
+        agreed, (xs, ys) = (self.odds > 0) == include, self.view.points()
+        squared = (xs[agreed] - point[0]) ** 2 + (ys[agreed] - point[1]) ** 2
+        return math.sqrt(squared.min(initial=self.view.outer**2))
 
     def inside(self) -> np.ndarray:
         """The cells that more likely belong, or failing any, the innermost."""

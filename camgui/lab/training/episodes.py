@@ -34,21 +34,23 @@ class User:
 
     def hear(self, episode: Episode, answer: Belief) -> None:
         rng, question = self.rng, episode.question
-        clicks = question.clicks
+        following = Question(question.pyramid, question.clicks, answer)
         if question.prior is None:
-            if rng.random() < 0.12:  # as if carried from the frame before
-                answer = self._moved(
-                    belief_in(episode.mask, replace(question, prior=answer).view()), 0.1
+            if rng.random() < 0.8:
+                following = replace(following, afresh=True)
+            else:  # as if carried from the frame before
+                carried = (
+                    belief_in(episode.mask, following.view()) if rng.random() < 0.6 else answer
                 )
-            elif rng.random() < 0.3:
-                answer = self._moved(answer, 0.07)
+                following = replace(following, prior=self._moved(carried, rng.uniform(0.02, 0.13)))
         else:
             click, error = self._correction(episode.mask, answer)
             # Poor answers are followed up more often: they have the most to teach.
-            if click is None or len(clicks) > 6 or rng.random() > min(0.3 + 1.5 * error, 0.8):
+            chance = min(0.25 + 1.3 * error, 0.75)
+            if click is None or len(question.clicks) > 6 or rng.random() > chance:
                 return
-            clicks = (*clicks, click)
-        self.waiting.append(Episode(Question(question.pyramid, clicks, answer), episode.mask))
+            following = replace(following, clicks=(*question.clicks, click))
+        self.waiting.append(Episode(following, episode.mask))
 
     def _begin(self, scene: Scene) -> None:
         rows, columns = (np.flatnonzero((scene.mask > 0.5).any(axis)) for axis in (1, 0))

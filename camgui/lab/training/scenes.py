@@ -12,14 +12,14 @@ from camgui.lab.training.variation import Scene, vary
 from camgui.outline.pyramid import SIDE
 
 SHARES = {
-    "breast": 0.33,
-    "hc18": 0.17,
-    "refilled": 0.09,
-    "implanted": 0.16,
-    "phantom": 0.18,
-    "drawing": 0.07,
+    "breast": 0.38,
+    "hc18": 0.18,
+    "refilled": 0.06,
+    "implanted": 0.15,
+    "phantom": 0.17,
+    "drawing": 0.06,
 }
-KIND_SHARES = (0.24, 0.14, 0.14, 0.14, 0.34)
+KIND_SHARES = (0.22, 0.14, 0.12, 0.14, 0.38)
 REUSE = 4  # a simulation costs several times as much as a variation of it
 
 
