@@ -11,5 +11,7 @@ from .io.study_file import save_study as save_study
 from .io.tables import write_measurements as write_measurements
 from .outline.model import Outline as Outline
 from .outline.propagate import propagate as propagate
+from .outline.start import propose_start as propose_start
+from .outline.trace import trace as trace
 from .study.measure import Measurements as Measurements
 from .study.measure import measure as measure

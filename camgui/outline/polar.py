@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from camgui.jit import kernel
+from camgui.outline.model import Point
 from camgui.outline.pyramid import LEVELS, Pyramid, sample
 
 ANGLES, RINGS = 64, 48
 SURE = 8.0  # log odds that leave no doubt
-Point = tuple[float, float]
 
 
 @dataclass(frozen=True)
@@ -97,11 +97,6 @@ class Belief:
             float((weights * y).sum() / area),
             math.sqrt(area / np.pi),
         )
-
-
-def belief_in(mask: np.ndarray, view: View) -> Belief:
-    """Certainty of `mask`."""
-    return Belief(view, (SURE * (2 * coverage(mask, view) - 1)).astype(np.float32))
 
 
 def coverage(mask: np.ndarray, view: View) -> np.ndarray:

@@ -22,13 +22,12 @@ class Click(NamedTuple):
 class Question:
     """The clicks so far, oldest first, and the last answer if there was one.
 
-    With `afresh` that answer only aims the view, so that the new one is a second opinion.
+    Until there is a correction that answer only aims the view, so the next is a second opinion.
     """
 
     pyramid: Pyramid
     clicks: tuple[Click, ...]
     prior: Belief | None = None
-    afresh: bool = False
 
     def view(self) -> View:
         """The whole image about the first click, or a closer look about the last answer."""
@@ -67,7 +66,7 @@ class Question:
             squared = (xs - float(click.x)) ** 2 + (ys - float(click.y)) ** 2
             marks = shown[11 if click.include else 12]
             np.maximum(marks, 3 / (1 + squared / width**2) ** 2, out=marks)
-        if self.prior is not None and not self.afresh:
+        if self.prior is not None and len(self.clicks) > 1:
             shown[13] = 1
             shown[14] = np.tanh(self.prior.at(xs, ys) / 2)
             # The newest click disputes at least the disc that reaches to the last outline.

@@ -1,13 +1,13 @@
 """A simulated user, who clicks, sees the network's own answer and corrects it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from camgui.lab.speckle import depth_in
 from camgui.lab.training.variation import Scene
-from camgui.outline.polar import SURE, Belief, belief_in
+from camgui.outline.polar import Belief
 from camgui.outline.pyramid import build_pyramid
 from camgui.outline.question import Click, Question
 
@@ -34,23 +34,15 @@ class User:
 
     def hear(self, episode: Episode, answer: Belief) -> None:
         rng, question = self.rng, episode.question
-        following = Question(question.pyramid, question.clicks, answer)
-        if question.prior is None:
-            if rng.random() < 0.8:
-                following = replace(following, afresh=True)
-            else:  # as if carried from the frame before
-                carried = (
-                    belief_in(episode.mask, following.view()) if rng.random() < 0.6 else answer
-                )
-                following = replace(following, prior=self._moved(carried, rng.uniform(0.02, 0.13)))
-        else:
+        clicks = question.clicks
+        if question.prior is not None:
             click, error = self._correction(episode.mask, answer)
             # Poor answers are followed up more often: they have the most to teach.
             chance = min(0.25 + 1.3 * error, 0.75)
-            if click is None or len(question.clicks) > 6 or rng.random() > chance:
+            if click is None or len(clicks) > 6 or rng.random() > chance:
                 return
-            following = replace(following, clicks=(*question.clicks, click))
-        self.waiting.append(Episode(following, episode.mask))
+            clicks = (*clicks, click)
+        self.waiting.append(Episode(Question(question.pyramid, clicks, answer), episode.mask))
 
     def _begin(self, scene: Scene) -> None:
         rows, columns = (np.flatnonzero((scene.mask > 0.5).any(axis)) for axis in (1, 0))
@@ -71,19 +63,6 @@ class User:
         return divmod(
             int(self.rng.choice(np.flatnonzero(depth >= share * depth.max()))), depth.shape[1]
         )
-
-    def _moved(self, belief: Belief, amount: float) -> Belief:
-        view, radius = belief.view, belief.disc()[2]
-        dx, dy, growth = self.rng.normal(0, amount, 3).tolist()
-        scale = float(np.exp(growth))
-        moved = replace(
-            view,
-            x=view.x + dx * radius,
-            y=view.y + dy * radius,
-            inner=view.inner * scale,
-            outer=view.outer * scale,
-        )
-        return Belief(moved, belief.odds.clip(-SURE, SURE))
 
     def _correction(self, mask: np.ndarray, answer: Belief) -> tuple[Click | None, float]:
         """A click deep in the error, and the error's area over the target's."""

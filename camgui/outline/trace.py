@@ -1,0 +1,91 @@
+"""From clicks on a jigsaw to an outline: evidence, then pieces, then a smooth contour."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from camgui.engine.jigsaw import Jigsaw
+from camgui.errors import CamguiError
+from camgui.outline.aggregation import aggregate
+from camgui.outline.board import Board, board_over
+from camgui.outline.contour import fit_contour
+from camgui.outline.evidence import learned_belief
+from camgui.outline.islands import clicked_islands
+from camgui.outline.model import METHODS, Outline, Point, checked_points
+from camgui.outline.patch import Patch
+from camgui.outline.polar import Belief
+from camgui.outline.pyramid import Pyramid, build_pyramid
+from camgui.outline.roundness import roundest_belief
+
+_BELIEFS = {"guided": learned_belief, "roundness": roundest_belief}
+T = {"pull": 0.5, "big": 2.0, "smooth": 2.0, "bias": 0.0}
+
+
+def trace(
+    jigsaw: Jigsaw,
+    include: Iterable[Point],
+    exclude: Iterable[Point] = (),
+    method: str = "guided",
+) -> Outline:
+    """Outline the thing at the `include` points, leaving out the `exclude` points.
+
+    Points are (x, y), oldest first. `method` is "guided", which uses learned evidence, or the
+    paper's "roundness". Any thread may call.
+    """
+    shape = (jigsaw.labels.shape[0], jigsaw.labels.shape[1])
+    inside, outside = checked_points(include, shape), checked_points(exclude, shape)
+    if not inside:
+        raise CamguiError("An outline needs at least one click to include.")
+    if method not in METHODS:
+        raise CamguiError(f"There is no method {method!r}: choose {' or '.join(METHODS)}.")
+    region = clicked_islands(jigsaw, inside, outside)
+    if region is None:
+        belief = believe(jigsaw, inside, outside, method)
+        region = _region(jigsaw, belief, inside, outside)
+    return Outline(fit_contour(region, shape, inside, outside), shape, method, inside, outside)
+
+
+def joining_order(jigsaw: Jigsaw, outline: Outline) -> np.ndarray:
+    """The labels of the pieces that make up an outline, in the order in which they join."""
+    board = board_over(outline.contour, outline.shape)
+    labels, inside = board.of(jigsaw.labels), board.of(outline.mask)
+    seeds = board.cells(outline.include[:1]) or board.cells([outline.contour.mean(0)])
+    turns = aggregate(labels, 2.0 * inside - 1, seeds).turn
+    in_order = labels[turns >= 0][np.argsort(turns[turns >= 0], kind="stable")]
+    return in_order[np.sort(np.unique(in_order, return_index=True)[1])]
+
+
+def believe(
+    jigsaw: Jigsaw,
+    include: Sequence[Point],
+    exclude: Sequence[Point] = (),
+    method: str = "guided",
+) -> Belief:
+    """A method's evidence, before any piece is chosen."""
+    return _BELIEFS[method](jigsaw.derived(_whole_pyramid), include, exclude)
+
+
+def _whole_pyramid(jigsaw: Jigsaw) -> Pyramid:
+    return build_pyramid(jigsaw.brightness)
+
+
+def board_for(
+    belief: Belief, include: Sequence[Point], shape: tuple[int, ...]
+) -> tuple[Board, np.ndarray]:
+    """A board over the believed target, and the log odds of its cells."""
+    inside, (xs, ys) = belief.inside(), belief.view.points()
+    board = board_over(np.vstack([np.column_stack([xs[inside], ys[inside]]), include]), shape)
+    return board, belief.at(board.xs[None], board.ys[:, None])
+
+
+def _region(
+    jigsaw: Jigsaw, belief: Belief, include: Sequence[Point], exclude: Sequence[Point]
+) -> Patch:
+    board, odds = board_for(belief, include, jigsaw.labels.shape)
+    odds += T["bias"]
+    pieces = aggregate(
+        board.of(jigsaw.labels), np.tanh(odds / 2), board.cells(include), board.cells(exclude)
+    )
+    joined = pieces.turn >= 0
+    pull = T["pull"] + T["big"] * np.minimum(pieces.piece_size / joined.sum(), 1)
+    return board.region(odds + np.where(joined, pull, -pull) > 0, T["smooth"], jigsaw.labels.shape)
