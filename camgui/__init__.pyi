@@ -1,4 +1,8 @@
+from .engine.jigsaw import MODELS as MODELS
 from .engine.jigsaw import Jigsaw as Jigsaw
+from .engine.jigsaw import Step as Step
+from .engine.segment import segment as segment
+from .engine.segment import segment_steps as segment_steps
 from .errors import CamguiError as CamguiError
 from .io.images import write_labels as write_labels
 from .io.images import write_masks as write_masks

@@ -17,26 +17,42 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # Reassociation lets sums vectorise; NaN and infinity keep their meaning.
 _OPTIONS = {"error_model": "numpy", "fastmath": {"contract", "reassoc", "nsz", "arcp"}}
 _config_lock = threading.Lock()
+# Without reference counts, arrays pass between functions for free, but none can be created.
+BARE_INLINE = {**_OPTIONS, "_nrt": False, "forceinline": True}
 
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It may call only kernels of its own package."""
+    return _cached(function, _OPTIONS)
+
+
+def helper(function: Function) -> Function:
+    """Compile a function that only kernels call: with no Python wrapper it compiles sooner."""
+    return cast(Function, numba.extending.register_jitable(**_OPTIONS)(function))
+
+
+def bare_kernel(function: Function) -> Function:
+    """A `kernel` that creates and returns no array, and so compiles and runs faster."""
+    return _cached(function, {**_OPTIONS, "_nrt": False})
+
+
+def bare_helper(function: Function) -> Function:
+    """A `helper` that creates no array, inlined into its callers."""
+    return cast(Function, numba.extending.register_jitable(**BARE_INLINE)(function))
+
+
+def _cached(function: Function, options: dict[str, Any]) -> Function:
     with _config_lock:
         # numba reads the folder once, while decorating, so other users of numba keep theirs.
         previous = numba.config.CACHE_DIR
         numba.config.CACHE_DIR = str(_cache_for(Path(inspect.getfile(function)).parent))
         try:
             compiled = numba.njit(
-                function, cache=True, nogil=True, no_cfunc_wrapper=True, **_OPTIONS
+                function, cache=True, nogil=True, no_cfunc_wrapper=True, **options
             )
         finally:
             numba.config.CACHE_DIR = previous
     return cast(Function, compiled)
-
-
-def helper(function: Function) -> Function:
-    """Compile a function that only kernels call: with no Python wrapper it compiles sooner."""
-    return cast(Function, numba.extending.register_jitable(**_OPTIONS)(function))
 
 
 @functools.cache

@@ -1,0 +1,49 @@
+"""How well pieces and masks agree with the truth."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Overlap:
+    """Agreement with a reference mask, each from 0 to 1. Two empty masks agree fully."""
+
+    dice: float
+    jaccard: float
+    precision: float
+    recall: float
+
+
+def overlap(mask: np.ndarray, reference: np.ndarray) -> Overlap:
+    shared = np.count_nonzero(np.logical_and(mask, reference))
+    found, wanted = np.count_nonzero(mask), np.count_nonzero(reference)
+    if found + wanted == 0:
+        return Overlap(1.0, 1.0, 1.0, 1.0)
+    return Overlap(
+        dice=float(2 * shared / (found + wanted)),
+        jaccard=float(shared / (found + wanted - shared)),
+        precision=float(shared / max(found, 1)),
+        recall=float(shared / max(wanted, 1)),
+    )
+
+
+def dice(mask: np.ndarray, reference: np.ndarray) -> float:
+    return overlap(mask, reference).dice
+
+
+def best_union(labels: np.ndarray, reference: np.ndarray) -> np.ndarray:
+    """The mask of the pieces that lie mostly inside the reference."""
+    sizes = np.bincount(labels.ravel())
+    inside = np.bincount(labels[reference.astype(bool)], minlength=len(sizes))
+    return (2 * inside > sizes)[labels]
+
+
+def misclassified(labels: np.ndarray, truth: np.ndarray) -> float:
+    """The share of pixels outside their region's piece, with the two matched one to one."""
+    from scipy.optimize import linear_sum_assignment
+
+    regions, pieces = int(truth.max()) + 1, int(labels.max()) + 1
+    pairs = truth.ravel().astype(np.int64) * pieces + labels.ravel()
+    shared = np.bincount(pairs, minlength=regions * pieces).reshape(regions, pieces)
+    return float(1 - shared[linear_sum_assignment(shared, maximize=True)].sum() / truth.size)
