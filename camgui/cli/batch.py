@@ -13,8 +13,8 @@ from camgui.cli.inputs import Job, assign_targets, is_batch
 from camgui.errors import CamguiError
 from camgui.io.read import read_scan
 from camgui.io.scan import HoldsNoImage, Scan
-from camgui.io.tables import Columns, table_text, with_file, write_csv_text
-from camgui.io.writing import AlreadyExists, check_target, make_folder
+from camgui.io.tables import Columns, csv_bytes, table_text, with_file
+from camgui.io.writing import AlreadyExists, check_target, make_folder, write_file
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ def run_jobs(command: Command, jobs: list[Job], arguments: Namespace) -> int:
             texts[option].append(text.partition("\n")[2] if texts[option] else text)
     if summaries:
         for option, path in tables.items():
-            write_csv_text(path, "".join(texts[option]), arguments.overwrite)
+            write_file(path, csv_bytes("".join(texts[option])), arguments.overwrite)
         if not batch:
             _print(summaries[0] + "\n")
         elif "csv" not in tables:

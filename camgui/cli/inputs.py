@@ -134,4 +134,4 @@ def _absolute(path: Path) -> Path:
 def _below(name: str) -> Path:
     """A name as a path that cannot leave the folder that it is put in."""
     path = Path(name)
-    return Path(*(part for part in path.parts if part not in ("..", path.anchor)) or ["image"])
+    return Path(*[part for part in path.parts if part not in ("..", path.anchor)] or ["image"])

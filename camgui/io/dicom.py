@@ -9,15 +9,19 @@ from pydicom import Dataset, uid
 from pydicom.pixels import apply_color_lut, get_decoder, pixel_array
 
 from camgui.errors import CamguiError
+from camgui.io import lossless_jpeg
 from camgui.io.dicom_scale import read_scale, tissue_box
 from camgui.io.scan import HoldsNoImage, Scan, check_size
 
-# pydicom would try GDCM first, which can abort the process on a damaged frame.
+# Named, so that the pixels do not depend on which other decoders happen to be installed.
 _PLUGINS = {
     **dict.fromkeys([uid.JPEGBaseline8Bit, uid.JPEGExtended12Bit], "pillow"),
     **dict.fromkeys([uid.JPEG2000, uid.JPEG2000Lossless], "pillow"),
     **dict.fromkeys(uid.JPEGLSTransferSyntaxes, "pyjpegls"),
+    **dict.fromkeys(lossless_jpeg.DECODER_DEPENDENCIES, "camgui"),
 }
+for _syntax in lossless_jpeg.DECODER_DEPENDENCIES:
+    get_decoder(_syntax).add_plugin("camgui", (lossless_jpeg.__name__, "decode_frame"))
 
 
 def read_header(path: Path) -> Dataset:

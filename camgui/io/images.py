@@ -56,7 +56,7 @@ def write_masks(
                     description=_status(outlines),
                     metadata=None,
                 )
-    write_file(path, content.getvalue(), overwrite)
+    write_file(path, content.getvalue(), overwrite, scan.path)
 
 
 def write_labels(path: Target, labels: np.ndarray, overwrite: bool = False) -> None:

@@ -79,7 +79,7 @@ def write_report(path: Target, study: Study, scan: Scan, overwrite: bool = False
     )
     written = io.BytesIO()
     report.save_as(written, enforce_file_format=True)
-    write_file(path, written.getvalue(), overwrite)
+    write_file(path, written.getvalue(), overwrite, scan.path)
 
 
 def _source(scan: Scan) -> Dataset:
@@ -127,7 +127,11 @@ def _corner_origin(points: np.ndarray) -> np.ndarray:
 
 def _image(source: Dataset, row: Row) -> sr.SourceImageForRegion:
     frames = [row["frame"]] if int(source.get("NumberOfFrames") or 1) > 1 else None
-    return sr.SourceImageForRegion(source.SOPClassUID, source.SOPInstanceUID, frames)
+    # highdicom knows no retired or private class, so the true one goes in afterwards.
+    known = uid.UltrasoundMultiFrameImageStorage if frames else uid.UltrasoundImageStorage
+    image = sr.SourceImageForRegion(known, source.SOPInstanceUID, frames)
+    image.ReferencedSOPSequence[0].ReferencedSOPClassUID = source.SOPClassUID
+    return image
 
 
 def _tracking(item: Structure | Caliper, source: Dataset) -> sr.TrackingIdentifier:

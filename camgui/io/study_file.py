@@ -40,7 +40,7 @@ def save_study(
     path: Target, study: Study, scan: Scan, frame: int = 0, overwrite: bool = False
 ) -> None:
     """Write a portable study. It holds no pixels, no patient tags and no file name."""
-    write_file(path, encode(study, scan, frame), overwrite)
+    write_file(path, encode(study, scan, frame), overwrite, scan.path)
 
 
 def load_study(path: Target, scan: Scan) -> Study:

@@ -38,16 +38,16 @@ def with_file(columns: Columns, name: str) -> Columns:
 
 def write_measurements(path: Target, study: Study, scan: Scan, overwrite: bool = False) -> None:
     """A CSV row for each outline and caliper, on every frame."""
-    write_csv(path, measurement_columns(study, scan), overwrite)
+    write_file(path, csv_bytes(table_text(measurement_columns(study, scan))), overwrite, scan.path)
 
 
 def write_csv(path: Target, columns: Columns, overwrite: bool = False) -> None:
-    write_csv_text(path, table_text(columns), overwrite)
+    write_file(path, csv_bytes(table_text(columns)), overwrite)
 
 
-def write_csv_text(path: Target, text: str, overwrite: bool = False) -> None:
+def csv_bytes(text: str) -> bytes:
     # Excel needs the mark to read UTF-8, and scripts trip over it, so plain ASCII goes without.
-    write_file(path, text.encode("ascii" if text.isascii() else "utf-8-sig", "replace"), overwrite)
+    return text.encode("ascii" if text.isascii() else "utf-8-sig", "replace")
 
 
 def table_text(columns: Columns, separator: str = ",", point: str = ".") -> str:

@@ -30,8 +30,15 @@ class AlreadyExists(CamguiError):
     """Nothing was written, because the caller had not asked to replace the file."""
 
 
-def write_file(target: Target, content: bytes, overwrite: bool = False) -> None:
-    """After a crash or a full disk, the target holds either its old bytes or all the new ones."""
+def write_file(
+    target: Target, content: bytes, overwrite: bool = False, source: Path | None = None
+) -> None:
+    """After a crash or a full disk, the target holds either its old bytes or all the new ones.
+
+    `source` is the scan that the content came from, which not even `overwrite` replaces.
+    """
+    if source and Path(target).resolve() == source.resolve():
+        raise CamguiError(f"cannot write {target}: it is the scan, and scans are never changed")
     check_target(target, overwrite)
     path = Path(target).resolve()
     partial = path.with_name(f".{secrets.token_hex(6)}.partial")
