@@ -1,0 +1,1 @@
+"""The image view: zoom, pan, tone, pointer tools and overlays drawn at screen resolution."""

@@ -1,0 +1,60 @@
+"""Overlays made from label images and masks."""
+
+import numpy as np
+
+from camgui.ui import theme
+from camgui.ui.canvas.raster import Overlay, rgba
+
+
+def sample(grid: np.ndarray, rows: np.ndarray, columns: np.ndarray, cell: int = 1) -> np.ndarray:
+    """What a grid of square cells holds under each of the image's rows and columns."""
+    return grid.take(rows // cell, axis=0, mode="clip").take(columns // cell, axis=1, mode="clip")
+
+
+def edges(labels: np.ndarray) -> np.ndarray:
+    """True where the label differs from the one to the left or above."""
+    found = np.zeros(labels.shape, bool)
+    np.not_equal(labels[:, 1:], labels[:, :-1], out=found[:, 1:])
+    found[1:] |= labels[1:] != labels[:-1]
+    return found
+
+
+class BordersOverlay(Overlay):
+    """The borders between pieces, one screen pixel wide at any zoom."""
+
+    def __init__(self, colour: str = theme.SKY, opacity: float = 0.7) -> None:
+        super().__init__()
+        self._colour = np.uint32(rgba(colour, opacity))
+        self.grid: np.ndarray | None = None
+        self._cell = 1
+
+    def set_labels(
+        self, grid: np.ndarray | None, cell: int = 1, shape: tuple[int, ...] | None = None
+    ) -> None:
+        """Show a label image, or a grid of labelled cells over an image of `shape`."""
+        if grid is not self.grid:
+            self.grid, self._cell = grid, cell
+            self.refresh(None if grid is None else shape or grid.shape)
+
+    def colours(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        assert self.grid is not None
+        return edges(sample(self.grid, rows, columns, self._cell)) * self._colour
+
+
+class FillOverlay(Overlay):
+    """A mask or label image, filled from a table of `rgba` colours with one entry a label."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.labels: np.ndarray | None = None
+        self._table = np.zeros(1, np.uint32)
+
+    def set_fill(
+        self, labels: np.ndarray | None, table: np.ndarray | list[int] | None = None
+    ) -> None:
+        self.labels, self._table = labels, np.asarray([0] if table is None else table, np.uint32)
+        self.refresh(None if labels is None else labels.shape)
+
+    def colours(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        assert self.labels is not None
+        return self._table.take(sample(self.labels, rows, columns), mode="clip")

@@ -1,0 +1,68 @@
+"""How the picture is being looked at. Canvases that share a viewpoint are linked."""
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from camgui.ui.canvas.picture import Picture
+
+Point = tuple[float, float]
+
+
+class Viewpoint(QObject):
+    moved = Signal()
+    picture_changed = Signal()
+    tone_changed = Signal()
+    overlays_changed = Signal()
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.picture: Picture | None = None
+        self.centre: Point = (0.0, 0.0)
+        self.zoom = 1.0  # 1 fits the whole picture
+        self.brightness = 0.0  # -1 to 1
+        self.contrast = 0.0  # -1 to 1
+        self.overlays_hidden = False
+
+    def set_picture(self, picture: Picture | None) -> None:
+        """Zoom and pan stay while the size does, as through a loop."""
+        same_size = self.picture and picture and self.picture.shape == picture.shape
+        self.picture = picture
+        self.picture_changed.emit()
+        if same_size:
+            self.moved.emit()
+        else:
+            self.fit()
+
+    def fit(self) -> None:
+        height, width = self.picture.shape if self.picture else (1, 1)
+        self.move(((width - 1) / 2, (height - 1) / 2), 1.0)
+
+    def move(self, centre: Point, zoom: float | None = None) -> None:
+        """The centre stays on the picture, so that it cannot be lost."""
+        height, width = self.picture.shape if self.picture else (1, 1)
+        x, y = centre
+        self.centre = (min(max(x, -0.5), width - 0.5), min(max(y, -0.5), height - 0.5))
+        self.zoom = zoom or self.zoom
+        self.moved.emit()
+
+    def zoom_by(self, factor: float, about: Point | None = None) -> None:
+        """Zoom, keeping the image point `about` where it is on screen."""
+        closest = max(max(self.picture.shape) / 12, 2.0) if self.picture else 1.0
+        zoom = min(max(self.zoom * factor, 0.5), closest)
+        (x, y), (fixed_x, fixed_y) = self.centre, about or self.centre
+        shrink = self.zoom / zoom
+        self.move((fixed_x + (x - fixed_x) * shrink, fixed_y + (y - fixed_y) * shrink), zoom)
+
+    def set_tone(self, brightness: float, contrast: float) -> None:
+        self.brightness = min(max(brightness, -1.0), 1.0)
+        self.contrast = min(max(contrast, -1.0), 1.0)
+        self.tone_changed.emit()
+
+    def toned(self, shades: np.ndarray) -> np.ndarray:
+        """Shades from 0 to 1 as bytes on screen. Only the display changes, never a measurement."""
+        levels = (shades - 0.5 + self.brightness / 2) * 8**self.contrast + 0.5
+        return np.rint(255 * np.clip(levels, 0, 1)).astype(np.uint8)
+
+    def set_overlays_hidden(self, hidden: bool) -> None:
+        self.overlays_hidden = hidden
+        self.overlays_changed.emit()

@@ -1,0 +1,87 @@
+"""A scan's frames, decoded and segmented on demand and kept within a fixed budget."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from camgui.engine.jigsaw import Jigsaw
+from camgui.io.scan import Scan
+from camgui.ui.canvas.picture import Picture
+
+if TYPE_CHECKING:
+    from camgui.engine.segment import Step
+
+DEFAULT_MODEL = "frequentist"
+_PIXEL_BUDGET = 20_000_000
+_MOST_FRAMES = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    index: int
+    pixels: np.ndarray
+    shown: np.ndarray  # with its colour, if it has any
+    picture: Picture
+    jigsaws: dict[str, Jigsaw] = field(default_factory=dict)
+    _segmenting: threading.Lock = field(default_factory=threading.Lock)
+
+    def jigsaw(self, model: str = DEFAULT_MODEL) -> Jigsaw:
+        """Blocks until it is segmented, so call it from a worker thread."""
+        from camgui.engine.segment import segment
+
+        with self._segmenting:
+            if model not in self.jigsaws:
+                self.jigsaws[model] = segment(self._input(model), model=model)
+        return self.jigsaws[model]
+
+    def steps(self, model: str) -> Iterator["Step"]:
+        """Segment step by step, on a worker thread, and keep the result."""
+        from camgui.engine.segment import segment_steps
+
+        with self._segmenting:
+            for step in segment_steps(self._input(model), model=model):
+                if step.jigsaw is not None:
+                    self.jigsaws.setdefault(model, step.jigsaw)
+                yield step
+
+    def _input(self, model: str) -> np.ndarray:
+        return self.shown if model == "colour" else self.pixels
+
+
+class Frames:
+    """The most recently used frames of one scan. Any thread may call."""
+
+    def __init__(self, scan: Scan) -> None:
+        self.scan = scan
+        height, width = scan.shape
+        self.capacity = min(max(_PIXEL_BUDGET // (height * width), 2), _MOST_FRAMES)
+        self._kept: OrderedDict[int, Frame] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def ready(self, index: int) -> Frame | None:
+        """The frame if it is already decoded. This never blocks."""
+        with self._lock:
+            if index in self._kept:
+                self._kept.move_to_end(index)
+            return self._kept.get(index)
+
+    def get(self, index: int) -> Frame:
+        """Blocks to decode, so call it from a worker thread."""
+        if frame := self.ready(index):
+            return frame
+        pixels, shown = self.scan.frame(index), self.scan.picture(index)
+        picture = Picture.of(shown, self.scan.pixel_aspect)
+        with self._lock:
+            frame = self._kept.setdefault(index, Frame(index, pixels, shown, picture))
+            if len(self._kept) > self.capacity:
+                self._kept.popitem(last=False)
+        return frame
+
+    def neighbours(self, index: int) -> list[int]:
+        """The frames worth preparing while this one is shown, likeliest first."""
+        around = dict.fromkeys((index + step) % len(self.scan) for step in (1, 2, 3, 4, -1))
+        return [other for other in around if other != index][: self.capacity - 1]

@@ -1,0 +1,1 @@
+"""Jigsaw mode: watch the segmentation form, and inspect its pieces and borders."""

@@ -1,0 +1,16 @@
+"""What the window is made of. Each part is given the window, and adds itself to it."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from camgui.ui.jigsaw.mode import JigsawMode
+from camgui.ui.mode import Mode
+
+if TYPE_CHECKING:
+    from camgui.ui.window import Window
+
+MODES: list[type[Mode]] = [
+    JigsawMode,
+]
+
+FEATURES: list[Callable[["Window"], object]] = []

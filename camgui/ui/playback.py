@@ -1,0 +1,109 @@
+"""The frame slider under the image, and playback at the file's own frame times."""
+
+import time
+
+import numpy as np
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtWidgets import QHBoxLayout, QMenu, QSlider, QToolButton, QWidget
+
+from camgui.ui import theme
+from camgui.ui.document import Document
+from camgui.ui.widgets import action, label
+
+_UNTIMED_FRAME = 0.1  # seconds a frame, for a file that does not say
+
+
+class Playback(QWidget):
+    def __init__(self, document: Document, menu: QMenu) -> None:
+        super().__init__()
+        self._document = document
+        self._starts = np.zeros(2)  # each frame's start in seconds, then the loop's end
+        self._began = 0.0
+        self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._tick)
+
+        tip = "Play or pause the loop"
+        self.play = action(menu, "Play loop", tip, self._play, "Space", checked=False, icon="play")
+        self.back = action(
+            menu, "Previous frame", "Go back a frame", lambda: self.step(-1), "Left", icon="back"
+        )
+        self.forward = action(
+            menu, "Next frame", "Go on a frame", lambda: self.step(1), "Right", icon="forward"
+        )
+        first = action(menu, "First frame", "Go to the first frame", lambda: self.seek(0), "Home")
+        last = action(
+            menu, "Last frame", "Go to the last frame", lambda: self.seek(len(self._starts)), "End"
+        )
+        self._entries = [self.play, self.back, self.forward, first, last]
+
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setToolTip("Frame")
+        self.slider.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.slider.valueChanged.connect(self.seek)
+        self.caption = label()
+        self.caption.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(6, 2, 10, 2)
+        for entry in (self.back, self.play, self.forward):
+            button = QToolButton()
+            button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            button.setDefaultAction(entry)
+            layout.addWidget(button)
+        layout.addWidget(self.slider, 1)
+        layout.addWidget(self.caption)
+        document.scan_changed.connect(self._follow_scan)
+        document.frame_changed.connect(self._follow_frame)
+        self._follow_scan()
+
+    def seek(self, frame: int) -> None:
+        self.play.setChecked(False)
+        self._document.set_frame(frame)
+
+    def step(self, frames: int) -> None:
+        self.seek(self._document.wanted_frame + frames)
+
+    def _play(self, on: bool) -> None:
+        self.play.setIcon(theme.icon("pause" if on else "play"))
+        self._timer.stop()
+        if on:
+            self._began = time.perf_counter() - self._starts[self._document.frame]
+            self._timer.start(0)
+        else:
+            self._document.set_frame(self._document.frame)
+
+    def _tick(self) -> None:
+        """Follow the clock, so that a slow machine drops frames and keeps the true speed."""
+        now = (time.perf_counter() - self._began) % self._starts[-1]
+        frame = int(np.searchsorted(self._starts, now, side="right")) - 1
+        self._timer.start(int(1000 * (self._starts[frame + 1] - now)) + 1)
+        self._document.set_frame(frame)
+
+    def _follow_scan(self) -> None:
+        self.play.setChecked(False)
+        scan = self._document.scan
+        count = len(scan) if scan else 1
+        times = np.array(scan.frame_times if scan and scan.frame_times else [0.0])
+        if times[-1] <= 0:
+            times = np.arange(count) * _UNTIMED_FRAME
+        last = times[-1] / (count - 1) if count > 1 else _UNTIMED_FRAME
+        self._starts = np.append(times, times[-1] + last)
+        with QSignalBlocker(self.slider):
+            self.slider.setRange(0, count - 1)
+            self.slider.setValue(0)
+        widest = self._describe(count - 1) + "  "
+        self.caption.setFixedWidth(self.caption.fontMetrics().horizontalAdvance(widest))
+        self.setVisible(count > 1)
+        for entry in self._entries:
+            entry.setEnabled(count > 1)
+
+    def _follow_frame(self) -> None:
+        if not self.slider.isSliderDown():
+            with QSignalBlocker(self.slider):
+                self.slider.setValue(self._document.wanted_frame)
+        self.caption.setText(self._describe(self._document.frame))
+
+    def _describe(self, frame: int) -> str:
+        if (scan := self._document.scan) is None:
+            return ""
+        seconds = f"  ·  {scan.frame_times[frame]:.2f} s" if scan.frame_times else ""
+        return f"Frame {frame + 1} of {len(scan)}{seconds}"

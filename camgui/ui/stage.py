@@ -1,0 +1,72 @@
+"""The middle of the window: banners, the canvases side by side, and the frame slider."""
+
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+
+from camgui.ui.canvas.canvas import Canvas
+from camgui.ui.canvas.pieces import BordersOverlay
+from camgui.ui.canvas.viewpoint import Viewpoint
+from camgui.ui.document import Document
+from camgui.ui.widgets import label
+
+
+class Stage(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self._shows_jigsaw = False
+        self.viewpoint = Viewpoint(self)
+        self.read_only_banner = label(role="banner", wrap=True)
+        self.read_only_banner.hide()
+        self._column = QVBoxLayout(self)
+        self._column.setContentsMargins(0, 0, 0, 0)
+        self._column.setSpacing(0)
+        self._canvases = QHBoxLayout()
+        self._canvases.setSpacing(2)
+        self._column.addWidget(self.read_only_banner)
+        self._column.addLayout(self._canvases, 1)
+        self.canvas = self.add_canvas()
+        self.borders = self.canvas.add_layer(z=-1).add(BordersOverlay())
+        document.scan_changed.connect(self._follow_scan)
+        document.frame_changed.connect(self._follow_frame)
+        document.jigsaw_changed.connect(self._follow_jigsaw)
+        document.formation.changed.connect(self._follow_jigsaw)
+        document.read_only_changed.connect(self._follow_read_only)
+
+    def add_canvas(self) -> Canvas:
+        """Another view beside the others, with the same picture, zoom, pan and tone."""
+        canvas = Canvas(self.viewpoint)
+        self._canvases.addWidget(canvas, 1)
+        return canvas
+
+    def add_above(self, widget: QWidget) -> None:
+        self._column.insertWidget(self._column.indexOf(self._canvases), widget)
+
+    def add_below(self, widget: QWidget) -> None:
+        self._column.addWidget(widget)
+
+    def show_jigsaw(self, shown: bool) -> None:
+        """Keep the finished borders on show. They are drawn while they form in any case."""
+        self._shows_jigsaw = shown
+        self._follow_jigsaw()
+
+    def _follow_scan(self) -> None:
+        self.viewpoint.set_tone(0, 0)
+        if self._document.scan and self._document.scan.path:
+            self.viewpoint.fit()
+
+    def _follow_frame(self) -> None:
+        frame = self._document.current
+        self.viewpoint.set_picture(frame.picture if frame else None)
+
+    def _follow_jigsaw(self) -> None:
+        document = self._document
+        if (step := document.formation.step) and document.scan:
+            self.borders.set_labels(step.grid, step.cell, document.scan.shape)
+        elif document.jigsaw and self._shows_jigsaw and not document.formation.active:
+            self.borders.set_labels(document.jigsaw.labels)
+        else:
+            self.borders.set_labels(None)
+
+    def _follow_read_only(self) -> None:
+        self.read_only_banner.setText(self._document.read_only)
+        self.read_only_banner.setVisible(bool(self._document.read_only))

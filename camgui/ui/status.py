@@ -1,0 +1,62 @@
+"""The status bar: what a click will do, passing messages, first-run progress and the pixel."""
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar
+
+from camgui.outline.model import pixel_at
+from camgui.ui.canvas.viewpoint import Point
+from camgui.ui.document import Document
+from camgui.ui.frames import DEFAULT_MODEL
+from camgui.ui.kernels import STAGES, Kernels
+from camgui.ui.widgets import label
+
+_MESSAGE_MS = 6000
+
+
+class Status(QStatusBar):
+    def __init__(self, document: Document, kernels: Kernels) -> None:
+        super().__init__()
+        self._document, self._kernels = document, kernels
+        self.setSizeGripEnabled(False)
+        self.setContentsMargins(6, 0, 6, 0)
+        self.hint, self.message = label(), label(role="message")
+        self.activity, self.pixel = label(role="note"), label(role="note")
+        self.hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.message.setSizePolicy(self.hint.sizePolicy())
+        self.message.hide()
+        self.pixel.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.pixel.setFixedWidth(self.fontMetrics().horizontalAdvance("0000, 0000:  00000 "))
+        self._progress = QProgressBar(maximum=0, textVisible=False)
+        self._progress.setFixedSize(70, 10)
+        self._progress.hide()
+        self.addWidget(self.hint, 1)
+        self.addWidget(self.message, 1)
+        for widget in (self.activity, self._progress, self.pixel):
+            self.addPermanentWidget(widget)
+        self._expiry = QTimer(self, singleShot=True, interval=_MESSAGE_MS)
+        self._expiry.timeout.connect(lambda: self.say(""))
+        kernels.changed.connect(self._show_activity)
+        document.jigsaw_changed.connect(self._show_activity)
+
+    def say(self, message: str) -> None:
+        """Show a message for a few seconds, beside the hint."""
+        self.message.setText(message)
+        self.message.setVisible(bool(message))
+        if message:
+            self.message.setMinimumWidth(min(self.message.sizeHint().width(), self.width() // 2))
+            self._expiry.start()
+
+    def show_pixel(self, point: Point | None) -> None:
+        if point is None or (frame := self._document.current) is None:
+            self.pixel.clear()
+            return
+        row, column = pixel_at(point)
+        self.pixel.setText(f"{column}, {row}:  {frame.pixels[row, column]:.5g}")
+
+    def _show_activity(self) -> None:
+        pending, model = self._kernels.pending, self._document.model
+        if pending:
+            self.activity.setText(f"First run only: preparing {STAGES[pending[0]]}…")
+        else:
+            self.activity.setText("" if model == DEFAULT_MODEL else f"Jigsaw model: {model}")
+        self._progress.setVisible(bool(pending))

@@ -1,0 +1,93 @@
+"""Small builders, so that every panel looks the same and users' text stays text."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QMenu, QSizePolicy, QToolButton, QWidget
+
+from camgui.ui import theme
+
+Shortcut = str | list[str] | QKeySequence.StandardKey
+
+
+def action(
+    menu: QMenu,
+    text: str,
+    tip: str,
+    run: Callable[..., Any] | None = None,
+    shortcut: Shortcut | None = None,
+    *,
+    checked: bool | None = None,
+    group: QActionGroup | None = None,
+    icon: str | None = None,
+) -> QAction:
+    """A menu entry with a tooltip and, optionally, a shortcut that Help will list.
+
+    A plain action calls `run()`. With `checked` it is a switch, and calls `run(on)` whenever it
+    changes. In a `group` it is one choice of several, and calls `run()` when it is chosen.
+    """
+    entry = QAction(text, menu)
+    if isinstance(shortcut, QKeySequence.StandardKey):
+        entry.setShortcuts(shortcut)
+    elif shortcut:
+        keys = [shortcut] if isinstance(shortcut, str) else shortcut
+        entry.setShortcuts([QKeySequence(key) for key in keys])
+    key = entry.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+    entry.setToolTip(f"{tip} ({key})" if key else tip)
+    if icon:
+        entry.setIcon(theme.icon(icon))
+        entry.setIconVisibleInMenu(False)
+    entry.setCheckable(checked is not None or group is not None)
+    entry.setChecked(bool(checked))
+    if group is not None:
+        group.addAction(entry)
+    if run and group is not None:
+        entry.toggled.connect(lambda on: on and run())
+    elif run and checked is not None:
+        entry.toggled.connect(lambda on: run(on))
+    elif run:
+        entry.triggered.connect(lambda: run())
+    menu.addAction(entry)
+    menu.setToolTipsVisible(True)
+    return entry
+
+
+def button(entry: QAction) -> QToolButton:
+    """A panel button that mirrors an action. `entry.setIconText` gives it a shorter caption."""
+    widget = QToolButton()
+    widget.setDefaultAction(entry)
+    widget.setProperty("role", "button")
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    widget.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+    return widget
+
+
+def row(*items: QWidget | QAction) -> QWidget:
+    """Widgets side by side. Actions become buttons."""
+    widget = QWidget()
+    layout = QHBoxLayout(widget)
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(4)
+    for item in items:
+        layout.addWidget(button(item) if isinstance(item, QAction) else item)
+    return widget
+
+
+def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
+    """A label that never reads its text as markup. Roles: "heading", "note" and "banner"."""
+    widget = QLabel(text)
+    widget.setTextFormat(Qt.TextFormat.PlainText)
+    widget.setProperty("role", role)
+    widget.setWordWrap(wrap)
+    widget.setIndent(0)
+    return widget
+
+
+def heading(text: str) -> QLabel:
+    return label(text, "heading")
+
+
+def note(text: str = "") -> QLabel:
+    return label(text, "note", wrap=True)

@@ -1,0 +1,50 @@
+import gc
+import os
+
+import pytest
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+from PySide6.QtCore import QEvent
+
+from camgui.ui import theme
+from camgui.ui.window import Window
+from tests.ui.user import User
+
+
+@pytest.fixture(scope="session")
+def themed(qapp):
+    theme.apply(qapp)
+    return qapp
+
+
+@pytest.fixture
+def new_user(themed, qtbot, user_data):
+    """Opens a window each time it is called. The test fails if any widget outlives the windows."""
+    before = set(themed.topLevelWidgets())
+    windows = []
+
+    def open_window():
+        windows.append(Window())
+        return User(windows[-1])
+
+    yield open_window
+    for window in windows:
+        window.document.guards.clear()
+        window.close()
+        window.deleteLater()
+    windows.clear()
+    themed.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect()
+    leaked = set(themed.topLevelWidgets()) - before
+    assert not leaked, f"leaked widgets: {leaked}"
+
+
+@pytest.fixture
+def user(new_user):
+    return new_user()
+
+
+@pytest.fixture
+def window(user):
+    return user.window
