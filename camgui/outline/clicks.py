@@ -212,3 +212,8 @@ def _grown(mask: np.ndarray, steps: int) -> np.ndarray:
         view[1:] |= view[:-1]
         view[:-1] |= view[1:]
     return mask
+
+
+def painted(region: Patch, paint: Patch, add: bool, shape: tuple[int, ...]) -> Patch:
+    """A copy of the region with another added or taken away."""
+    return region.plus(paint) if add else region.minus(paint)
