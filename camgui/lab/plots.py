@@ -1,8 +1,11 @@
 """Line plots as plain data, which the window draws, and saving them with no display."""
 
+import io
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+
+from camgui.io.writing import write_file
 
 # Okabe and Ito's colours, which stay distinct for colour-blind readers.
 COLOURS = ("#E69F00", "#56B4E9", "#CC79A7", "#009E73", "#D55E00", "#0072B2")
@@ -34,7 +37,7 @@ class Plot:
     rows: Sequence[Sequence[Panel]]
 
 
-def save_plot(plot: Plot, path: Path) -> None:
+def save_plot(plot: Plot, path: Path, overwrite: bool = True) -> None:
     """The suffix picks the format: .png, .svg or .pdf."""
     from matplotlib.figure import Figure
 
@@ -59,4 +62,6 @@ def save_plot(plot: Plot, path: Path) -> None:
         axes.label_outer()
     for axes in grid[0]:
         axes.legend()
-    figure.savefig(path)
+    content = io.BytesIO()
+    figure.savefig(content, format=path.suffix[1:])
+    write_file(path, content.getvalue(), overwrite)

@@ -1,0 +1,51 @@
+"""The strong borders of a jigsaw: all that the corner detector needs that t_c does not change."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from camgui.corners.chains import SHORTEST_CHAIN, dissolve_slivers, trace_chains
+from camgui.corners.edges import keep_strong, measure_edges
+from camgui.corners.line_test import running_sums
+from camgui.corners.meetings import find_hosts
+from camgui.corners.records import CHAIN, POINT
+from camgui.engine.jigsaw import Jigsaw
+
+_FAINTEST = 0.04  # of the range of the pieces' means
+_SPECK = 12  # px: smaller pieces do not set that range
+
+
+class StrongBorders(NamedTuple):
+    pixels: np.ndarray  # float32, from 0 for the darkest piece to 1 for the brightest
+    grey_range: float  # what 1 is in the image's own units
+    points: np.ndarray
+    chains: np.ndarray
+    sums: np.ndarray
+
+
+def strong_borders(jigsaw: Jigsaw) -> StrongBorders:
+    means, sizes = jigsaw.pieces.mean, jigsaw.pieces.size
+    solid = means[sizes >= min(_SPECK, sizes.max())]
+    grey_range = float(np.ptp(solid) or np.ptp(means) or 1)
+    pixels = np.empty(jigsaw.labels.shape, np.float32)
+    np.subtract(jigsaw.brightness, solid.min(), out=pixels, casting="unsafe")
+    pixels /= grey_range
+    levels = ((means - solid.min()) / grey_range).astype(np.float32).take(jigsaw.labels)
+    dissolve_slivers(levels, pixels)
+    dissolve_slivers(levels.T, pixels.T)
+
+    edge_count = sum(np.count_nonzero(a[1:] != a[:-1]) for a in (levels, levels.T))
+    points, chains = _room_for(int(edge_count))
+    chains = chains[: trace_chains(levels, _FAINTEST, points, chains)]
+    measure_edges(pixels, levels, _FAINTEST, points, chains)
+
+    strong_points, strong = _room_for(int(edge_count))
+    strong = strong[: keep_strong(points, chains, strong_points, strong)].copy()
+    strong_points = strong_points[: strong["stop"].max(initial=0)].copy()
+    find_hosts(strong_points, strong, np.zeros(levels.shape, np.int32))
+    sums = running_sums(strong_points, strong)
+    return StrongBorders(pixels, grey_range, strong_points, strong, sums)
+
+
+def _room_for(edge_count: int) -> tuple[np.ndarray, np.ndarray]:
+    return np.empty(edge_count, POINT), np.empty(edge_count // SHORTEST_CHAIN, CHAIN)

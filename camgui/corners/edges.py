@@ -1,0 +1,203 @@
+"""What the grey levels say about a chain: where it is a real edge, and where exactly it lies."""
+
+import math
+
+import numpy as np
+
+from camgui.jit import helper, kernel
+
+SHARPNESS = 3.0  # an edge's step, over the change in as many pixels beside it
+_MASKED = 2.5  # an edge beside one this much higher is its halo
+_LONGEST_GAP = 8  # weak points that a strong chain may cross
+_SHORTEST_EDGE = 10
+
+# The columns of a profile across the border.
+_BRIGHT, _DARK, _BRIGHT_SLOPE, _DARK_SLOPE = range(4)
+
+
+@helper
+def grey_at(pixels: np.ndarray, x: float, y: float) -> float:
+    x = min(max(x, 0.0), pixels.shape[1] - 1.001)
+    y = min(max(y, 0.0), pixels.shape[0] - 1.001)
+    column, row = int(x), int(y)
+    x, y = x - column, y - row
+    upper = pixels[row, column] * (1 - x) + pixels[row, column + 1] * x
+    lower = pixels[row + 1, column] * (1 - x) + pixels[row + 1, column + 1] * x
+    return upper * (1 - y) + lower * y
+
+
+@kernel
+def measure_edges(
+    pixels: np.ndarray, levels: np.ndarray, faintest: float, points: np.ndarray, chains: np.ndarray
+) -> None:
+    """Set each chain's noise, and each point's levels, strength and sub-pixel position."""
+    for chain in chains:
+        own = points[chain.start : chain.stop]
+        frames = _frames(own, chain.closed)
+        profiles, noise, contrast = _profiles(pixels, levels, own, frames)
+        chain.noise = noise / contrast
+        # Average along the chain until the noise is well below the contrast.
+        reach = int(min(5 + 100 * chain.noise**2, len(own)))
+        trust = 0.15 / (0.15 + 4 * chain.noise**2)
+        for i in range(len(own)):
+            point = own[i]
+            first, last = max(i - reach, 0), min(i + reach + 1, len(own))
+            chance = 2 * noise / math.sqrt(last - first)
+            point.bright = _level(point.bright, _mean(profiles, _BRIGHT, first, last), chance)
+            point.dark = _level(point.dark, _mean(profiles, _DARK, first, last), chance)
+            step = point.bright - point.dark
+            above = abs(_mean(profiles, _BRIGHT_SLOPE, first, last))
+            below = abs(_mean(profiles, _DARK_SLOPE, first, last))
+            clutter = min(above, below) * 0.75 + max(above, below) * 0.25 - chance
+            point.strong = step > max(faintest, SHARPNESS * clutter, max(above, below) / _MASKED)
+            point.x, point.y, nx, ny = frames[i, 0], frames[i, 1], frames[i, 2], frames[i, 3]
+            if point.strong:
+                shift = trust * _offset(pixels, point, nx, ny)
+                point.x, point.y = point.x + shift * nx, point.y + shift * ny
+
+
+@helper
+def _frames(points: np.ndarray, closed: bool) -> np.ndarray:
+    """Each point without the grid's stairs, and the unit normal towards the bright side."""
+    count = len(points)
+    frames = np.empty((count, 4))
+    for i in range(count):
+        before, after = points[_along(i - 1, count, closed)], points[_along(i + 1, count, closed)]
+        frames[i, 0] = (before.x + 2 * points[i].x + after.x) / 4
+        frames[i, 1] = (before.y + 2 * points[i].y + after.y) / 4
+        before, after = points[_along(i - 3, count, closed)], points[_along(i + 3, count, closed)]
+        dx, dy = after.x - before.x, after.y - before.y
+        length = max(math.sqrt(dx * dx + dy * dy), 1e-9)
+        frames[i, 2], frames[i, 3] = dy / length, -dx / length
+    return frames
+
+
+@helper
+def _along(i: int, count: int, closed: bool) -> int:
+    if i < 0:
+        return i + count if closed else 0
+    if i >= count:
+        return i - count if closed else count - 1
+    return i
+
+
+@helper
+def _profiles(
+    pixels: np.ndarray, levels: np.ndarray, points: np.ndarray, frames: np.ndarray
+) -> tuple[np.ndarray, float, float]:
+    """Prefix sums of the profile along the chain, the pixel noise and the mean contrast."""
+    profiles = np.zeros((len(points) + 1, 4))
+    noise = contrast = 0.0
+    for i in range(len(points)):
+        point = points[i]
+        middle = (point.bright + point.dark) / 2
+        contrast += point.bright - point.dark
+        for side in (_BRIGHT, _DARK):
+            sign, level = (1.0, point.bright) if side == _BRIGHT else (-1.0, point.dark)
+            row, column = _pixel(pixels, frames, i, 3 * sign)
+            # In a thin piece or a sharp tip, the sample has left the piece again.
+            if sign * (levels[row, column] - middle) > 0:
+                level = pixels[row, column]
+            noise += abs(
+                (pixels[row, column] - pixels[row - 1, column])
+                - (pixels[row, column - 1] - pixels[row - 1, column - 1])
+            )
+            row, column = _pixel(pixels, frames, i, 6 * sign)
+            slope = pixels[row, column] - level
+            if sign * (levels[row, column] - middle) <= 0 and abs(slope) < 1.5 * (
+                point.bright - point.dark
+            ):
+                slope = 0.0
+            profiles[i + 1, side] = profiles[i, side] + level
+            profiles[i + 1, side + 2] = profiles[i, side + 2] + slope
+    deviation = noise / (2 * len(points)) * math.sqrt(math.pi / 2) / 2
+    return profiles, deviation, contrast / len(points)
+
+
+@helper
+def _pixel(pixels: np.ndarray, frames: np.ndarray, i: int, distance: float) -> tuple[int, int]:
+    row = int(frames[i, 1] + distance * frames[i, 3] + 0.5)
+    column = int(frames[i, 0] + distance * frames[i, 2] + 0.5)
+    return min(max(row, 1), pixels.shape[0] - 1), min(max(column, 1), pixels.shape[1] - 1)
+
+
+@helper
+def _mean(profiles: np.ndarray, column: int, first: int, last: int) -> float:
+    return (profiles[last, column] - profiles[first, column]) / (last - first)
+
+
+@helper
+def _level(whole_piece: float, nearby: float, chance: float) -> float:
+    """The piece's mean is the more precise, unless shading makes it differ from what is near."""
+    return whole_piece if abs(nearby - whole_piece) < 2 * chance else nearby
+
+
+@helper
+def _offset(pixels: np.ndarray, point: np.record, nx: float, ny: float) -> float:
+    """How far along the normal a step would lie that had the same area under it."""
+    darkness = 0.0
+    for distance in (-1.0, 0.0, 1.0):
+        grey = grey_at(pixels, point.x + distance * nx, point.y + distance * ny)
+        darkness += (point.bright - grey) / (point.bright - point.dark) - 0.5
+    return min(max(darkness, -1.5), 1.5)
+
+
+@kernel
+def keep_strong(
+    points: np.ndarray, chains: np.ndarray, kept_points: np.ndarray, kept: np.ndarray
+) -> int:
+    """Copy out the strong parts of the chains, and return how many there are.
+
+    A loop is made to start at its outermost point, which is a corner if it has any.
+    """
+    count = used = 0
+    for chain in chains:
+        own = points[chain.start : chain.stop]
+        size = len(own)
+        first = _end_of_longest_gap(own) if chain.closed else 0
+        closed = first < 0
+        if closed:
+            first = _outermost(own)
+        begin, gap, strong = used, 0, 0
+        for i in range(size):
+            point = own[(first + i) % size]
+            if closed or point.strong or used > begin:
+                kept_points[used] = point
+                used += 1
+                strong += point.strong
+                gap = 0 if closed or point.strong else gap + 1
+            if gap > _LONGEST_GAP or i == size - 1:
+                used -= gap
+                if strong >= _SHORTEST_EDGE:
+                    part = kept[count]
+                    part.start, part.stop = begin, used
+                    part.closed, part.noise = closed, chain.noise
+                    count += 1
+                else:
+                    used = begin
+                begin, gap, strong = used, 0, 0
+    return count
+
+
+@helper
+def _end_of_longest_gap(loop: np.ndarray) -> int:
+    """A point that follows a long run of weak ones, or -1 if the loop is strong all round."""
+    gap = 0
+    for i in range(len(loop) + _LONGEST_GAP):
+        gap = 0 if loop[i % len(loop)].strong else gap + 1
+        if gap > _LONGEST_GAP:
+            return (i + 1) % len(loop)
+    return -1
+
+
+@helper
+def _outermost(loop: np.ndarray) -> int:
+    x = y = 0.0
+    for point in loop:
+        x, y = x + point.x / len(loop), y + point.y / len(loop)
+    best, farthest = 0, 0.0
+    for i in range(len(loop)):
+        distance = (loop[i].x - x) ** 2 + (loop[i].y - y) ** 2
+        if distance > farthest:
+            best, farthest = i, distance
+    return best

@@ -1,0 +1,183 @@
+"""Harris and SUSAN, the detectors that the paper compares with, and a search for their best.
+
+Both get Gaussian smoothing first and a sub-pixel position last, which the paper's did not.
+"""
+
+import functools
+import itertools
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from camgui.lab.corner_scores import CornerScore, score_corners, total
+from camgui.lab.polygons import Scene
+
+MOST_CORNERS = 5000
+
+
+class Settings(NamedTuple):
+    threshold: float
+    smoothing: float  # px, the Gaussian's deviation
+    shape: float  # Harris: the deviation of its window. SUSAN: its geometric threshold
+    refinement: int  # px, the radius of Förstner's window; 0 interpolates the response's peak
+
+
+@dataclass(frozen=True)
+class Peer:
+    name: str
+    respond: Callable[["Picture", Settings], np.ndarray]  # positive at corners
+    default: Settings
+    threshold_unit: str
+    thresholds: Sequence[float]
+    smoothings: Sequence[float]
+    shape_name: str
+    shapes: Sequence[float]
+
+    @property
+    def starts(self) -> list[Settings]:
+        """One setting for each smoothing and shape, to be given its best threshold."""
+        pairs = itertools.product(self.smoothings, self.shapes)
+        return [self.default._replace(smoothing=s, shape=shape) for s, shape in pairs]
+
+    def describe(self, settings: Settings) -> str:
+        _, smoothing, shape, radius = settings
+        position = f"Förstner within {radius} px" if radius else "interpolated peak"
+        return f"smoothing {smoothing:g} px, {self.shape_name} {shape:g}, {position}"
+
+
+class Picture:
+    """An image that remembers its last smoothing and response, so thresholds are quick to try."""
+
+    def __init__(self, pixels: np.ndarray) -> None:
+        self._grey = pixels.astype(np.float32)
+        if pixels.dtype != np.uint8:
+            self._grey -= self._grey.min()
+            self._grey *= 255 / (self._grey.max() or 1)
+        self.smoothed = functools.lru_cache(2)(self._smoothed)
+        self.harris = functools.lru_cache(1)(self._harris)
+
+    def _smoothed(self, smoothing: float) -> np.ndarray:
+        from scipy.ndimage import gaussian_filter
+
+        return gaussian_filter(self._grey, smoothing)
+
+    def _harris(self, smoothing: float, window: float) -> np.ndarray:
+        """The response's fourth root, which grows as contrast does, in % of the strongest."""
+        from skimage.feature import corner_harris
+
+        # scikit-image pads with zeros, which would put corners on the frame.
+        pad = int(4 * window) + 2
+        padded = np.pad(self.smoothed(smoothing), pad, mode="edge")
+        response = corner_harris(padded, k=0.02, sigma=window)[pad:-pad, pad:-pad]
+        response = np.sqrt(np.sqrt(response.clip(0)))
+        return response * (100 / (response.max() or 1))
+
+
+def _harris(picture: Picture, settings: Settings) -> np.ndarray:
+    response = picture.harris(settings.smoothing, settings.shape)
+    return response * (response >= settings.threshold)
+
+
+def _susan(picture: Picture, settings: Settings) -> np.ndarray:
+    from camgui.lab.susan import susan_response
+
+    grey = picture.smoothed(settings.smoothing)
+    return susan_response(grey, float(settings.threshold), settings.shape)
+
+
+_REFINEMENTS = (0, 3, 5, 8)
+HARRIS = Peer(
+    "Harris",
+    _harris,
+    default=Settings(30, 1.0, 2.0, 5),
+    threshold_unit="% of the strongest",
+    thresholds=range(15, 91, 5),
+    smoothings=(0.0, 1.0, 1.5, 2.2, 3.0),
+    shape_name="window",
+    shapes=(1.5, 2.5, 4.0),
+)
+SUSAN = Peer(
+    "SUSAN",
+    _susan,
+    default=Settings(20, 0.0, 0.5, 3),
+    threshold_unit="grey levels",
+    thresholds=(3, 4, 6, 8, 10, 12, 14, 17, 20, 24, 28, 34, 40, 50),
+    smoothings=(0.0, 0.6, 1.0, 1.5, 2.2),
+    shape_name="geometric threshold",
+    shapes=(0.5, 0.6),
+)
+PEERS = (HARRIS, SUSAN)
+
+
+def detect(peer: Peer, picture: Picture, settings: Settings) -> np.ndarray:
+    """The (n, 2) corners, strongest first, and no more than `MOST_CORNERS`."""
+    response = np.pad(peer.respond(picture, settings), 2)
+    rows, columns = np.nonzero(response > 0)
+    for dy, dx in np.ndindex(5, 5):
+        own, other = response[rows, columns], response[rows + dy - 2, columns + dx - 2]
+        peak = own > other if (dy, dx) < (2, 2) else own >= other
+        rows, columns = rows[peak], columns[peak]
+    order = np.argsort(-response[rows, columns])[:MOST_CORNERS]
+    rows, columns = rows[order], columns[order]
+    peaks = np.column_stack([columns, rows]) - 2
+    if settings.refinement:
+        return _forstner(picture.smoothed(settings.smoothing), peaks, settings.refinement)
+    peak = response[rows, columns][:, None]
+    before = np.column_stack([response[rows, columns - 1], response[rows - 1, columns]])
+    after = np.column_stack([response[rows, columns + 1], response[rows + 1, columns]])
+    return peaks + (after - before) / (2 * (2 * peak - before - after) + 1e-9)
+
+
+def _forstner(grey: np.ndarray, peaks: np.ndarray, radius: int) -> np.ndarray:
+    """The point nearest all the edges' tangents in a window, where that lies in the window."""
+    span = np.arange(-radius - 1, radius + 2)
+    rows = (peaks[:, 1, None] + span).clip(0, grey.shape[0] - 1)
+    columns = (peaks[:, 0, None] + span).clip(0, grey.shape[1] - 1)
+    windows = grey[rows[:, :, None], columns[:, None, :]].astype(float)
+    gx = windows[:, 1:-1, 2:] - windows[:, 1:-1, :-2]
+    gy = windows[:, 2:, 1:-1] - windows[:, :-2, 1:-1]
+    across = gx * span[1:-1] + gy * span[1:-1, None]
+    weight = gx * gx + gy * gy  # so that noise, with its small gradients, counts for less
+    xx, xy, yy, bx, by = (
+        (weight * term).sum(axis=(1, 2))
+        for term in (gx * gx, gx * gy, gy * gy, gx * across, gy * across)
+    )
+    shift = np.array([yy * bx - xy * by, xx * by - xy * bx]) / (xx * yy - xy * xy + 1e-9)
+    return peaks + (shift * (np.abs(shift).max(axis=0) <= radius)).T
+
+
+class Trials:
+    """A peer's scores on some scenes, each setting worked out once."""
+
+    def __init__(self, peer: Peer, scenes: Sequence[Scene]) -> None:
+        self.peer = peer
+        self._cases = [(Picture(scene.pixels), scene) for scene in scenes]
+        self.score = functools.cache(self._score)
+
+    def _score(self, settings: Settings) -> CornerScore:
+        return total(
+            score_corners(detect(self.peer, picture, settings), scene)
+            for picture, scene in self._cases
+        )
+
+    def _merit(self, settings: Settings) -> tuple[float, float]:
+        score = self.score(settings)
+        return score.quality, -score.squared_error
+
+    def best_threshold(self, settings: Settings) -> Settings:
+        """Lower the threshold until false corners alone rule out a better quality."""
+        tried: list[Settings] = []
+        for threshold in reversed(self.peer.thresholds):
+            tried.append(settings._replace(threshold=threshold))
+            score = self.score(tried[-1])
+            if score.true < score.detected * max(self.score(s).quality for s in tried):
+                break
+        return max(tried, key=self._merit)
+
+    def best(self, candidates: Sequence[Settings]) -> Settings:
+        """The best of the candidates, with its refinement and threshold tuned once more."""
+        best = max(candidates, key=self._merit)
+        best = max((best._replace(refinement=r) for r in _REFINEMENTS), key=self._merit)
+        return self.best_threshold(best)
