@@ -15,7 +15,8 @@ class Formation(QObject):
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.seconds = 1.0  # for the whole showing
+        self.usual_seconds = 1.0
+        self.seconds = self.usual_seconds  # for the whole of this showing
         self.steps: list[Step] = []
         self.position = -1
         self.active = False
@@ -29,6 +30,7 @@ class Formation(QObject):
         return self.steps[self.position] if self.position >= 0 else None
 
     def begin(self, playing: bool = True) -> None:
+        self.seconds = self.usual_seconds
         self._reset(active=True, playing=playing)
 
     def end(self) -> None:

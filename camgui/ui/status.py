@@ -50,7 +50,7 @@ class Status(QStatusBar):
         if point is None or (frame := self._document.current) is None:
             self.pixel.clear()
             return
-        row, column = pixel_at(point)
+        column, row = pixel_at(point)
         self.pixel.setText(f"{column}, {row}:  {frame.pixels[row, column]:.5g}")
 
     def _show_activity(self) -> None:

@@ -1,11 +1,20 @@
 """Small builders, so that every panel looks the same and users' text stays text."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QMenu, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import (
+    QComboBox,
+    QHBoxLayout,
+    QLabel,
+    QMenu,
+    QSizePolicy,
+    QToolButton,
+    QWidget,
+)
 
 from camgui.ui import theme
 
@@ -54,10 +63,38 @@ def action(
     return entry
 
 
+def choice(
+    menu: QMenu,
+    title: str,
+    tip: str,
+    options: Mapping[Any, str],
+    run: Callable[[Any], object],
+    first: object = None,
+) -> QComboBox:
+    """A drop-down list of `options` (value: caption), and a sub-menu that mirrors it."""
+    box = QComboBox()
+    box.setToolTip(tip)
+    box.setAccessibleName(title)
+    box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    box.addItems(list(options.values()))
+    values, inner = list(options), menu.addMenu(title)
+    group = QActionGroup(inner)
+    entries = [
+        action(inner, caption, tip, partial(box.setCurrentIndex, index), group=group)
+        for index, caption in enumerate(options.values())
+    ]
+    entries[values.index(first) if first in values else 0].setChecked(True)
+    box.currentIndexChanged.connect(lambda index: entries[index].setChecked(True))
+    box.currentIndexChanged.connect(lambda index: run(values[index]))
+    return box
+
+
 def button(entry: QAction) -> QToolButton:
     """A panel button that mirrors an action. `entry.setIconText` gives it a shorter caption."""
     widget = QToolButton()
     widget.setDefaultAction(entry)
+    if not entry.icon().isNull():
+        widget.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     widget.setProperty("role", "button")
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     widget.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)

@@ -37,7 +37,7 @@ class User:
     def __init__(self, window):
         self.window = window
         self.document = window.document
-        self.document.formation.seconds = 0
+        self.document.formation.usual_seconds = 0
         window.resize(1280, 720)
         window.show()
         self.activate()

@@ -1,6 +1,7 @@
 """Overlays made from label images and masks."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from camgui.ui import theme
 from camgui.ui.canvas.raster import Overlay, rgba
@@ -48,13 +49,23 @@ class FillOverlay(Overlay):
         super().__init__()
         self.labels: np.ndarray | None = None
         self._table = np.zeros(1, np.uint32)
+        self._cell = 1
 
     def set_fill(
-        self, labels: np.ndarray | None, table: np.ndarray | list[int] | None = None
+        self,
+        labels: np.ndarray | None,
+        table: ArrayLike = (0,),
+        cell: int = 1,
+        shape: tuple[int, ...] | None = None,
     ) -> None:
-        self.labels, self._table = labels, np.asarray([0] if table is None else table, np.uint32)
-        self.refresh(None if labels is None else labels.shape)
+        """Show a label image, or a grid of labelled cells over an image of `shape`."""
+        self.labels, self._table, self._cell = labels, np.asarray(table, np.uint32), cell
+        self.refresh(None if labels is None else shape or labels.shape)
+
+    def set_table(self, table: ArrayLike) -> None:
+        self._table = np.asarray(table, np.uint32)
+        self.redraw()
 
     def colours(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
         assert self.labels is not None
-        return self._table.take(sample(self.labels, rows, columns), mode="clip")
+        return self._table.take(sample(self.labels, rows, columns, self._cell), mode="clip")

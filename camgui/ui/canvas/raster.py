@@ -33,6 +33,9 @@ class ScreenItem(pg.GraphicsObject):
         if bounds != self._bounds:
             self.prepareGeometryChange()
             self._bounds = bounds
+        self.redraw()
+
+    def redraw(self) -> None:
         self._drawn = None
         self.update()
 

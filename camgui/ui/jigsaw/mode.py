@@ -1,9 +1,106 @@
-"""Jigsaw mode."""
+"""Jigsaw mode: its parts, and the piece or border that the user points at or picks."""
 
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+
+from camgui.io.tables import piece_columns
+from camgui.ui.canvas.viewpoint import Point
+from camgui.ui.jigsaw.display import Display
+from camgui.ui.jigsaw.forming import Forming
+from camgui.ui.jigsaw.inspector import Choice, Inspector, choice_at, read
+from camgui.ui.jigsaw.reference import Reference
+from camgui.ui.jigsaw.table import PieceTable
+from camgui.ui.jigsaw.views import ChoiceOverlay
 from camgui.ui.mode import Mode
+from camgui.ui.widgets import heading
+
+if TYPE_CHECKING:
+    from camgui.ui.window import Window
+
+_BORDER_REACH = 2.5  # screen pixels
 
 
 class JigsawMode(Mode):
     title = "Jigsaw"
     tip = "Watch the image being cut into pieces, and inspect them"
     shows_jigsaw = True
+
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self.picked: Choice = ()
+        self.hovered: Choice = ()
+        self.forming = Forming(self)
+        self.display = Display(self)
+        self.inspector = Inspector()
+        self.table = PieceTable()
+        self.column.addWidget(heading("Pieces"))
+        self.column.addWidget(self.inspector)
+        self.column.addWidget(self.table, 1)
+        self.reference = Reference(self)
+        self.picked_overlay = self.layer.add(ChoiceOverlay(0.3))
+        self.hovered_overlay = self.layer.add(ChoiceOverlay(0.15))
+        self.table.chosen.connect(self._pick_from_table)
+        self.document.jigsaw_changed.connect(self._follow_jigsaw)
+        window.playback.play.toggled.connect(self._fill_table)
+        self.set_hint("Click a piece or a border to keep its numbers in view.")
+
+    def enter(self) -> None:
+        self._follow_jigsaw()
+        for part in (self.forming, self.display, self.reference):
+            part.refresh()
+
+    def leave(self) -> None:
+        self.display.refresh()
+
+    def hover(self, point: Point | None) -> None:
+        choice = self._choice_at(point) if point else ()
+        if choice != self.hovered:
+            self.hovered = choice
+            self.hovered_overlay.set_choice(self.document.jigsaw, choice)
+            self._inspect()
+
+    def click(self, point: Point, button: Qt.MouseButton, modifiers: Qt.KeyboardModifier) -> None:
+        choice = self._choice_at(point)
+        self._pick(() if choice == self.picked or button != Qt.MouseButton.LeftButton else choice)
+
+    def _choice_at(self, point: Point) -> Choice:
+        jigsaw = self.document.jigsaw
+        if jigsaw is None or self.document.formation.active:
+            return ()
+        return choice_at(jigsaw.labels, point, _BORDER_REACH / self.canvas.scale_on_screen)
+
+    def _pick(self, choice: Choice) -> None:
+        self.picked = choice
+        self.picked_overlay.set_choice(self.document.jigsaw, choice)
+        self.table.select(choice[0] if len(choice) == 1 else None)
+        self._inspect()
+
+    def _pick_from_table(self, piece: int) -> None:
+        self._pick((piece,))
+        x, y = (float(self.table.pieces.columns[axis][piece]) for axis in "xy")
+        if not self.canvas.rect().contains(self.canvas.to_screen((x, y)).toPoint()):
+            self.canvas.viewpoint.move((x, y))
+
+    def _inspect(self) -> None:
+        jigsaw, choice = self.document.jigsaw, self.hovered or self.picked
+        if jigsaw and choice:
+            self.worker.latest(
+                "reading", lambda: read(jigsaw, choice), self.inspector.set_reading, keep_up=True
+            )
+        else:
+            self.worker.cancel("reading")
+            self.inspector.set_reading(None)
+
+    def _follow_jigsaw(self) -> None:
+        self.hover(None)
+        self._pick(())
+        self._fill_table()
+
+    def _fill_table(self) -> None:
+        """Nobody can read the table while a loop plays, so it then stays empty."""
+        jigsaw = self.document.jigsaw
+        self.worker.cancel("piece table")
+        self.table.set_columns({})
+        if jigsaw and self.active and not self.window.playback.play.isChecked():
+            self.worker.latest("piece table", lambda: piece_columns(jigsaw), self.table.set_columns)

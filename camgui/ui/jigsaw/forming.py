@@ -1,0 +1,83 @@
+"""The controls for watching the jigsaw form: the model, play, pause, step and pace."""
+
+from functools import partial
+
+from PySide6.QtCore import QObject
+
+from camgui.engine.jigsaw import MODELS
+from camgui.ui import theme
+from camgui.ui.mode import Mode
+from camgui.ui.widgets import action, choice, heading, label, row
+
+_PACES = {1.0: "1 s", 3.0: "3 s", 10.0: "10 s", 30.0: "30 s"}
+
+
+class Forming(QObject):
+    def __init__(self, mode: Mode) -> None:
+        super().__init__(mode)
+        self._mode, self._document = mode, mode.document
+        self._formation = formation = mode.document.formation
+        self._seconds = 3.0
+        menu = mode.menu
+        tip = "The statistics by which pieces are told apart, in every mode"
+        self.model = choice(menu, "Model", tip, MODELS, self._document.set_model)
+        tip = "Replay, pause or resume the forming of the jigsaw"
+        self.play = action(menu, "Replay", tip, self._play, "R", icon="play")
+        back = partial(self._step, forward=False)
+        self.back = action(menu, "Step back", "Go back one operation", back, ",", icon="back")
+        tip, forward = "Show one more operation", partial(self._step, forward=True)
+        self.forward = action(menu, "Step", tip, forward, ".", icon="forward")
+        self.back.setIconText("Back")
+        self.pace = choice(menu, "Pace", "How long a replay takes", _PACES, self._set_pace, 3.0)
+        menu.addSeparator()
+        self.caption = label()
+        controls = row(self.play, self.back, self.forward, self.pace)
+        for widget in (heading("Creep and merge"), self.model, controls, self.caption):
+            mode.column.addWidget(widget)
+        formation.changed.connect(self.refresh)
+        self._document.jigsaw_changed.connect(self.refresh)
+
+    def refresh(self) -> None:
+        if not self._mode.active:
+            return
+        formation, jigsaw = self._formation, self._document.jigsaw
+        self.play.setText(
+            "Pause" if formation.playing else "Play" if formation.active else "Replay"
+        )
+        self.play.setIcon(theme.icon("pause" if formation.playing else "play"))
+        self.back.setEnabled(formation.position > 0)
+        if step := formation.step:
+            total = f" of {len(formation.steps)}" if formation.steps[-1].jigsaw else ""
+            self.caption.setText(
+                f"{step.operation.capitalize()}, on {step.cell} px cells"
+                f"  ·  step {formation.position + 1}{total}"
+            )
+        elif jigsaw and not formation.active:
+            self.caption.setText(f"{jigsaw.count:,} piece{'s' * (jigsaw.count != 1)}")
+        else:
+            self.caption.setText("Segmenting…")
+
+    def _play(self) -> None:
+        if self._formation.active:
+            self._formation.seconds = self._seconds
+            self._formation.set_playing(not self._formation.playing)
+        else:
+            self._begin(playing=True)
+
+    def _step(self, forward: bool) -> None:
+        if not self._formation.active:
+            self._begin(playing=False)
+            return
+        self._formation.set_playing(False)
+        if forward:
+            self._formation.advance()
+        else:
+            self._formation.go_back()
+
+    def _begin(self, playing: bool) -> None:
+        self._mode.window.playback.play.setChecked(False)
+        self._document.watch_forming(playing)
+        self._formation.seconds = self._seconds
+
+    def _set_pace(self, seconds: float) -> None:
+        self._seconds = self._formation.seconds = seconds

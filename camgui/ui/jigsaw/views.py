@@ -1,0 +1,161 @@
+"""Ways to draw a jigsaw: mean fill, border strength, quadtree cells, and the chosen piece."""
+
+import numpy as np
+from PySide6.QtGui import QColor
+
+from camgui.engine.borders import border_cells, border_index
+from camgui.engine.jigsaw import Jigsaw, Step
+from camgui.ui import theme
+from camgui.ui.canvas.picture import Picture
+from camgui.ui.canvas.pieces import edges, sample
+from camgui.ui.canvas.raster import Overlay, rgba
+from camgui.ui.canvas.viewpoint import Viewpoint
+
+# Weak to strong. Lightness rises all the way, so the order survives any colour blindness.
+RAMP = ("#4636b8", "#a52c8f", "#e5603c", "#fbb41a", "#fcffa4")
+STRENGTH_DECADES = (1, 5)  # the ramp spans -delta from 10 to 100,000
+_CELL_DOUBLINGS = 6
+_STEP_SAMPLES = 100_000
+
+
+def ramp(positions: np.ndarray, opacity: float = 1.0) -> np.ndarray:
+    """`rgba` colours for positions from 0 to 1."""
+    stops = np.array([QColor(colour).toTuple() for colour in RAMP]) * opacity
+    places = np.linspace(0, 1, len(RAMP))
+    return _packed(*(np.interp(positions, places, band).round() for band in stops.T))
+
+
+def mean_shades(labels: np.ndarray, shown: np.ndarray) -> np.ndarray:
+    """Each label's mean in each band, from 0 to 1; NaN for a label that is absent."""
+    bands = shown.reshape(labels.size, -1).T
+    with np.errstate(invalid="ignore"):
+        sums = np.stack([np.bincount(labels.ravel(), band) for band in bands], axis=1)
+        return sums / np.bincount(labels.ravel())[:, None] / np.iinfo(shown.dtype).max
+
+
+def step_shades(step: Step, picture: Picture) -> np.ndarray:
+    """`mean_shades` of an unfinished jigsaw, from a sample that is small enough for any thread."""
+    height, width = picture.shape
+    stride = int(np.ceil(np.sqrt(height * width / _STEP_SAMPLES)))
+    labels = sample(step.grid, np.arange(0, height, stride), np.arange(0, width, stride), step.cell)
+    return mean_shades(labels, picture.levels[0][::stride, ::stride])
+
+
+def fill_table(shades: np.ndarray, viewpoint: Viewpoint) -> np.ndarray:
+    """Colours for a `FillOverlay`. Absent labels, and any past the last, are see-through."""
+    toned = np.broadcast_to(viewpoint.toned(np.nan_to_num(shades)), (len(shades), 3))
+    return np.append(_packed(*toned.T, 255 * np.isfinite(shades[:, 0])), np.uint32(0))
+
+
+def strength_colours(jigsaw: Jigsaw) -> np.ndarray:
+    weakest, strongest = STRENGTH_DECADES
+    decades = np.log10(np.maximum(-jigsaw.borders.delta, 1))
+    return ramp((decades - weakest) / (strongest - weakest))
+
+
+def cell_sides(jigsaw: Jigsaw) -> np.ndarray:
+    """For each pixel, the side of the smallest border cell that covers it, or 0."""
+    x, y, side = border_cells(jigsaw).T
+    height, width = jigsaw.labels.shape
+    size = 2**_CELL_DOUBLINGS
+    sides = np.zeros((-(-height // size), -(-width // size)), np.uint8)
+    while True:
+        chosen = side == size
+        sides[y[chosen] // size, x[chosen] // size] = size
+        if size == 1:
+            return sides[:height, :width].copy()
+        sides, size = sides.repeat(2, axis=1).repeat(2, axis=0), size // 2
+
+
+class StrengthOverlay(Overlay):
+    def __init__(self) -> None:
+        super().__init__()
+        self.jigsaw: Jigsaw | None = None
+
+    def set_jigsaw(self, jigsaw: Jigsaw | None) -> None:
+        self.jigsaw = jigsaw
+        self.refresh(jigsaw.labels.shape if jigsaw and jigsaw.count > 1 else None)
+
+    def colours(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        assert self.jigsaw is not None
+        jigsaw, table = self.jigsaw, self.jigsaw.derived(strength_colours)
+        labels = sample(jigsaw.labels, rows, columns)
+        flat, width = labels.ravel(), len(columns)
+        here = np.flatnonzero(edges(labels))
+        across = (flat[here] != flat[here - 1]) & (here % width > 0)
+        there = here - np.where(across, 1, width)
+        first, second = np.minimum(flat[here], flat[there]), np.maximum(flat[here], flat[there])
+        found = border_index(jigsaw, np.stack([first, second], axis=1)).clip(max=len(table) - 1)
+        # Zoomed out, neighbours on screen need not touch in the image.
+        touch = (jigsaw.borders.first[found] == first) & (jigsaw.borders.second[found] == second)
+        colours = np.zeros(labels.size, np.uint32)
+        colours[there] = colours[here] = table[found] * touch
+        return colours.reshape(labels.shape)
+
+
+class CellsOverlay(Overlay):
+    """The cells as squares, coloured by size: the smallest, on the strongest borders, brightest."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.sides: np.ndarray | None = None
+        position = 1 - np.log2(np.maximum(np.arange(128), 1)) / _CELL_DOUBLINGS
+        self._table = np.concatenate([ramp(position, 0.3), ramp(position)])
+        self._table[::128] = 0
+
+    def set_sides(self, sides: np.ndarray | None) -> None:
+        self.sides = sides
+        self.refresh(None if sides is None else sides.shape)
+
+    def colours(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        assert self.sides is not None
+        sides = sample(self.sides, rows, columns)
+        # Two positions lie in different cells of side 2^k when they differ in bit k or above.
+        down, along = ((p ^ np.roll(p, 1)).clip(max=255).astype(np.uint8) for p in (rows, columns))
+        lines = edges(sides) | (np.maximum(down[:, None], along) >= sides)
+        outer = np.zeros_like(sides)  # the far side of a cell is drawn on its empty neighbour
+        outer[:, 1:] = sides[:, :-1]
+        np.maximum(outer[1:], sides[:-1], out=outer[1:])
+        outer *= sides == 0
+        return self._table.take(sides | outer | lines.view(np.uint8) * np.uint8(128))
+
+
+class ChoiceOverlay(Overlay):
+    """One piece, or two pieces and the border between them."""
+
+    def __init__(self, opacity: float) -> None:
+        super().__init__()
+        self._labels = np.zeros((1, 1), np.int32)
+        self.pieces: tuple[int, ...] = ()
+        self._tints = [np.uint32(rgba(colour, opacity)) for colour in (theme.YELLOW, theme.PINK)]
+
+    def set_choice(self, jigsaw: Jigsaw | None, pieces: tuple[int, ...]) -> None:
+        if pieces or self.pieces:
+            self._labels = jigsaw.labels if jigsaw and pieces else np.zeros((1, 1), np.int32)
+            self.pieces = pieces
+            self.refresh(self._labels.shape if pieces else None)
+
+    def colours(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        labels = sample(self._labels, rows, columns)
+        inside = labels == self.pieces[0]
+        colours = inside * self._tints[0]
+        if len(self.pieces) == 1:
+            colours[edges(inside)] = rgba(theme.YELLOW)
+            return colours
+        other = labels == self.pieces[1]
+        colours[other] = self._tints[1]
+        near, near_other = _grown(inside), _grown(other)
+        colours[near & other | near_other & inside] = rgba("white")
+        return colours
+
+
+def _grown(mask: np.ndarray) -> np.ndarray:
+    grown = mask | edges(mask)
+    grown[:-1] |= mask[1:]
+    grown[:, :-1] |= mask[:, 1:]
+    return grown
+
+
+def _packed(*bands: np.ndarray) -> np.ndarray:
+    red, green, blue, alpha = (band.astype(np.uint32) for band in bands)
+    return alpha << 24 | red << 16 | green << 8 | blue
