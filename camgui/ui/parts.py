@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from camgui.ui.contour.mode import ContourMode
 from camgui.ui.jigsaw.mode import JigsawMode
 from camgui.ui.mode import Mode
 
@@ -10,6 +11,7 @@ if TYPE_CHECKING:
     from camgui.ui.window import Window
 
 MODES: list[type[Mode]] = [
+    ContourMode,
     JigsawMode,
 ]
 

@@ -1,0 +1,1 @@
+"""Contour mode: outlining, correcting and measuring."""

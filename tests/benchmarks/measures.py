@@ -1,0 +1,92 @@
+"""The accuracy of the measures, and of carrying an outline through a loop.
+
+python -m tests.benchmarks.measures [DATA_FOLDER [SHEET.png]]
+
+With the data folder, the left ventricle of DIRW0007 is carried too, and drawn on SHEET.png.
+"""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageDraw
+from scipy.special import ellipe
+
+import camgui
+from camgui.lab.scores import dice
+from camgui.lab.speckle import beating_cavity
+from camgui.outline import edits, geometry
+from tests.outline.shapes import disc, ellipse_mask, outline_of
+
+# Model-labelled, on the first frame.
+VENTRICLE = [(260, 110), (286, 87), (325, 118), (348, 170), (354, 225), (343, 264), (279, 268)]
+VENTRICLE += [(268, 220), (260, 160)]
+
+
+def ellipse_errors(spacing, count=200):
+    """The worst error of each measure, in percent, on semi-axes of 40 to 120 px."""
+    rng, errors = np.random.default_rng(0), []
+    for _ in range(count):
+        minor, major = np.sort(rng.uniform(40, 120, 2)) * max(spacing)
+        centre, angle = rng.uniform(199, 201, 2), rng.uniform(0, np.pi)
+        mask = ellipse_mask((400, 400), centre, (major, minor), angle, spacing)
+        got = camgui.measure(outline_of(mask), mm_per_pixel=spacing)
+        circumference = 4 * major * ellipe(1 - (minor / major) ** 2)
+        ratios = [
+            got.area / (np.pi * major * minor),
+            got.perimeter / circumference,
+            got.longest_diameter / (2 * major),
+            got.perpendicular_diameter / (2 * minor),
+            got.ellipse_circumference / circumference,
+        ]
+        errors.append(100 * np.abs(np.array(ratios) - 1))
+    return np.max(errors, axis=0)
+
+
+def cavity_dice(seed):
+    loop = beating_cavity(seed)
+    first = camgui.trace(camgui.segment(loop[0].pixels), include=[loop[0].click])
+    outlines = camgui.propagate([frame.pixels for frame in loop], first)
+    return [dice(outlines[index].mask, frame.mask) for index, frame in enumerate(loop)]
+
+
+def ventricle(data, sheet):
+    """The areas through the loop, and the Dice after carrying to its end and back again."""
+    scan = camgui.read_scan(data / "dicom" / "DIRW0007")
+    first = edits.draw(geometry.spline(np.array(VENTRICLE, float)), scan.shape)
+    outlines = camgui.propagate(scan, first)
+    returned = camgui.propagate(scan, outlines[len(scan) - 1], len(scan) - 1)[0]
+    if sheet:
+        tiles = []
+        for index, outline in outlines.items():
+            tile = Image.fromarray(scan.frame(index)).convert("RGB")
+            ImageDraw.Draw(tile).polygon(outline.contour.ravel().tolist(), outline="yellow")
+            tiles.append(np.array(tile)[70:310, 230:390])
+        rows = [np.hstack(tiles[start : start + 13]) for start in range(0, len(tiles), 13)]
+        Image.fromarray(np.vstack(rows)).save(sheet)
+    areas = [camgui.measure(outline, scan, index).area for index, outline in outlines.items()]
+    return areas, dice(returned.mask, first.mask)
+
+
+def main(data=None, sheet=None):
+    print("| Figure | Must | Aim | Measured |\n|---|---|---|---|")
+    names = ("Area", "Perimeter", "Longest diameter", "Perpendicular", "Ellipse circumference")
+    errors = zip(ellipse_errors((1, 1)), ellipse_errors((0.2, 0.3)), strict=True)
+    for name, must, (square, oblong) in zip(names, ("0.5%", "1%", "", "", ""), errors, strict=True):
+        print(f"| {name}, worst: square / 2:3 pixels | {must} | | {square:.2f}% / {oblong:.2f}% |")
+    scores = [camgui.measure(disc((80.3, 60.1), radius)).roundness for radius in range(10, 56)]
+    worst = 100 * np.abs(np.array(scores) / (4 * np.pi) - 1).max()
+    print(f"| Roundness of a disc against 4π, radius 10 to 55, worst | 3% | | {worst:.2f}% |")
+    loops = np.array([cavity_dice(seed) for seed in range(10)])
+    print(f"| Beating cavity: Dice on the clicked frame | | | {loops[:, 0].mean():.3f} |")
+    for name, must, each in (("mean", 0.9, loops.mean(axis=1)), ("last frame", 0.88, loops[:, -1])):
+        measured = f"{each.mean():.3f} (worst loop {each.min():.3f})"
+        print(f"| Beating cavity: Dice, {name} | {must:.2f} | 0.95 | {measured} |")
+    if data:
+        areas, returned = ventricle(Path(data), sheet)
+        print(f"| DIRW0007 ventricle: area | | | {min(areas):.0f} to {max(areas):.0f} mm² |")
+        print(f"| DIRW0007 ventricle: Dice after carrying there and back | | | {returned:.3f} |")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
