@@ -15,7 +15,7 @@ from camgui.outline.model import Pixel
 
 ROUNDNESS_WEIGHT = 0.08  # of log(perimeter² / area), against evidence that sums to 1 at best
 STRADDLING = 0.02  # a piece is cut if this share of the target lies on each side of the evidence
-PATIENCE = 12  # pieces added without gain before growth stops
+PATIENCE = 12  # pieces added without gain, once no neighbour has evidence for it
 
 # Cauchy-Crofton: crossings in four directions measure a border alike at every slope.
 STRAIGHT, DIAGONAL = math.pi / 8, math.pi / 8 / math.sqrt(2)
@@ -126,8 +126,8 @@ def _link_borders(pieces: _Pieces) -> None:
 def _grow(pieces: _Pieces, seeds: np.ndarray, weight: float, turns: np.ndarray) -> None:
     """Add the best neighbour again and again, then go back to the best stage."""
     area = perimeter = evidence = 0.0
-    best, kept, turn = -np.inf, 0, 0
-    while turn < max(len(seeds), kept + PATIENCE):
+    best, kept, turn, hopeful = -np.inf, 0, 0, 0
+    while turn < max(kept, hopeful) + PATIENCE:
         chosen, highest = 0, -np.inf
         if turn < len(seeds):
             chosen = seeds[turn]
@@ -138,6 +138,8 @@ def _grow(pieces: _Pieces, seeds: np.ndarray, weight: float, turns: np.ndarray) 
                     score = pieces.vote[piece] - weight * math.log(
                         length**2 / (area + pieces.size[piece])
                     )
+                    if pieces.vote[piece] > 0:
+                        hopeful = turn
                     if score > highest:
                         chosen, highest = piece, score
         if not chosen:

@@ -1,5 +1,6 @@
 """The learned evidence that each place belongs with the clicks."""
 
+import functools
 from collections.abc import Sequence
 
 from camgui.outline.model import Point
@@ -22,6 +23,7 @@ def learned_belief(pyramid: Pyramid, include: Sequence[Point], exclude: Sequence
     return belief
 
 
+@functools.lru_cache(32)  # a further click, or a hover, repeats all the questions but its own
 def _answer(question: Question) -> Belief:
     view = question.view()
     return Belief(view, forward(shipped(), question.channels(view))[..., 0])

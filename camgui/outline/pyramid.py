@@ -20,6 +20,13 @@ class Pyramid(NamedTuple):
     box: Box
     reduction: int  # image pixels along one cell of the finest level
 
+    # By identity, so that answers about a pyramid can be remembered.
+    def __hash__(self) -> int:
+        return id(self)
+
+    def __eq__(self, other: object) -> bool:
+        return self is other
+
     @property
     def side(self) -> float:
         left, top, right, bottom = self.box

@@ -18,7 +18,7 @@ class Click(NamedTuple):
     include: bool
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Question:
     """The clicks so far, oldest first, and the last answer if there was one.
 

@@ -1,6 +1,8 @@
 """From clicks on a jigsaw to an outline: evidence, then pieces, then a smooth contour."""
 
-from collections.abc import Iterable, Sequence
+import functools
+import math
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
@@ -14,11 +16,13 @@ from camgui.outline.islands import clicked_islands
 from camgui.outline.model import METHODS, Outline, Point, checked_points
 from camgui.outline.patch import Patch
 from camgui.outline.polar import Belief
-from camgui.outline.pyramid import Pyramid, build_pyramid
+from camgui.outline.pyramid import Box, Pyramid, build_pyramid
 from camgui.outline.roundness import roundest_belief
 
+SMALL = 0.03  # a target's radius over the side of the view
+ZOOM = 3
 _BELIEFS = {"guided": learned_belief, "roundness": roundest_belief}
-T = {"pull": 0.5, "big": 2.0, "smooth": 2.0, "bias": 0.0}
+T = {"pull": 0.5, "big": 2.0, "smooth": 2.0, "bias": 0.0, "w": 0.08}
 
 
 def trace(
@@ -62,11 +66,28 @@ def believe(
     method: str = "guided",
 ) -> Belief:
     """A method's evidence, before any piece is chosen."""
-    return _BELIEFS[method](jigsaw.derived(_whole_pyramid), include, exclude)
+    find, pyramid_of = _BELIEFS[method], jigsaw.derived(_pyramids)
+    pyramid = pyramid_of(None)
+    spread = max(math.dist(include[0], point) for point in include)
+    # A target that covers few cells is looked for again in a window about the click.
+    while (
+        pyramid.reduction > 1
+        and spread < 2 * SMALL * pyramid.side
+        and find(pyramid, include[:1], ()).disc()[2] < SMALL * pyramid.side
+    ):
+        pyramid = pyramid_of(_window(include[0], pyramid.side / ZOOM, jigsaw.labels.shape))
+    return find(pyramid, include, exclude)
 
 
-def _whole_pyramid(jigsaw: Jigsaw) -> Pyramid:
-    return build_pyramid(jigsaw.brightness)
+def _pyramids(jigsaw: Jigsaw) -> Callable[[Box | None], Pyramid]:
+    return functools.lru_cache(4)(functools.partial(build_pyramid, jigsaw.brightness))
+
+
+def _window(centre: Point, side: float, shape: tuple[int, ...]) -> Box:
+    """A square about a point, moved in steps so that a hover mostly finds it ready."""
+    step = math.ceil(side / 8)
+    x, y = (round(coordinate / step) * step for coordinate in centre)
+    return max(x - 4 * step, 0), max(y - 4 * step, 0), min(x + 4 * step, shape[1]), min(y + 4 * step, shape[0])
 
 
 def board_for(
@@ -84,7 +105,7 @@ def _region(
     board, odds = board_for(belief, include, jigsaw.labels.shape)
     odds += T["bias"]
     pieces = aggregate(
-        board.of(jigsaw.labels), np.tanh(odds / 2), board.cells(include), board.cells(exclude)
+        board.of(jigsaw.labels), np.tanh(odds / 2), board.cells(include), board.cells(exclude), T['w']
     )
     joined = pieces.turn >= 0
     pull = T["pull"] + T["big"] * np.minimum(pieces.piece_size / joined.sum(), 1)
