@@ -12,16 +12,14 @@ from camgui.ui.contour.marks import Pen
 from camgui.ui.contour.tools import Button, Modifier, SketchingTool
 
 if TYPE_CHECKING:
-    from camgui.ui.contour.mode import ContourMode
+    from camgui.ui.contour.toolbox import Toolbox
 
 
 class CaliperTool(SketchingTool):
     """Two clicks or one drag. The points make a caliper, or go to `take` if that is given."""
 
-    def __init__(
-        self, mode: "ContourMode", take: Callable[[Point, Point], None] | None = None
-    ) -> None:
-        super().__init__(mode)
+    def __init__(self, box: "Toolbox", take: Callable[[Point, Point], None] | None = None) -> None:
+        super().__init__(box)
         self._take = take
         self._start: Point | None = None
 
@@ -49,7 +47,7 @@ class CaliperTool(SketchingTool):
             self.end_drag(point)
 
     def start_drag(self, point: Point, modifiers: Modifier) -> bool:
-        if self._start or not self.mode.canvas.is_on_image(point):
+        if self._start or not self.box.canvas.is_on_image(point):
             return False
         self._start = point
         for caliper in () if self._take else self.document.study.calipers_on(self.document.frame):

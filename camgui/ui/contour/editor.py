@@ -35,11 +35,13 @@ class Editor(QObject):
         self.method = "guided"
         self.structure_id: int | None = None  # None: the next click starts a new outline
         self.caliper_id: int | None = None
+        self.pending: list[tuple[int, Point | None]] = []  # each queued edit's frame and click
         self._last_id = 0
         self._chosen = False
-        self._seen = document.study
+        self._before = self._seen = document.study
         document.scan_changed.connect(self._forget)
         document.study_changed.connect(self._follow_study)
+        document.undo_stack.redoTextChanged.connect(self._reveal_undone)
         document.frame_changed.connect(self.changed)
 
     @property
@@ -73,6 +75,7 @@ class Editor(QObject):
         self._revise(
             "Add to outline" if include else "Remove from outline",
             lambda outline: edits().click(jigsaw(), outline, point, include, method),
+            point,
         )
 
     def start_automatically(self) -> None:
@@ -90,7 +93,8 @@ class Editor(QObject):
     def set_method(self, method: str) -> None:
         """Use a method from now on, and trace the selected outline again by it."""
         self.method = method
-        if self.outline and self.outline.traceable and self.outline.method != method:
+        outline = self.outline
+        if self.pending or (outline and outline.traceable and outline.method != method):
             jigsaw = self.document.jigsaw_getter()
             self._revise(
                 "Change method",
@@ -141,7 +145,7 @@ class Editor(QObject):
         assert self.document.scan is not None
         return self.document.scan.shape
 
-    def _revise(self, text: str, revise: Revision) -> None:
+    def _revise(self, text: str, revise: Revision, click: Point | None = None) -> None:
         id, frame = self.structure_id or self._new_id(), self.document.frame
 
         def change(study: Study) -> Study:
@@ -151,8 +155,14 @@ class Editor(QObject):
                 return study
             return study.with_outlines(id, {frame: new}) if new else study.without(id, frame)
 
-        self.document.edit_in_background(text, change, needs="outline")
+        self.pending.append((frame, click))
         self.select(id)
+        self.document.edit_in_background(text, change, needs="outline")
+        self.document.worker.after_queue(self._settle)
+
+    def _settle(self) -> None:
+        del self.pending[0]
+        self.changed.emit()
 
     def _new_id(self) -> int:
         # The study does not know of items that are still in the queue.
@@ -164,17 +174,18 @@ class Editor(QObject):
         self._last_id, self._chosen, self._seen = 0, False, self.document.study
 
     def _follow_study(self) -> None:
-        before, study = self._seen, self.document.study
-        self._seen = study
+        study = self.document.study
+        self._before, self._seen = self._seen, study
         self._last_id = max(self._last_id, study.next_id - 1)
         if not self._chosen and study.structures:  # saved work: go on where it was left
             self.structure_id = study.structures[-1].id
-        if self.document.undo_stack.canRedo():
-            self._reveal(before, study)
         self.changed.emit()
 
-    def _reveal(self, before: Study, after: Study) -> None:
+    def _reveal_undone(self, redo_text: str) -> None:
         """Go to an undone edit, which would otherwise vanish unseen on another frame."""
+        if not redo_text:
+            return
+        before, after = self._before, self._seen
         ids = {item.id for item in (*before.structures, *after.structures)}
         changed = [
             (id, frame)
@@ -183,5 +194,5 @@ class Editor(QObject):
             if before.outline(id, frame) is not after.outline(id, frame)
         ]
         if len(changed) == 1:
-            self.structure_id, self.caliper_id = changed[0][0], None
+            self.select(changed[0][0])
             self.document.set_frame(changed[0][1])

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QProgressBar, QVBoxLayout, QWidget
 
 from camgui.errors import CamguiError
@@ -28,25 +29,24 @@ class LoopStrip(QWidget):
         self._range = ""
         self.carry = widgets.action(
             menu,
-            "Carr&y Through the Loop",
+            "Carry through the loop",
             "Fill the unreviewed frames from the ones that you have made or accepted",
             lambda: self._worker.after_queue(self._start),
             "L",
         )
         self.stop = widgets.action(
-            menu, "Stop Carrying", "Stop, and keep the frames done so far", self._finish
+            menu, "Stop carrying", "Stop, and keep the frames done so far", self._finish
         )
         self.accept = widgets.action(
             menu,
-            "Accept This Frame",
+            "Accept this frame",
             "Mark this frame's outline as reviewed, and go to the next unreviewed one",
             self._accept,
             "K",
         )
         self.accept_all = widgets.action(
-            menu, "Accept All Frames", "Mark every frame as reviewed", self._accept_all
+            menu, "Accept all frames", "Mark every frame as reviewed", self._accept_all
         )
-        self.carry.setIconText("Carry through the loop")
         self.stop.setIconText("Stop")
         self.accept.setIconText("Accept frame")
         self.accept_all.setIconText("Accept all")
@@ -65,7 +65,7 @@ class LoopStrip(QWidget):
         column.addWidget(self.summary, 1)
         self._row = QHBoxLayout(self)
         self._row.setContentsMargins(8, 6, 0, 0)
-        self._row.addWidget(controls)
+        self._row.addWidget(controls, 0, Qt.AlignmentFlag.AlignLeft)
         self.setFixedHeight(7 * self.fontMetrics().height() + 8)
         self._document.scan_closing.connect(self._abandon)
         self._document.scan_changed.connect(self._follow_scan)
@@ -98,7 +98,7 @@ class LoopStrip(QWidget):
                 self._worker.cancel("areas")
                 self._show_areas(None)
         if structure is None:
-            self.summary.setText("Outline one frame first.")
+            self.summary.setText("Outline one frame, then carry it to see its area against time.")
         elif len(structure.outlines) == 1:
             self.summary.setText(f"Outlined on 1 of {len(scan)} frames.")
         else:

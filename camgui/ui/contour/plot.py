@@ -43,9 +43,13 @@ class AreaPlot(pg.PlotWidget):
         super().__init__(background=theme.PANEL, enableMenu=False)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setToolTip("Area against time. Dots mark reviewed frames. Click or drag to go to one.")
+        menu = self.plotItem.ctrlMenu
+        menu.setParent(self, menu.windowFlags())  # or it would outlive the window
         self.plotItem.hideButtons()
         self.plotItem.setMouseEnabled(False, False)
         self.plotItem.setContentsMargins(0, 6, 8, 0)
+        for side in ("left", "bottom"):
+            self.plotItem.getAxis(side).setStyle(maxTickLevel=1, tickLength=3)
         self._times: np.ndarray = np.zeros(1)
         self.line = pg.PlotCurveItem(connect="finite", antialias=True)
         self._dots = pg.ScatterPlotItem(size=6, pen=None)
@@ -64,14 +68,15 @@ class AreaPlot(pg.PlotWidget):
 
     def show_areas(self, areas: Areas | None) -> None:
         axis = self.plotItem.getAxis("left")
-        axis.enableAutoSIPrefix(False)
-        axis.setStyle(showValues=areas is not None)
-        axis.setLabel(f"Area, {areas.unit}²" if areas else "Area")
-        axis.setWidth(64)
+        self.setVisible(areas is not None)
         if areas is None:
             self.line.clear()
-            self._dots.clear()
             return
+        axis.tickStrings = lambda values, *_: [f"{value:.10g} {areas.unit}²" for value in values]
+        axis.setWidth(
+            self.fontMetrics().horizontalAdvance(f"{np.nanmax(areas.values):.0f}0 mm²") + 12
+        )
+        axis.picture = None  # the unit may have changed while the range has not
         self.line.setData(self._times, areas.values, pen=pg.mkPen(areas.colour), connect="finite")
         self._dots.setData(
             self._times[areas.reviewed], areas.values[areas.reviewed], brush=areas.colour

@@ -27,31 +27,33 @@ from camgui.ui.contour.editor import Editor
 
 
 class ScalePanel(QWidget):
-    def __init__(self, editor: Editor, menu: QMenu, pick_points: Callable[[], None]) -> None:
+    def __init__(self, editor: Editor, menu: QMenu, pick_points: Callable[..., None]) -> None:
         super().__init__()
         self._editor, self._document = editor, editor.document
-        self.menu = menu.addMenu("Set the Sca&le")
+        self.menu = menu.addMenu("Set the scale")
         self.by_points = widgets.action(
-            self.menu, "From &Two Points…", "Click both ends of a known distance", pick_points
+            self.menu,
+            "From two points…",
+            "Click both ends of a known distance",
+            lambda: pick_points(self._ask_distance),
         )
         self.by_typing = widgets.action(
-            self.menu, "From the &Pixel Size…", "Type the size of a pixel", self._ask_pixel_size
+            self.menu, "From the pixel size…", "Type the size of a pixel", self._ask_pixel_size
         )
         self.confirm = widgets.action(
             self.menu,
-            "&Confirm the File's Scale",
+            "Confirm the file's scale",
             "Use it only if a caliper along the image's own depth marks then reads true",
             lambda: editor.calibrate(Calibration()),
         )
         self.remove = widgets.action(
-            self.menu, "&Remove My Scale", "Go back to the file's", lambda: editor.calibrate(None)
+            self.menu, "Remove my scale", "Go back to the file's", lambda: editor.calibrate(None)
         )
         self.note = widgets.note()
         self.note.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._confirm_button = widgets.button(self.confirm)
         opener = widgets.button(self.menu.menuAction())
         opener.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        self.menu.menuAction().setIconText("Set the scale")
         self.menu.menuAction().setToolTip("Give this image a scale in millimetres")
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
@@ -82,7 +84,7 @@ class ScalePanel(QWidget):
             why = source if sizes else scale.at(0, 0).note
         self.note.setText(f"{_sizes(sizes)}: {why}." if sizes else f"In pixels, because {why}.")
 
-    def ask_distance(self, start: Point, end: Point) -> None:
+    def _ask_distance(self, start: Point, end: Point) -> None:
         assert self._document.scan is not None
         aspect = self._document.scan.scale.aspect
         self._ask(

@@ -2,7 +2,7 @@
 
 import functools
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt
 from PySide6.QtGui import QColor, QIcon, QPixmap
 from PySide6.QtWidgets import QGridLayout, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
@@ -60,8 +60,9 @@ class ItemTable(QTreeWidget):
                 self.takeTopLevelItem(len(entries))
             self.clearSelection()
             for index, (item, outline, size, _) in enumerate(entries):
-                row = self.topLevelItem(index) or QTreeWidgetItem(self)
-                row.setFlags(row.flags() | Qt.ItemFlag.ItemIsEditable)
+                if (row := self.topLevelItem(index)) is None:
+                    row = QTreeWidgetItem(self)
+                    row.setFlags(row.flags() | Qt.ItemFlag.ItemIsEditable)
                 row.setData(0, _ID, item.id)
                 row.setText(0, item.name)
                 if row.data(1, _ID) != item.colour:
@@ -78,6 +79,12 @@ class ItemTable(QTreeWidget):
     def rename(self) -> None:
         for row in self.selectedItems():
             self.editItem(row, 0)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride and self.state() == self.State.EditingState:
+            event.accept()  # Enter ends the name, not the outline
+            return True
+        return super().event(event)
 
     def _take_name(self, row: QTreeWidgetItem) -> None:
         id, name = row.data(0, _ID), row.text(0).strip()

@@ -15,7 +15,7 @@ from camgui.ui.contour.editor import edits
 from camgui.ui.contour.marks import Pen
 
 if TYPE_CHECKING:
-    from camgui.ui.contour.mode import ContourMode
+    from camgui.ui.contour.toolbox import Toolbox
 
 GRAB = 7  # screen pixels within which a border or a handle can be taken hold of
 Button = Qt.MouseButton
@@ -25,8 +25,8 @@ Modifier = Qt.KeyboardModifier
 class SketchingTool(Tool):
     """A tool that draws what it is about to do. The mode redraws after each event."""
 
-    def __init__(self, mode: "ContourMode") -> None:
-        self.mode, self.editor, self.document = mode, mode.editor, mode.document
+    def __init__(self, box: "Toolbox") -> None:
+        self.box, self.editor, self.document = box, box.editor, box.editor.document
         self.pointer: Point | None = None
         self.hidden: int | None = None  # an item that the sketch stands in for
 
@@ -44,7 +44,7 @@ class SketchingTool(Tool):
         return False
 
     def is_near(self, point: Point, other: Point | np.ndarray) -> bool:
-        canvas = self.mode.canvas
+        canvas = self.box.canvas
         gap = canvas.to_screen(point) - canvas.to_screen((other[0], other[1]))
         return gap.x() ** 2 + gap.y() ** 2 <= GRAB**2
 
@@ -52,14 +52,14 @@ class SketchingTool(Tool):
         held = QGuiApplication.keyboardModifiers() if modifiers is None else modifiers
         if button == Button.RightButton or held & (Modifier.ControlModifier | Modifier.AltModifier):
             return False
-        return self.mode.adding.isChecked() or bool(held & Modifier.ShiftModifier)
+        return self.box.adding.isChecked() or bool(held & Modifier.ShiftModifier)
 
 
 class ClickTool(SketchingTool):
     """Previews the outline that a click would give, and drags borders."""
 
-    def __init__(self, mode: "ContourMode") -> None:
-        super().__init__(mode)
+    def __init__(self, box: "Toolbox") -> None:
+        super().__init__(box)
         self.preview: Outline | None = None
         self._handle: tuple[int, Point] | None = None  # a structure, and a point on its border
         self._pull: tuple[Outline, Point, Point] | None = None
@@ -104,11 +104,11 @@ class ClickTool(SketchingTool):
             except CamguiError:
                 return None  # the click itself would say why
 
-        self.mode.worker.latest("hover", preview, self._show, needs="outline", keep_up=True)
+        self.document.worker.latest("hover", preview, self._show, needs="outline", keep_up=True)
 
     def forget_preview(self) -> None:
         self.preview = None
-        self.mode.worker.cancel("hover")
+        self.document.worker.cancel("hover")
 
     def click(self, point: Point, button: Button, modifiers: Modifier) -> None:
         self.forget_preview()
@@ -140,7 +140,7 @@ class ClickTool(SketchingTool):
 
     def _show(self, preview: Outline | None) -> None:
         self.preview = preview
-        self.mode.redraw()
+        self.box.changed.emit()
 
     def _border_at(self, point: Point) -> tuple[int, Point] | None:
         outlines = self.document.study.outlines_on(self.document.frame)
@@ -153,15 +153,15 @@ class ClickTool(SketchingTool):
 
 
 class BrushTool(SketchingTool):
-    def __init__(self, mode: "ContourMode") -> None:
-        super().__init__(mode)
+    def __init__(self, box: "Toolbox") -> None:
+        super().__init__(box)
         self._path: list[Point] = []
         self._add = True
 
     @property
     def radius(self) -> float:
         """The brush keeps its size on screen, so zooming in makes it finer."""
-        return self.mode.brush_size.value() / self.mode.canvas.scale_on_screen
+        return self.box.brush_size.value() / self.box.canvas.scale_on_screen
 
     def hint(self) -> str:
         name = self.editor.structure.name if self.editor.structure else "a new outline"
@@ -199,8 +199,8 @@ class BrushTool(SketchingTool):
 class DrawTool(SketchingTool):
     """An outline from scratch: a spline through clicked points, or a freehand drag."""
 
-    def __init__(self, mode: "ContourMode") -> None:
-        super().__init__(mode)
+    def __init__(self, box: "Toolbox") -> None:
+        super().__init__(box)
         self._points: list[Point] = []
         self._freehand = False
 

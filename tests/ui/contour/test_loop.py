@@ -1,0 +1,79 @@
+import threading
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PySide6.QtTest import QTest
+
+from tests.ui.contour.conftest import drifting_discs, listed
+from tests.ui.user import LEFT, wait_until
+
+
+@pytest.fixture
+def carried(user, mode):
+    user.open(drifting_discs())
+    user.click((80, 100))
+    user.push("Carry through the loop")
+    return mode.editor.structure
+
+
+def test_carrying_follows_the_target_marks_it_unreviewed_and_undoes_at_once(user, mode, carried):
+    user.press("End")
+    assert mode.editor.outline.contour.mean(axis=0) == pytest.approx((94, 100), abs=1.5)
+    assert listed(mode)[0][1].startswith("unreviewed")
+    user.press("Ctrl+Z")
+    assert listed(mode) == [("Outline 1", "not on this frame")]
+
+
+def test_a_corrected_or_accepted_frame_is_never_overwritten(user, mode, carried):
+    user.press("Right")
+    user.press("K")
+    assert user.document.frame == 2
+    user.drag([(84, 130), (84, 138), (84, 145)])
+    before = mode.editor.structure.outlines
+    user.press("L")
+    after = mode.editor.structure.outlines
+    assert [after[frame] is before[frame] for frame in range(5)] == [True] * 3 + [False] * 2
+    assert after[7].contour[:, 1].max() > 140
+    user.push("Accept all")
+    assert all(outline.reviewed for outline in mode.editor.structure.outlines.values())
+
+
+def test_the_plot_shows_every_area_and_is_linked_to_the_frame_both_ways(user, mode, carried):
+    plot = mode.loop.plot
+    times, areas = plot.line.getData()
+    assert np.allclose(times, user.document.scan.frame_times)
+    assert np.allclose(areas, np.pi * 900, rtol=0.1)
+    place = plot.mapFromScene(plot.plotItem.vb.mapViewToScene(plot.plotItem.vb.viewRect().center()))
+    place.setX(place.x() + 20)
+    QTest.mouseClick(plot.viewport(), LEFT, pos=place)
+    user.settle()
+    assert user.document.frame == 4
+    user.press("Left")
+    assert plot.marker.value() == pytest.approx(0.12)
+
+
+def test_stopping_keeps_the_frames_done_so_far(user, mode):
+    scan, gate = drifting_discs(12), threading.Event()
+
+    def decode(index):
+        if index == 7:
+            gate.wait(60)
+        return scan.decode(index)
+
+    user.open(replace(scan, decode=decode))
+    user.click((80, 100))
+    user.press("L", settle=False)
+    wait_until(lambda: mode.loop.progress.value() == 6)
+    user.push("Stop", settle=False)
+    gate.set()
+    user.settle()
+    assert list(mode.editor.structure.outlines) == list(range(7))
+
+
+def test_undo_goes_to_the_frame_that_it_changes(user, mode, carried):
+    user.press("End")
+    user.press("Delete")
+    user.press("Home")
+    user.press("Ctrl+Z")
+    assert user.document.frame == 7 and mode.editor.outline is carried.outlines[7]

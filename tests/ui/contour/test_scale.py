@@ -1,0 +1,60 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QDialog
+
+from camgui.io.scan import Scan
+from camgui.study.calibration import Region, Scale
+from tests.ui.contour.conftest import listed, two_discs
+
+
+def answer(user, text):
+    dialog = next(d for d in user.window.findChildren(QDialog) if d.isVisible())
+    QTest.keyClicks(dialog.focusWidget(), text)
+    QTest.keyClick(dialog.focusWidget(), Qt.Key.Key_Return)
+    if not dialog.isVisible():
+        user.activate()
+    user.settle()
+
+
+def test_a_caliper_is_dragged_or_clicked_and_its_end_can_be_moved(user, mode):
+    user.push("Caliper")
+    user.drag([(20, 20), (35, 40), (50, 60)])
+    user.click((100, 20))
+    user.click((160, 20))
+    assert listed(mode) == [("Distance 1", "50.0 px"), ("Distance 2", "60.0 px")]
+    user.drag([(160, 20), (200, 20), (400, 20)])  # past the edge of the image
+    assert listed(mode)[1] == ("Distance 2", "199.0 px")
+
+
+def test_two_points_calibrate_this_image_and_no_other(user, mode):
+    user.click((80, 100))
+    assert mode.scale.note.text().startswith("In pixels")
+    user.choose("From two points…")
+    user.drag([(20, 20), (70, 20), (120, 20)])
+    answer(user, "25")
+    assert user.document.study.calibration.mm_per_pixel == pytest.approx((0.25, 0.25))
+    assert listed(mode)[0][1].endswith("mm²") and "25 mm apart" in mode.scale.note.text()
+    user.open(two_discs(seed=1))
+    user.click((80, 100))
+    assert listed(mode)[0][1].endswith("px²")
+
+
+def test_a_typed_size_must_be_positive_and_can_be_removed(user, mode):
+    user.choose("From the pixel size…")
+    answer(user, "0")
+    assert user.document.study.calibration is None
+    user.window.findChild(QDialog).focusWidget().selectAll()
+    answer(user, "2")
+    assert user.document.study.calibration.mm_per_pixel == (2, 2)
+    user.choose("Remove my scale")
+    assert user.document.study.calibration is None
+
+
+def test_a_doubtful_scale_is_explained_and_waits_for_the_users_word(user, mode):
+    scale = Scale((Region(0, 0, 599, 399, (0.5, 0.5)),), "regions", "the image was resized")
+    user.open(Scan.from_arrays([two_discs()], scale=scale))
+    user.click((80, 100))
+    assert mode.scale.note.text() == "In pixels, because the image was resized."
+    user.push("Confirm the file's 0.5 mm a pixel")
+    assert listed(mode)[0][1].endswith("mm²") and "confirmed" in mode.scale.note.text()
