@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from camgui.engine.jigsaw import Jigsaw
 from camgui.errors import CamguiError
@@ -55,10 +56,11 @@ def retrace(jigsaw: Jigsaw, outline: Outline, method: str) -> Outline:
 
 
 def paint(
-    outline: Outline | None, path: np.ndarray, radius: float, add: bool, shape: tuple[int, int]
+    outline: Outline | None, path: ArrayLike, radius: float, add: bool, shape: tuple[int, int]
 ) -> Outline | None:
     """Brush along a path. The result is None if nothing is left, or nothing was there."""
-    stroke = Stroke(np.array(path, float).reshape(-1, 2), max(float(radius), 0.75), add)
+    radius = max(float(radius), 0.75)
+    stroke = Stroke(geometry.thinned(np.array(path, float).reshape(-1, 2), radius / 2), radius, add)
     paint = stroke.patch(shape)
     if outline is None:
         return _drawn(paint, shape) if add and paint.mask.any() else None
@@ -77,7 +79,8 @@ def drag(outline: Outline, start: Point, end: Point) -> Outline:
     shift = np.linalg.norm(curve - outline.contour, axis=1)
     stretch = np.roll(np.arange(len(curve)), len(curve) // 2 - int(shift.argmax()))
     stretch = stretch[shift[stretch] >= 0.3 * shift.max()]
-    band = sweep(curve[stretch[::3]], max(geometry.perimeter(curve) / 40, 2), outline.shape)
+    width = max(geometry.perimeter(curve) / 40, 2)
+    band = sweep(geometry.thinned(curve[stretch], width), width, outline.shape)
     lost = before.plus(band).minus(after)
     gained = after.minus(before.minus(band))
     strokes = [
@@ -89,7 +92,7 @@ def drag(outline: Outline, start: Point, end: Point) -> Outline:
     return _edited(outline, tuple(strokes))
 
 
-def draw(points: np.ndarray, shape: tuple[int, int]) -> Outline:
+def draw(points: ArrayLike, shape: tuple[int, int]) -> Outline:
     """An outline from scratch: the closed curve through the points, less the hand's tremor."""
     curve = np.array(points, float).reshape(-1, 2)
     enough = len(curve) > 2 and geometry.perimeter(curve) > 0

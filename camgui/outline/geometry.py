@@ -61,6 +61,13 @@ def resample(curve: np.ndarray, count: int) -> np.ndarray:
     return np.column_stack([np.interp(stops, travelled, closed[:, axis]) for axis in (0, 1)])
 
 
+def thinned(path: np.ndarray, spacing: float) -> np.ndarray:
+    """The ends of an open path, and a point about every `spacing` between."""
+    travelled = np.cumsum(side_lengths(path)[:-1])
+    kept = np.flatnonzero(np.diff(travelled // spacing, prepend=0)) + 1
+    return path[np.unique([0, *kept, len(path) - 1])]
+
+
 def spline(points: np.ndarray, steps: int = 16) -> np.ndarray:
     """A smooth closed curve through the points. Tangents follow the spacing, so it has no loops."""
     chords = _following(points) - points

@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QLineF, QMarginsF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 
+from camgui.outline.geometry import thinned
+
 _HALO = QColor(0, 0, 0, 130)
 _PLATE = QColor(0, 0, 0, 185)
 _FINEST = 3.0  # screen pixels between a curve's points; more would only be slower
@@ -37,9 +39,7 @@ class Pen:
     ) -> None:
         places = self._places(points)
         places = np.concatenate([places, places[:1]]) if closed else places
-        travelled = np.cumsum(np.linalg.norm(np.diff(places, axis=0), axis=1))
-        kept = np.flatnonzero(np.diff(travelled // _FINEST, prepend=0)) + 1
-        polyline = self._polyline(places[np.unique([0, *kept, len(places) - 1])])
+        polyline = self._polyline(thinned(places, _FINEST))
         for shade, extra in ((_HALO, 1.6), (QColor(colour), 0)):
             pen = QPen(shade, width + extra, c=Qt.PenCapStyle.FlatCap)
             if dashed and not extra:
