@@ -1,36 +1,55 @@
-"""Compile one package's kernels into the cache, by using them on a small scene."""
+"""Compile one stage's kernels into the cache, by using them as the window does."""
 
 import sys
 
+import numpy as np
+
 import camgui
-from camgui.lab.polygons import polygon_scene
+from camgui.lab.polygons import curved_scene, polygon_scene
 
 
 def warm_up(stage: str) -> None:
-    from camgui.engine.segment import segment_steps
+    {"engine": _engine, "outline": _outline, "corners": _corners, "models": _models}[stage]()
 
-    pixels = polygon_scene().pixels
-    pixels.flags.writeable = False  # as a scan's frames are: numba compiles for each kind
-    camgui.segment(pixels)
-    if stage == "engine":
-        list(segment_steps(pixels))
-    if stage == "outline":
-        _outline()
+
+def _engine() -> None:
+    for kind in (np.uint8, np.uint16):
+        *_, last = camgui.segment_steps(_frame(polygon_scene().pixels.astype(kind)))
+    assert last.jigsaw and last.jigsaw.pieces and last.jigsaw.borders
 
 
 def _outline() -> None:
     from camgui.lab.speckle import sample_scan
     from camgui.outline import clicks, edits, model, start, trace
 
-    scan = sample_scan()
-    scan.pixels.flags.writeable = False
-    jigsaw = camgui.segment(scan.pixels)
+    pixels = _frame(sample_scan().pixels)
+    jigsaw = camgui.segment(pixels)
     x, y = start.propose_start(jigsaw)
     for method in model.METHODS:
         outline = edits.click(jigsaw, None, (x, y), method=method)
         edits.click(jigsaw, outline, (x + 5, y), include=False, method=method)
+    assert outline is not None
     trace.joining_order(jigsaw, outline)
     clicks.obey(outline.mask, [(0, 0), (x, y)])
+    clicks.obey(np.ones((20, 20), bool), [(5, 5)], [(10, 10)])
+    camgui.propagate(camgui.Scan.from_arrays([pixels] * 2), outline)
+
+
+def _corners() -> None:
+    for scene in (polygon_scene(), curved_scene()):
+        camgui.find_corners(camgui.segment(_frame(scene.pixels)))
+
+
+def _models() -> None:
+    grey = polygon_scene().pixels
+    for model in camgui.MODELS:
+        for pixels in (grey, np.dstack([grey, grey[::-1], grey])):
+            assert camgui.segment(_frame(pixels), model).borders
+
+
+def _frame(pixels: np.ndarray) -> np.ndarray:
+    """Read-only, as a scan's frames are: numba compiles for each kind of array."""
+    return camgui.Scan.from_arrays([pixels]).picture()
 
 
 if __name__ == "__main__":

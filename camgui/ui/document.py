@@ -57,6 +57,11 @@ class Document(QObject):
         return self.current.index if self.current else 0
 
     @property
+    def needs(self) -> str:
+        """The kernels that segmenting under the chosen model needs."""
+        return "engine" if self.model == DEFAULT_MODEL else "models"
+
+    @property
     def can_undo(self) -> bool:
         """An edit that is still being worked out counts: the undo waits for it."""
         return self.undo_stack.canUndo() or self._edits_under_way > 0
@@ -111,7 +116,7 @@ class Document(QObject):
             lambda: frame.steps(model),
             lambda _: self._take_jigsaw(),
             progress=self.formation.add,
-            needs="engine",
+            needs=self.needs,
         )
 
     def jigsaw_getter(self) -> Callable[[], Jigsaw]:
@@ -192,12 +197,12 @@ class Document(QObject):
             self.watch_forming()
         elif self.jigsaw is None:
             self.worker.latest(
-                "jigsaw", self.jigsaw_getter(), lambda _: self._take_jigsaw(), needs="engine"
+                "jigsaw", self.jigsaw_getter(), lambda _: self._take_jigsaw(), needs=self.needs
             )
         frames, index, model = self.frames, self.frame, self.model
         self.worker.latest("frames ahead", lambda: _decode_ahead(frames, index))
         self.worker.latest(
-            "jigsaws ahead", lambda: _segment_ahead(frames, index, model), needs="engine"
+            "jigsaws ahead", lambda: _segment_ahead(frames, index, model), needs=self.needs
         )
 
     def _end_failed_forming(self, job: str) -> None:

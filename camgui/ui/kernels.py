@@ -12,8 +12,14 @@ from PySide6.QtCore import QObject, QProcess, QProcessEnvironment, Signal
 import camgui
 from camgui.folders import cache_folder
 
-# Each stage and what the user is told. The others need the engine, so it goes first.
-STAGES = {"engine": "the jigsaw", "outline": "outlines", "corners": "corners"}
+# Each stage, in the order that users need them, and what they are told.
+STAGES = {
+    "engine": "the jigsaw",
+    "outline": "outlines",
+    "corners": "corners",
+    "models": "the other models",
+}
+_AT_ONCE = 2  # once the engine, which the others use, is compiled
 WARM_UP_FLAG = "--warm-up"
 _PACKAGE = Path(camgui.__file__).parent
 
@@ -53,7 +59,7 @@ class Kernels(QObject):
         self._children.clear()
 
     def _start_children(self) -> None:
-        for stage in ["engine"] if "engine" in self.pending else self.pending:
+        for stage in ["engine"] if "engine" in self.pending else self.pending[:_AT_ONCE]:
             if stage not in self._children:
                 self._start(stage)
         self.changed.emit()
@@ -89,7 +95,7 @@ def _stamp_folder() -> Path:
 
     numba = find_spec("numba")
     files = [Path(sys.executable), _PACKAGE / "jit.py", Path((numba and numba.origin) or "")]
-    files += [file for stage in STAGES for file in sorted((_PACKAGE / stage).rglob("*.py"))]
+    files += [file for stage in STAGES for file in sorted((_PACKAGE / stage).glob("*.py"))]
     state = [(str(file), file.stat().st_mtime_ns) for file in files if file.is_file()]
     digest = hashlib.sha256(repr(state).encode()).hexdigest()[:16]
     return cache_folder() / "kernels" / f"ready-{digest}"

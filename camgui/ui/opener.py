@@ -77,7 +77,7 @@ class Opener(QObject):
                     frames.get(0).jigsaw(model)
                 yield
 
-        self._worker.latest("files ahead", work, needs="engine", scope="window")
+        self._worker.latest("files ahead", work, needs=self._document.needs, scope="window")
 
     def close_scan(self) -> None:
         self._worker.cancel("open")
@@ -98,7 +98,7 @@ class Opener(QObject):
             "open",
             load,
             lambda frames: self._worker.after_queue(lambda: show(frames)),
-            needs=None if forming else "engine",
+            needs=None if forming else self._document.needs,
             scope="window",
             keep_up=not forming,
         )

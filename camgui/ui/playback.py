@@ -1,6 +1,6 @@
 """The frame slider under the image, and playback at the file's own frame times."""
 
-import time
+from time import perf_counter
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
@@ -66,14 +66,14 @@ class Playback(QWidget):
         self.play.setIcon(theme.icon("pause" if on else "play"))
         self._timer.stop()
         if on:
-            self._began = time.perf_counter() - self._starts[self._document.frame]
+            self._began = perf_counter() - self._starts[self._document.frame]
             self._timer.start(0)
         else:
             self._document.set_frame(self._document.frame)
 
     def _tick(self) -> None:
         """Follow the clock, so that a slow machine drops frames and keeps the true speed."""
-        now = (time.perf_counter() - self._began) % self._starts[-1]
+        now = (perf_counter() - self._began) % self._starts[-1]
         frame = int(np.searchsorted(self._starts, now, side="right")) - 1
         self._timer.start(int(1000 * (self._starts[frame + 1] - now)) + 1)
         self._document.set_frame(frame)

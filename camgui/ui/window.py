@@ -125,14 +125,14 @@ class Window(QMainWindow):
         self.toolbar.addSeparator()
 
         self._panels = QStackedWidget()
-        self._splitter = QSplitter(childrenCollapsible=False)
-        self._splitter.addWidget(self.stage)
-        self._splitter.addWidget(self._panels)
-        self._splitter.setStretchFactor(0, 1)
-        self._splitter.setSizes([1, _PANEL_WIDTH])
+        self.splitter = QSplitter(childrenCollapsible=False)
+        self.splitter.addWidget(self.stage)
+        self.splitter.addWidget(self._panels)
+        self.splitter.setStretchFactor(0, 1)
+        self.splitter.setSizes([1, _PANEL_WIDTH])
         self._pages = QStackedWidget()
         self._pages.addWidget(self.welcome)
-        self._pages.addWidget(self._splitter)
+        self._pages.addWidget(self.splitter)
         self.setCentralWidget(self._pages)
 
     def _add_modes(self) -> None:
@@ -174,7 +174,7 @@ class Window(QMainWindow):
     def _follow_scan(self) -> None:
         scan = self.document.scan
         self.setWindowTitle(f"{scan.name} – camgui" if scan else "camgui")
-        self._pages.setCurrentWidget(self._splitter if scan else self.welcome)
+        self._pages.setCurrentWidget(self.splitter if scan else self.welcome)
         self.mode.menu.menuAction().setVisible(scan is not None)
         self.menus.close.setEnabled(scan is not None)
         self.status.show_pixel(None)
@@ -190,7 +190,7 @@ class Window(QMainWindow):
         for key, restore in (
             ("geometry", self.restoreGeometry),
             ("docks", self.restoreState),
-            ("panel", self._splitter.restoreState),
+            ("panel", self.splitter.restoreState),
         ):
             if isinstance(state := saved.value(f"window/{key}"), QByteArray):
                 restore(state)
@@ -201,7 +201,7 @@ class Window(QMainWindow):
         saved = settings()
         saved.setValue("window/geometry", self.saveGeometry())
         saved.setValue("window/docks", self.saveState())
-        saved.setValue("window/panel", self._splitter.saveState())
+        saved.setValue("window/panel", self.splitter.saveState())
         saved.setValue("window/mode", self.mode.title)
 
 

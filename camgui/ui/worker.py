@@ -45,7 +45,7 @@ class Worker(QObject):
 
     `work()` runs on that thread and must touch no widget. If it returns a generator, what it
     yields goes to `progress`, what it returns goes to `done`, and it can be cancelled between
-    yields. `needs` names the kernels to wait for on a first run: "engine", "outline" or "corners".
+    yields. `needs` names the stage of `kernels.STAGES` to wait for on a first run.
     """
 
     failed = Signal(str)  # a CamguiError from a job with no `failed` of its own

@@ -73,12 +73,19 @@ class User:
         self.drag([point], button, modifiers, settle=settle)
 
     def drag(self, points, button=LEFT, modifiers=NO_KEYS, *, settle=True):
+        self.hold(points, button, modifiers)
+        self.release(points[-1], button, modifiers)
+        if settle:
+            self.settle()
+
+    def hold(self, points, button=LEFT, modifiers=NO_KEYS):
+        """Press at the first point and move through the rest."""
         self.mouse(QEvent.Type.MouseButtonPress, points[0], button, button, modifiers)
         for point in points[1:]:
             self.mouse(QEvent.Type.MouseMove, point, NO_BUTTON, button, modifiers)
-        self.mouse(QEvent.Type.MouseButtonRelease, points[-1], button, NO_BUTTON, modifiers)
-        if settle:
-            self.settle()
+
+    def release(self, point, button=LEFT, modifiers=NO_KEYS):
+        self.mouse(QEvent.Type.MouseButtonRelease, point, button, NO_BUTTON, modifiers)
 
     def mouse(self, kind, point, button, held, modifiers=NO_KEYS, canvas=None):
         viewport, local, screen = self._place(point, canvas)

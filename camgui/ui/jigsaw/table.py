@@ -86,7 +86,7 @@ class PieceTable(QTableView):
     def select(self, piece: int | None) -> None:
         """Show a piece that was picked on the image."""
         self._selected = piece
-        rows = np.flatnonzero(self.pieces.order == piece) if piece is not None else []
+        rows = np.flatnonzero(self.pieces.order == (-1 if piece is None else piece))
         if len(rows):
             self.selectRow(int(rows[0]))
         else:

@@ -1,0 +1,78 @@
+# PyInstaller's recipe for the self-contained app: python3 packaging/bootstrap.py app
+import runpy
+import shutil
+import sys
+from pathlib import Path
+
+from PyInstaller.utils.hooks import collect_submodules
+
+HERE = Path(SPECPATH)
+ROOT = HERE.parent
+ICONS = ROOT / "resources" / "icons"
+sys.path.insert(0, str(ROOT))
+
+ours = [
+    ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
+    for path in (ROOT / "camgui").rglob("*.py")
+    if "training" not in path.parts
+]
+analysis = Analysis(
+    [str(HERE / "launch.py")],
+    pathex=[str(ROOT)],
+    datas=[
+        (str(ROOT / "resources"), "camgui/resources"),
+        (str(ROOT / "camgui" / "__init__.pyi"), "camgui"),
+    ],
+    # Commands, the public API and the image codecs are all imported by name.
+    hiddenimports=ours + collect_submodules("imagecodecs"),
+    excludes=[
+        *("torch", "jax", "cv2", "pytest", "hypothesis", "mypy", "setuptools", "tkinter"),
+        *("PySide6.QtNetwork", "PySide6.QtQml", "PySide6.QtQuick", "camgui.lab.training"),
+    ],
+    hooksconfig={"matplotlib": {"backends": ["Agg", "SVG", "PDF"]}},
+    # numba's cache, and the hash that names its folder, need the kernels' source files.
+    module_collection_mode={"camgui": "py"},
+)
+
+
+def needed(entry):
+    """Leave out pydicom's test files but for the sample loop, and Qt's translations."""
+    parts = Path(entry[0]).parts
+    if "test_files" in parts or "charset_files" in parts:
+        return parts[-1].startswith("examples_")
+    return "translations" not in parts
+
+
+analysis.datas = [entry for entry in analysis.datas if needed(entry)]
+archive = PYZ(analysis.pure)
+
+
+def program(name, console):
+    icon = None if sys.platform == "linux" else str(ICONS / "camgui.png")
+    return EXE(
+        archive, analysis.scripts, exclude_binaries=True, name=name, console=console, icon=icon
+    )
+
+
+# A Windows program has either a console or none, so the commands get a program of their own.
+programs = [program("camgui", console=sys.platform == "linux")]
+if sys.platform == "win32":
+    programs.append(program("camgui-cli", console=True))
+folder = COLLECT(*programs, analysis.binaries, analysis.datas, name="camgui")
+
+beside = [ROOT / "LICENSE"]
+if sys.platform == "linux":
+    beside += [HERE / "camgui.desktop", HERE / "add-to-menu.sh", ICONS / "camgui.svg"]
+for path in beside:
+    shutil.copy(path, folder.name)
+sources = [source for _, source, _ in (*analysis.pure, *analysis.binaries, *analysis.datas)]
+text = runpy.run_path(str(HERE / "notices.py"))["notices"](sources)
+Path(folder.name, "THIRD-PARTY-NOTICES.txt").write_text(text, "utf-8")
+
+if sys.platform == "darwin":
+    BUNDLE(
+        folder,
+        name="camgui.app",
+        icon=str(ICONS / "camgui.png"),
+        info_plist={"NSHighResolutionCapable": True},
+    )

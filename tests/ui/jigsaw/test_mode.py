@@ -1,0 +1,148 @@
+import numpy as np
+import pytest
+from PIL import Image
+from PySide6.QtTest import QTest
+
+import camgui
+from camgui.engine.borders import border_cells
+from camgui.ui.jigsaw import views
+from camgui.ui.jigsaw.inspector import choice_at
+from tests.ui.canvas.test_canvas import seen_at
+from tests.ui.user import LEFT
+
+BRIGHT, FAINT = np.s_[16:48, 16:40], np.s_[16:48, 64:80]
+
+
+def scene():
+    levels = np.full((64, 96), 60.0)
+    levels[BRIGHT], levels[FAINT] = 200, 75
+    return np.random.default_rng(0).normal(levels, 3).round().astype(np.uint8)
+
+
+@pytest.fixture
+def mode(user):
+    user.open(scene(), "Jigsaw")
+    assert user.document.jigsaw.count == 3
+    return user.window.mode
+
+
+def test_stepping_names_each_operation_and_ends_on_the_jigsaw(user, mode):
+    for step in camgui.segment_steps(scene()):
+        user.push("Step")
+        caption = mode.forming.caption.text()
+        assert caption.startswith(f"{step.operation.capitalize()}, on {step.cell} px")
+        assert np.array_equal(user.window.stage.borders.grid, step.grid)
+    user.push("Back")
+    assert mode.forming.caption.text() != caption
+    user.press(".")
+    user.press(".")
+    assert mode.forming.caption.text() == "3 pieces"
+    assert user.window.stage.borders.grid is user.document.jigsaw.labels
+
+
+def test_a_replay_pauses_and_resumes(user, mode):
+    formation = user.document.formation
+    mode.forming.pace.setCurrentText("30 s")
+    user.push("Replay", settle=False)
+    user.push("Pause")
+    assert formation.active
+    assert formation.seconds == 30
+    mode.forming.pace.setCurrentText("1 s")
+    user.push("Play")
+    assert not formation.active
+
+
+def test_the_model_is_chosen_from_the_list_or_the_menu(user, mode):
+    user.choose(camgui.MODELS["bayesian"])
+    assert mode.forming.model.currentText() == camgui.MODELS["bayesian"]
+    assert user.document.jigsaw.model == "bayesian"
+    assert "bayesian" in user.window.status.activity.text()
+
+
+def test_hovering_reads_a_piece_or_a_border(user, mode):
+    user.hover((25, 30))
+    user.settle()
+    assert mode.inspector.reading.numbers.startswith(
+        f"768 px  ·  mean {scene()[BRIGHT].mean():.5g}"
+    )
+    assert mode.inspector.reading.shares[0].sum() == pytest.approx(1)
+    user.hover((39.6, 30))
+    user.settle()
+    assert mode.inspector.reading.numbers.endswith("length 112")
+    assert not mode.inspector.grab().isNull()
+    user.hover((-9, -9))
+    assert mode.inspector.reading is None
+
+
+def test_the_table_sorts_and_is_linked_both_ways(user, mode):
+    table, labels = mode.table, user.document.jigsaw.labels
+    user.click((70, 30))
+    assert table.selectionModel().selectedRows()[0].row() == 2  # the smallest
+    header = table.horizontalHeader()
+    mean = header.rect().center() + (header.rect().topRight() / 8)
+    QTest.mouseClick(header.viewport(), LEFT, pos=mean)
+    assert list(table.pieces.order) == [labels[0, 0], labels[30, 70], labels[30, 25]]
+    assert table.selectionModel().selectedRows()[0].row() == 1
+    QTest.mouseClick(
+        table.viewport(), LEFT, pos=table.visualRect(table.pieces.index(2, 1)).center()
+    )
+    assert mode.picked == (labels[30, 25],)
+    assert seen_at(mode.canvas, (25, 30)).saturation() > 0
+
+
+def test_mean_fill_is_flat_and_stays_in_its_mode(user, mode):
+    def shades():
+        return {seen_at(mode.canvas, (x, 30)).red() for x in range(20, 36)}
+
+    user.push("Means")
+    assert shades() == {200}
+    user.press("Ctrl+1")
+    assert len(shades()) > 3
+
+
+def test_a_stronger_border_is_drawn_lighter(user, mode):
+    user.push("Strength")
+    colours = mode.display.strength.colours(np.arange(64), np.arange(96))
+    green = colours >> 8 & 255
+    assert green[30, 16] > green[30, 64] > 0
+    assert colours[30, 25] == colours[5, 5] == 0
+
+
+def test_cells_cover_exactly_the_quadtree_squares(user, mode):
+    user.push("Cells")
+    expected = np.zeros((64, 96), np.uint8)
+    for x, y, side in sorted(border_cells(user.document.jigsaw).tolist(), key=lambda c: -c[2]):
+        expected[y : y + side, x : x + side] = side
+    assert np.array_equal(mode.display.cells.sides, expected)
+    assert mode.display.cells.colours(np.arange(64), np.arange(96))[expected > 0].all()
+
+
+def test_a_reference_mask_is_scored_and_its_differences_shown(user, mode, tmp_path):
+    mask = np.zeros((64, 96), np.uint8)
+    mask[16:48, 16:48] = 1
+    Image.fromarray(mask).save(tmp_path / "mask.png")
+    mode.reference.load(tmp_path / "mask.png")
+    user.settle()
+    assert f"Dice {2 * 24 / (24 + 32):.3f}" in mode.reference.scores.text()
+    assert (mode.reference.overlay.labels == 1).sum() == 8 * 32
+    user.open(scene())
+    assert mode.reference.overlay.labels is None
+
+
+def test_a_mask_of_another_size_is_refused(user, mode, tmp_path):
+    Image.new("L", (10, 20)).save(tmp_path / "mask.png")
+    mode.reference.load(tmp_path / "mask.png")
+    user.settle()
+    assert user.dismiss_error() == "mask.png: the mask is 10×20 pixels, but the image is 96×64"
+
+
+def test_a_border_is_chosen_only_within_reach():
+    labels = np.array([[0, 0, 0, 1], [0, 0, 0, 1]])
+    assert choice_at(labels, (2.3, 0), reach=0.3) == (0, 1)
+    assert choice_at(labels, (2.1, 0), reach=0.3) == (0,)
+    assert choice_at(labels, (3.4, 1), reach=1) == (0, 1)
+
+
+def test_means_keep_their_colour():
+    shown = np.array([[[255, 0, 0], [0, 0, 255]]], np.uint8)
+    assert views.mean_shades(np.zeros((1, 2), int), shown).tolist() == [[0.5, 0, 0.5]]

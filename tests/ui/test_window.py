@@ -1,0 +1,220 @@
+import threading
+
+import numpy as np
+import pytest
+from PIL import Image
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QScrollArea, QTextBrowser
+
+from camgui.io.scan import Scan
+from camgui.lab.samples import SAMPLES
+from camgui.ui import crashes, frames
+from camgui.ui.help import entries
+from tests.ui.user import LEFT, NO_KEYS, wait_until
+
+
+def noise(seed=0):
+    return np.random.default_rng(seed).integers(0, 255, (40, 60), np.uint8)
+
+
+def loop(count=6, times=None):
+    return Scan.from_arrays([noise(seed) for seed in range(count)], frame_times=times)
+
+
+def add_caliper(study):
+    return study.with_caliper(study.next_id, 0, (1, 1), (9, 9))
+
+
+@pytest.fixture
+def picture(tmp_path):
+    path = tmp_path / "<b>Ünï & co.png"
+    Image.fromarray(noise()).save(path)
+    return path
+
+
+@pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample.name)
+def test_each_sample_opens_in_its_mode_and_fits_1280_by_720(user, sample):
+    user.push(sample.name)
+    assert user.window.mode.title == sample.mode
+    assert user.document.jigsaw.count > 1
+    assert user.window.status.hint.text()
+    assert user.window.size().toTuple() == (1280, 720)
+    panel = next(area for area in user.window.findChildren(QScrollArea) if area.isVisible())
+    assert not panel.horizontalScrollBar().isVisible()
+
+
+def test_a_dropped_file_opens_and_joins_the_recent_files(new_user, picture):
+    user, dropped = new_user(), QMimeData()
+    dropped.setUrls([QUrl.fromLocalFile(picture)])
+    place, details = QPointF(50, 200), (Qt.DropAction.CopyAction, dropped, LEFT, NO_KEYS)
+    QApplication.sendEvent(user.window, QDragEnterEvent(place.toPoint(), *details))
+    QApplication.sendEvent(user.window, QDropEvent(place, *details))
+    user.settle()
+    assert user.document.scan.path == picture
+    user.press("Ctrl+Q", settle=False)
+    again = new_user()
+    again.push(picture.name)
+    assert again.document.scan.path == picture
+
+
+def test_an_unreadable_file_is_named_and_the_scan_stays(user, picture, tmp_path):
+    user.open(picture)
+    (tmp_path / "notes.png").write_text("not a picture")
+    user.open(tmp_path / "notes.png")
+    assert user.dismiss_error().startswith("notes.png: not a")
+    assert user.document.scan.path == picture
+
+
+def test_a_file_that_changed_after_it_was_prepared_is_read_again(user, picture):
+    user.window.opener.prepare([picture])
+    user.settle()
+    Image.fromarray(noise()[:20]).save(picture)
+    user.open(picture)
+    assert user.document.scan.shape == (20, 60)
+
+
+def test_the_jigsaw_forms_on_screen_without_holding_back_the_result(user):
+    formation, cells = user.document.formation, []
+    formation.usual_seconds = 600
+    user.window.opener.open_scan(SAMPLES[0].make)
+    wait_until(lambda: user.document.jigsaw)
+    assert user.window.stage.borders.grid is formation.steps[0].grid
+    while formation.active:
+        cells.append(formation.step.cell)
+        formation.advance()
+    assert cells == sorted(cells, reverse=True)
+    assert cells[0] > cells[-1]
+
+
+def test_a_slow_file_never_replaces_a_later_one(user):
+    go = threading.Event()
+    user.window.opener.open_scan(lambda: go.wait(30) and loop())
+    user.window.opener.open_scan(lambda: Scan.from_arrays([noise(9)], name="later"))
+    shown = []
+    user.document.scan_changed.connect(lambda: shown.append(user.document.scan.name))
+    go.set()
+    user.settle()
+    assert shown == ["later"]
+    assert np.array_equal(user.document.jigsaw.pixels, noise(9))
+
+
+def test_an_edit_under_way_lands_on_its_own_scan_before_the_next_opens(user):
+    user.open(noise())
+    document, go, left_with = user.document, threading.Event(), []
+    document.scan_closing.connect(lambda: left_with.append(len(document.study.calipers)))
+    document.edit_in_background("Caliper", lambda study: go.wait(30) and add_caliper(study))
+    user.window.opener.open_scan(loop)
+    wait_until(lambda: not user.window.worker.busy("open"))
+    go.set()
+    user.settle()
+    assert left_with == [1]
+    assert (len(document.scan), document.study.calipers) == (6, ())
+
+
+def test_undo_waits_for_the_edit_under_way(user):
+    user.open(noise())
+    go = threading.Event()
+    user.document.edit_in_background("Caliper", lambda study: go.wait(30) and add_caliper(study))
+    user.press("Ctrl+Z", settle=False)
+    go.set()
+    user.settle()
+    assert not user.document.study.calipers
+    user.press("Ctrl+Y")
+    assert len(user.document.study.calipers) == 1
+
+
+def test_a_read_only_scan_refuses_edits_and_says_why(user):
+    user.open(noise())
+    user.document.set_read_only("It is open in another window.")
+    user.document.edit("Caliper", add_caliper)
+    assert not user.document.study.calipers
+    assert user.window.stage.read_only_banner.isVisible()
+    assert user.window.status.message.text() == "It is open in another window."
+
+
+def test_a_guard_keeps_the_scan_and_the_window_open(user):
+    user.open(noise())
+    user.document.guards.append(lambda: False)
+    user.open(loop())
+    user.press("Ctrl+Q")
+    assert len(user.document.scan) == 1
+    assert user.window.isVisible()
+
+
+def test_keys_and_slider_change_the_frame_and_its_jigsaw(user):
+    user.open(loop())
+    for keys, frame in (("Left", 0), ("Right", 1), ("End", 5), ("Right", 5), ("Left", 4)):
+        user.press(keys)
+        assert user.document.frame == user.window.playback.slider.value() == frame
+        assert np.array_equal(user.document.jigsaw.pixels, noise(frame))
+    user.window.playback.slider.setValue(2)
+    user.settle()
+    assert user.window.playback.caption.text() == "Frame 3 of 6"
+
+
+def test_playback_follows_uneven_frame_times(user, monkeypatch):
+    now = [0.0]
+    monkeypatch.setattr("camgui.ui.playback.perf_counter", lambda: now[0])
+    user.open(loop(4, times=[0, 0.01, 0.05, 0.06]))
+    user.press("Space")
+    for now[0], frame in ((0.045, 1), (0.055, 2), (0.079, 3), (0.085, 0)):
+        wait_until(lambda frame=frame: user.document.frame == frame, 10)
+    user.press("Right")
+    assert not user.window.playback.play.isChecked()
+
+
+def test_frames_are_prepared_ahead_within_a_budget(user, monkeypatch):
+    monkeypatch.setattr(frames, "_PIXEL_BUDGET", 7 * noise().size)
+    user.open(loop(20))
+    for _ in range(12):
+        user.press("Right")
+    kept = [index for index in range(20) if user.document.frames.ready(index)]
+    assert len(kept) <= 7
+    assert user.document.frames.ready(13).jigsaws
+
+
+def test_the_layout_and_mode_are_remembered(new_user):
+    user = new_user()
+    user.open(noise())
+    user.press("Ctrl+2")
+    user.window.splitter.moveSplitter(700, 1)
+    sizes = user.window.splitter.sizes()
+    user.window.close()
+    again = new_user()
+    again.open(noise())
+    assert (again.window.mode.title, again.window.splitter.sizes()) == ("Jigsaw", sizes)
+
+
+def test_every_entry_has_a_tooltip_and_no_shortcut_is_taken_twice(window):
+    own = [mode.menu for mode in window.modes.values()]
+    shared = [menu for menu in window.menus.all if menu not in own]
+    for mode_menu in own:
+        live = [entry for menu in (*shared, mode_menu) for entry in entries(menu)]
+        keys = [key.toString() for entry in live for key in entry.shortcuts()]
+        assert sorted(keys) == sorted(set(keys))
+        assert [e.text() for e in live if e.toolTip() == e.text().replace("&", "")] == []
+
+
+def test_help_lists_the_shortcuts_of_every_mode(user):
+    user.press("F1")
+    text = user.window.findChild(QTextBrowser).toPlainText()
+    assert all(word in text for word in ("Ctrl+Q", "Brush", "Strength", "Wheel"))
+
+
+def test_an_unexpected_error_is_logged_without_names(user):
+    user.open(noise())
+    user.document.edit("Caliper", add_caliper)
+    try:
+        try:
+            raise OSError(2, "No such file", "/scans/Jane Doe.dcm")
+        except OSError as error:
+            raise KeyError("Doe^Jane") from error
+    except KeyError as error:
+        crashes.report(user.window, error)
+    assert "unexpected" in user.dismiss_error()
+    log = crashes.log_path().read_text()
+    assert all(word in log for word in ("KeyError", "FileNotFoundError", "test_an_unexpected"))
+    assert "Doe" not in log
+    assert "/" not in log
+    assert user.document.study.calipers
