@@ -44,7 +44,7 @@ class Document(QObject):
         # Each is asked before the scan is left, and answers False to keep it open.
         self.guards: list[Callable[[], bool]] = []
         self._scans_shown = 0
-        self._edits_under_way = 0
+        self.edits_under_way = 0
         worker.idle.connect(self._end_failed_forming)
 
     @property
@@ -64,7 +64,7 @@ class Document(QObject):
     @property
     def can_undo(self) -> bool:
         """An edit that is still being worked out counts: the undo waits for it."""
-        return self.undo_stack.canUndo() or self._edits_under_way > 0
+        return self.undo_stack.canUndo() or self.edits_under_way > 0
 
     def show(self, frames: Frames | None, *, forming: bool = True) -> bool:
         """Replace the scan with one whose first frame is decoded. False if a guard objects."""
@@ -169,7 +169,7 @@ class Document(QObject):
         self.history_changed.emit()
 
     def _count_under_way(self, more: int) -> None:
-        self._edits_under_way += more
+        self.edits_under_way += more
         self.history_changed.emit()
 
     def _swap(self, study: Study) -> None:

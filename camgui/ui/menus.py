@@ -88,7 +88,7 @@ class Menus(QObject):
     def _list_recent(self) -> None:
         opener = self._window.opener
         self._recent.clear()
-        for path in opener.recent:
+        for path in opener.recent_to_show:
             name = path.name.replace("&", "&&")
             action(self._recent, name, "Open it again", partial(opener.open, path))
         self._recent.addSeparator()

@@ -22,26 +22,32 @@ class Opener(QObject):
     """Reading happens off the GUI thread. If it fails, whatever was open stays open."""
 
     folder_chosen = Signal(object)  # a Path
+    study_chosen = Signal(object)  # a Path
     recent_changed = Signal()
 
     def __init__(self, document: Document, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self._document = document
         self._worker = document.worker
+        self.names_hidden = False
         self._prepared: dict[_Version, Frames] = {}
 
     @property
     def recent(self) -> list[Path]:
         return [Path(name) for name in cast(list[str], settings().value("recent", [], list))]
 
+    @property
+    def recent_to_show(self) -> list[Path]:
+        return [] if self.names_hidden else self.recent
+
     def open(self, path: Path, *, remember: bool = True) -> None:
-        """Open a file or a folder, and (`remember`) put it among the recent files."""
+        """Open an image, a folder or a study, and (`remember`) put it among the recent files."""
         path = path.absolute()
         remembering = (lambda: self._set_recent([path, *self.recent])) if remember else None
-        if path.is_dir():
+        if path.is_dir() or path.suffix.lower() == ".camgui":
             if remembering:
                 remembering()
-            self.folder_chosen.emit(path)
+            (self.folder_chosen if path.is_dir() else self.study_chosen).emit(path)
         else:
             self._load(lambda: self._read(path), remembering, forming=True)
 
@@ -81,7 +87,11 @@ class Opener(QObject):
 
     def close_scan(self) -> None:
         self._worker.cancel("open")
-        self._worker.after_queue(lambda: self._document.show(None))
+        self._worker.when_queue_is_empty(lambda: self._document.show(None))
+
+    def hide_names(self, hidden: bool) -> None:
+        self.names_hidden = hidden
+        self.recent_changed.emit()
 
     def clear_recent(self) -> None:
         self._set_recent([])
@@ -97,7 +107,7 @@ class Opener(QObject):
         self._worker.latest(
             "open",
             load,
-            lambda frames: self._worker.after_queue(lambda: show(frames)),
+            lambda frames: self._worker.when_queue_is_empty(lambda: show(frames)),
             needs=None if forming else self._document.needs,
             scope="window",
             keep_up=not forming,

@@ -40,7 +40,7 @@ class Welcome(QFrame):
             for sample in SAMPLES
         }
         self.recent: list[QPushButton] = []
-        self._no_recent = note("The files that you open will be listed here.")
+        self._no_recent = note()
         samples, self._recent_column = QVBoxLayout(), QVBoxLayout()
         for widget in (heading("Try a sample"), *self.samples.values()):
             samples.addWidget(widget)
@@ -68,9 +68,15 @@ class Welcome(QFrame):
         for card in self.recent:
             card.hide()
             card.deleteLater()
-        self.recent = [self._recent_card(path) for path in self._opener.recent[: len(SAMPLES)]]
+        self.recent = [
+            self._recent_card(path) for path in self._opener.recent_to_show[: len(SAMPLES)]
+        ]
         for card in self.recent:
             self._recent_column.addWidget(card)
+        hidden = self._opener.names_hidden
+        self._no_recent.setText(
+            "File names are hidden." if hidden else "The files that you open will be listed here."
+        )
         self._no_recent.setVisible(not self.recent)
 
     def _recent_card(self, path: Path) -> QPushButton:

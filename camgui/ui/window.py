@@ -75,6 +75,11 @@ class Window(QMainWindow):
     def open_sample(self, sample: Sample) -> None:
         self.opener.open_scan(sample.make, lambda: self.set_mode(sample.mode))
 
+    def hide_names(self, hidden: bool) -> None:
+        """Keep file names, which are often patients' names, off the title and the recent lists."""
+        self.opener.hide_names(hidden)
+        self._show_title()
+
     def say(self, message: str) -> None:
         """A passing message in the status bar."""
         self.status.say(message)
@@ -98,6 +103,11 @@ class Window(QMainWindow):
         event.accept()
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if self.document.edits_under_way and "outline" not in self.kernels.pending:
+            # They take moments. Those that wait for a first compilation were never seen.
+            self.worker.when_queue_is_empty(self.close)
+            event.ignore()
+            return
         if not self.document.may_leave():
             event.ignore()
             return
@@ -173,12 +183,17 @@ class Window(QMainWindow):
 
     def _follow_scan(self) -> None:
         scan = self.document.scan
-        self.setWindowTitle(f"{scan.name} – camgui" if scan else "camgui")
+        self._show_title()
         self._pages.setCurrentWidget(self.splitter if scan else self.welcome)
         self.mode.menu.menuAction().setVisible(scan is not None)
         self.menus.close.setEnabled(scan is not None)
         self.status.show_pixel(None)
         self._show_hint()
+
+    def _show_title(self) -> None:
+        scan = self.document.scan
+        named = scan and not self.opener.names_hidden
+        self.setWindowTitle(f"{scan.name} – camgui" if scan and named else "camgui")
 
     def _show_hint(self) -> None:
         start = "Open or drop a file, or click a sample."

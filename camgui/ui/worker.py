@@ -62,6 +62,7 @@ class Worker(QObject):
         self._running: dict[str, Job] = {}
         self._waiting: dict[str, Job] = {}
         self._queue: deque[Job | Callable[[], object]] = deque()
+        self._last_calls: deque[Callable[[], object]] = deque()
         self._closed = False
         self._answered.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         self._ended.connect(self._start_next, Qt.ConnectionType.QueuedConnection)
@@ -109,6 +110,11 @@ class Worker(QObject):
         self._queue.append(call)
         self._advance_queue()
 
+    def when_queue_is_empty(self, call: Callable[[], object]) -> None:
+        """Like `after_queue`, but whatever joins the queue meanwhile also goes first."""
+        self._last_calls.append(call)
+        self._advance_queue()
+
     def cancel(self, name: str) -> None:
         self._waiting.pop(name, None)
         if name in self._running:
@@ -129,6 +135,7 @@ class Worker(QObject):
         """Cancel everything and join the threads."""
         self._closed = True
         self._queue.clear()
+        self._last_calls.clear()
         for name in self._threads:
             self.cancel(name)
         for thread in self._threads.values():
@@ -138,8 +145,8 @@ class Worker(QObject):
         return Ticket(self._scan, self._frame, next(self._generations))
 
     def _advance_queue(self) -> None:
-        while self._queue and _IN_ORDER not in self._running:
-            item = self._queue.popleft()
+        while (self._queue or self._last_calls) and _IN_ORDER not in self._running:
+            item = (self._queue or self._last_calls).popleft()
             if isinstance(item, Job):
                 self._start(item)
             else:

@@ -106,10 +106,28 @@ def test_an_edit_under_way_lands_on_its_own_scan_before_the_next_opens(user):
     document.edit_in_background("Caliper", lambda study: go.wait(30) and add_caliper(study))
     user.window.opener.open_scan(loop)
     wait_until(lambda: not user.window.worker.busy("open"))
+    document.edit_in_background("Caliper", add_caliper)
     go.set()
     user.settle()
-    assert left_with == [1]
+    assert left_with == [2]
     assert (len(document.scan), document.study.calipers) == (6, ())
+
+
+def test_quitting_waits_for_the_edit_under_way(user):
+    user.open(noise())
+    go = threading.Event()
+    user.document.edit_in_background("Caliper", lambda study: go.wait(30) and add_caliper(study))
+    user.press("Ctrl+Q", settle=False)
+    go.set()
+    wait_until(user.window.isHidden)
+    assert user.document.study.calipers
+
+
+def test_file_names_can_be_hidden(user, picture):
+    user.open(picture)
+    assert picture.name in user.window.windowTitle()
+    user.window.hide_names(True)
+    assert (user.window.windowTitle(), user.window.welcome.recent) == ("camgui", [])
 
 
 def test_undo_waits_for_the_edit_under_way(user):

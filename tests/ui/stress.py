@@ -1,0 +1,279 @@
+"""A seeded random user, who never waits for the window.
+
+    python -m tests.ui.stress [EVENTS] [SEED]
+
+It fails on an exception, a hang, an overlay from another frame, or an edit that was lost.
+"""
+
+import faulthandler
+import os
+import random
+import sys
+import tempfile
+from collections import deque
+from pathlib import Path
+
+import numpy as np
+import tifffile
+from PIL import Image
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QSlider, QTableView
+
+from camgui.io.study_file import same_work
+from camgui.lab.polygons import polygon_scene
+from camgui.lab.samples import SAMPLES
+from camgui.lab.speckle import beating_cavity
+from camgui.ui import theme
+from camgui.ui.help import entries
+from camgui.ui.window import Window
+from tests.ui.user import LEFT, NO_KEYS, RIGHT, User, pause, wait_until
+
+BUTTONS = [LEFT] * 5 + [RIGHT, Qt.MouseButton.MiddleButton]
+MODIFIERS = [NO_KEYS] * 4 + [Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier]
+KEYS = [
+    "Ctrl+Z",
+    "Ctrl+Z",
+    "Ctrl+Y",
+    "Left",
+    "Right",
+    "Right",
+    "Space",
+    "A",
+    "D",
+    "Escape",
+    "Return",
+]
+KEYS += ["Ctrl+1", "Ctrl+1", "Ctrl+2", "Ctrl+3"]
+
+
+def write_scans(folder):
+    """Stills, a loop and awkward files."""
+    rng = np.random.default_rng(0)
+    frames = np.array([phantom.pixels[::2, ::2] for phantom in beating_cavity(frames=8)])
+    tifffile.imwrite(folder / "loop.tif", frames, photometric="minisblack")
+    for name, pixels in {
+        "polygons.png": polygon_scene(1, snr=2).pixels,
+        "deep.png": frames[0].astype(np.uint16) * 200,
+        "colour.png": np.dstack(frames[:3]),
+        "flat.png": np.zeros((30, 50), np.uint8),
+        "dot.png": np.ones((1, 1), np.uint8),
+        "strip.png": rng.integers(0, 255, (2, 300), np.uint8),
+    }.items():
+        Image.fromarray(pixels).save(folder / name)
+    (folder / "broken.png").write_bytes(b"\x89PNG")
+    return [folder, *sorted(folder.iterdir()), *[folder / "loop.tif"] * 3]
+
+
+class Stress:
+    def __init__(self, new_user, folder, seed):
+        self.new_user, self.paths, self.random = new_user, write_scans(folder), random.Random(seed)
+        self.history = deque(maxlen=12)
+        self.kept = {}  # the last work seen on each file
+        self.edits = self.reopened = 0
+        self.weights = {
+            self.click: 22,
+            self.drag: 12,
+            self.hover: 10,
+            self.key: 18,
+            self.menu: 12,
+            self.button: 6,
+            self.slide: 6,
+            self.table: 3,
+            self.wheel: 3,
+            self.open_file: 4,
+            self.open_sample: 0.7,
+            self.leave_drag_open: 1,
+            self.resize: 0.3,
+            self.restart: 0.4,
+        }
+        self._start()
+
+    def run(self, events, errors=()):
+        dismisser = QTimer(interval=10, timeout=self._dismiss_dialogs)
+        dismisser.start()
+        try:
+            for _ in range(events):
+                event = self.random.choices(list(self.weights), list(self.weights.values()))[0]
+                if self.document.scan is None:
+                    event = self.open_file
+                self.history.append((event.__name__, self.window.mode.title, event()))
+                pause(self.random.choice([0, 0, 0, 2, 15]))
+                self._dismiss_dialogs()
+                self._check_overlays()
+                assert not errors, list(self.history)
+            self.restart()
+        finally:
+            dismisser.stop()
+
+    def click(self):
+        self.user.click(point := self._point(), *self._grip(), settle=False)
+        return point
+
+    def drag(self):
+        self.user.drag(path := self._path(), *self._grip(), settle=False)
+        return path
+
+    def leave_drag_open(self):
+        """Something else happens while the button is down."""
+        self.user.hold(path := self._path())
+        done = self.random.choice([self.key, self.menu, self.open_file])()
+        pause(5)
+        self.user.release(path[-1])
+        return done
+
+    def hover(self):
+        self.user.hover(self._point())
+
+    def wheel(self):
+        self.user.wheel(self._point(), self.random.uniform(-4, 4))
+
+    def key(self):
+        self.user.press(keys := self.random.choice(KEYS), settle=False)
+        return keys
+
+    def menu(self):
+        menus = [menu for menu in self.window.menus.all if menu.menuAction().isVisible()]
+        menu = self.random.choice([*menus, *[self.window.mode.menu] * 6])
+        live = [e for e in entries(menu) if e.isEnabled() and e is not self.window.menus.quit]
+        if not live:
+            return None
+        text = (entry := self.random.choice(live)).text()
+        entry.trigger()
+        return text
+
+    def button(self):
+        button = self._widget(QAbstractButton)
+        if button is None or (hasattr(button, "menu") and button.menu()):
+            return None
+        text = button.text()
+        QTest.mouseClick(button, LEFT)
+        return text
+
+    def slide(self):
+        if slider := self._widget(QSlider):
+            slider.setSliderDown(True)
+            for _ in range(4):
+                slider.setSliderPosition(self.random.randint(slider.minimum(), slider.maximum()))
+                pause(1)
+            slider.setSliderDown(False)
+
+    def table(self):
+        if table := self._widget(QTableView):
+            part = self.random.choice([table, table, table.horizontalHeader()]).viewport()
+            QTest.mouseClick(
+                part, LEFT, pos=part.rect().bottomRight() * self.random.uniform(0, 0.6)
+            )
+
+    def open_file(self):
+        self.window.opener.open(path := self.random.choice(self.paths))
+        return path.name
+
+    def open_sample(self):
+        self.window.open_sample(sample := self.random.choice(SAMPLES))
+        return sample.name
+
+    def resize(self):
+        self.window.resize(self.random.randint(700, 1400), self.random.randint(400, 900))
+
+    def restart(self):
+        self.window.menus.quit.trigger()
+        wait_until(self.window.isHidden)
+        self._start()
+
+    def _start(self):
+        self.user = self.new_user()
+        self.window, self.document = self.user.window, self.user.document
+        self.document.formation.usual_seconds = 0.2
+        self.document.edited.connect(self._note_edit)
+        self.document.scan_changed.connect(lambda: self.window.worker.after_queue(self._check_work))
+
+    def _note_edit(self):
+        self.edits += 1
+        if self._file():
+            self.kept[self._file()] = self.document.study
+
+    def _check_work(self):
+        if self._file() in self.kept:
+            self.reopened += 1
+            assert same_work(self.document.study, self.kept[self._file()]), "an edit was lost"
+
+    def _file(self):
+        scan = self.document.scan
+        return scan.path if scan else None
+
+    def _check_overlays(self):
+        document, stage = self.document, self.window.stage
+        if (frame := document.current) is None:
+            return
+        assert stage.viewpoint.picture is frame.picture
+        assert document.jigsaw is None or document.jigsaw is frame.jigsaws[document.model]
+        labels, step = document.jigsaw and document.jigsaw.labels, document.formation.step
+        assert step is None or step.shape == document.scan.shape
+        jigsaw_mode = self.window.modes["Jigsaw"]
+        for shown in (stage.borders.grid, jigsaw_mode.display.means.labels):
+            assert shown is None or shown is (step.grid if step else labels)
+        assert jigsaw_mode.display.strength.jigsaw in (None, document.jigsaw)
+        if self.window.mode.title == "Contour":
+            drawn = {id(entry.outline) for entry in self.window.mode.entries if entry.outline}
+            assert drawn == {id(outline) for _, outline in document.study.outlines_on(frame.index)}
+
+    def _dismiss_dialogs(self):
+        for widget in QApplication.topLevelWidgets():
+            if isinstance(widget, QDialog) and widget.isVisible():
+                widget.close()
+        if popup := QApplication.activePopupWidget():
+            popup.close()
+        if self.window.isVisible() and not self.window.isActiveWindow():
+            self.window.activateWindow()
+
+    def _widget(self, kind):
+        live = [w for w in self.window.findChildren(kind) if w.isVisible() and w.isEnabled()]
+        return self.random.choice(live) if live else None
+
+    def _grip(self):
+        return self.random.choice(BUTTONS), self.random.choice(MODIFIERS)
+
+    def _point(self):
+        """Anywhere on or just off the image, and often on an outline."""
+        outlines = self.document.study.outlines_on(self.document.frame)
+        if outlines and self.random.random() < 0.3:
+            return tuple(self.random.choice(self.random.choice(outlines)[1].contour.tolist()))
+        height, width = self.document.scan.shape if self.document.scan else (1, 1)
+        return tuple(self.random.uniform(-0.05, 1.05) * size - 0.5 for size in (width, height))
+
+    def _path(self):
+        return [self._point() for _ in range(self.random.randint(2, 5))]
+
+
+def main(events=5000, seed=0):
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    faulthandler.enable()
+    application, errors, windows = QApplication([]), [], []
+    application.setQuitOnLastWindowClosed(False)
+    theme.apply(application)
+
+    def note(*error):
+        errors.append(error)
+        sys.__excepthook__(*error)
+
+    def new_user():
+        if windows:
+            windows.pop().deleteLater()
+            application.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        windows.append(Window())
+        return User(windows[-1])
+
+    sys.excepthook = note
+    with tempfile.TemporaryDirectory() as data, tempfile.TemporaryDirectory() as scans:
+        os.environ["CAMGUI_DATA"] = data
+        stress = Stress(new_user, Path(scans), seed)
+        try:
+            stress.run(events, errors)
+        finally:
+            windows[-1].worker.close()
+    print(f"{events} events, {stress.edits} edits, {stress.reopened} reopenings checked: no fault")
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))
