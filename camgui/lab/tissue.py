@@ -55,7 +55,7 @@ def noise(rng: np.random.Generator, shape: tuple[int, ...], wide: float, tall: f
     coarse = rng.standard_normal((int(down) + 3, int(across) + 3), np.float32)
     box = (1, 1, across + 1, down + 1)
     return 1.2 * np.asarray(
-        Image.fromarray(coarse).resize(shape[::-1], Image.Resampling.BICUBIC, box)
+        Image.fromarray(coarse).resize((shape[1], shape[0]), Image.Resampling.BICUBIC, box)
     )
 
 

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from camgui.jit import helper, kernel
+from camgui.jit import bare_helper, bare_kernel
 from camgui.outline.model import Pixel
 
-ROUNDNESS_WEIGHT = 0.08  # of log(perimeter² / area), against evidence that sums to 1 at best
+ROUNDNESS_WEIGHT = 0.04  # of log(perimeter² / area), against evidence that sums to 1 at best
 STRADDLING = 0.02  # a piece is cut if this share of the target lies on each side of the evidence
 PATIENCE = 12  # pieces added without gain, once no neighbour has evidence for it
 
@@ -50,9 +50,9 @@ def aggregate(
 ) -> Aggregate:
     """Grow from the included cells of a grid of labels. `votes` run from -1 (out) to 1 (in)."""
     votes = votes.astype(np.float32)
-    for clicks, vote in ((exclude, -1), (include, 1)):
+    for clicks, sign in ((exclude, -1), (include, 1)):
         for x, y in clicks:
-            votes[y, x] = vote
+            votes[y, x] = sign
     believed = float((votes > 0).sum())
     owner = np.zeros((labels.shape[0] + 2, labels.shape[1] + 2), np.int64)
     owner[1:-1, 1:-1] = _cut_pieces(labels, votes, believed, [*include, *exclude])
@@ -100,14 +100,14 @@ def _cut_pieces(
     return starts.cumsum()[halves]
 
 
-@helper
+@bare_helper
 def _neighbour(cell: int, width: int, direction: int) -> tuple[int, float]:
     """The cell in one of eight directions, and the length of border that lies between."""
     place = direction + (direction > 3)
     return cell + (place // 3 - 1) * width + place % 3 - 1, STRAIGHT if place % 2 else DIAGONAL
 
 
-@kernel
+@bare_kernel
 def _link_borders(pieces: _Pieces) -> None:
     owner = pieces.owner
     for cell in range(len(owner)):
@@ -122,7 +122,7 @@ def _link_borders(pieces: _Pieces) -> None:
                 pieces.following[cell], pieces.head[piece] = pieces.head[piece], cell
 
 
-@kernel
+@bare_kernel
 def _grow(pieces: _Pieces, seeds: np.ndarray, weight: float, turns: np.ndarray) -> None:
     """Add the best neighbour again and again, then go back to the best stage."""
     area = perimeter = evidence = 0.0

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from camgui.outline.boundary import boundaries
-from camgui.outline.clicks import painted
 from camgui.outline.contour import smooth
 from camgui.outline.model import Pixel, Point, pixel_at
 from camgui.outline.patch import EMPTY, Patch, fill
@@ -47,7 +46,7 @@ class Board(NamedTuple):
         for edge in boundaries(Patch(chosen)):
             curve = smooth(edge, smoothing) * self.stride + (self.xs[0], self.ys[0])
             part = fill(curve, shape)
-            region = painted(region, part, True, shape) if region.mask.size else part
+            region = region.plus(part)
         return region
 
 

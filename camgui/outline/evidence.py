@@ -3,6 +3,8 @@
 import functools
 from collections.abc import Sequence
 
+import numpy as np
+
 from camgui.outline.model import Point
 from camgui.outline.network import forward, shipped
 from camgui.outline.polar import Belief
@@ -26,4 +28,7 @@ def learned_belief(pyramid: Pyramid, include: Sequence[Point], exclude: Sequence
 @functools.lru_cache(32)  # a further click, or a hover, repeats all the questions but its own
 def _answer(question: Question) -> Belief:
     view = question.view()
-    return Belief(view, forward(shipped(), question.channels(view))[..., 0])
+    odds = forward(shipped(), question.channels(view))[..., 0]
+    chance, areas = 0.5 + 0.5 * np.tanh(odds / 2), view.areas()
+    expected_dice = (chance**2 * areas).sum() / ((chance * areas).sum() + 1e-9)
+    return Belief(view, odds, float(expected_dice))

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from camgui.engine.jigsaw import Jigsaw
-from camgui.outline.clicks import painted
 from camgui.outline.model import Point, pixel_at
 from camgui.outline.patch import EMPTY, Patch
 
@@ -32,7 +31,7 @@ def clicked_islands(
         reach = int(_border_lengths(jigsaw, piece).sum()) // 2
         box = EMPTY.around([(pieces.x[piece], pieces.y[piece])], reach, labels.shape)
         island = Patch(labels[box.window] == piece, box.left, box.top).trimmed()
-        region = painted(region, island, True, labels.shape)
+        region = region.plus(island)
     return region
 
 

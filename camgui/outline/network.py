@@ -6,6 +6,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from camgui.folders import RESOURCES
+from camgui.outline.convolution import convolve
 
 WEIGHTS = RESOURCES / "evidence.npz"
 WIDTHS = (16, 32, 56, 88)
@@ -48,27 +49,16 @@ class NumpyLayers:
     """Trained layers over arrays of (angle, ring, channel)."""
 
     def __init__(self, weights: dict[str, np.ndarray]) -> None:
-        self.weights = {name: array.astype(np.float32) for name, array in weights.items()}
+        self.weights = {
+            name: array.astype(np.float32, order="C") for name, array in weights.items()
+        }
 
     def convolve(self, name: str, x: np.ndarray, width: int) -> np.ndarray:
-        angles, rings, channels = x.shape
-        padded = np.zeros((angles + 2, rings + 2, channels), np.float32)
-        padded[1:-1, 1:-1], padded[0, 1:-1], padded[-1, 1:-1] = x, x[-1], x[0]
-        # Three rings side by side, so that each of the three angles is one matrix product.
-        triples = np.ndarray(
-            (angles + 2, rings, 3 * channels), np.float32, padded, 0, padded.strides
-        )
-        rows = triples.reshape(-1, 3 * channels)
-        kernel, cells = self.weights[name].reshape(3, -1, width), angles * rings
-        total = rows[:cells] @ kernel[0]
-        total += rows[rings : rings + cells] @ kernel[1]
-        total += rows[2 * rings :] @ kernel[2]
-        total += self.weights[name + "_bias"]
-        return np.maximum(total, 0, out=total).reshape(angles, rings, width)
+        return convolve(x, self.weights[name], self.weights[name + "_bias"])
 
     def mix(self, name: str, x: np.ndarray, width: int) -> np.ndarray:
-        total = x.reshape(-1, x.shape[2]) @ self.weights[name] + self.weights[name + "_bias"]
-        return total.reshape(*x.shape[:2], width)
+        # One product an angle: each is too small for BLAS to start threads.
+        return x @ self.weights[name] + self.weights[name + "_bias"]
 
     def halve(self, x: np.ndarray) -> np.ndarray:
         x = np.maximum(x[::2], x[1::2])

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from camgui.jit import kernel
+from camgui.jit import bare_kernel
 from camgui.outline.model import Point
 from camgui.outline.pyramid import LEVELS, Pyramid, sample
 
@@ -61,10 +61,14 @@ def directions(fineness: int = 1) -> tuple[np.ndarray, np.ndarray]:
 
 @dataclass(frozen=True, eq=False)
 class Belief:
-    """The log odds that each cell of a view belongs to the target."""
+    """The log odds that each cell of a view belongs to the target.
+
+    `merit` ranks the beliefs of one method, and nears 1 for a target that is plain to see.
+    """
 
     view: View
     odds: np.ndarray
+    merit: float = 0.0
 
     def at(self, x: np.ndarray, y: np.ndarray) -> np.ndarray:
         """The log odds at image positions: two-dimensional arrays that broadcast together."""
@@ -103,7 +107,7 @@ def coverage(mask: np.ndarray, view: View) -> np.ndarray:
     """The share of each cell that lies in the mask."""
     x, y = (np.rint(axis).astype(np.intp) for axis in view.points(2))
     column, row = x.clip(0, mask.shape[1] - 1), y.clip(0, mask.shape[0] - 1)
-    return sum(quarters((mask[row, column] * ((column == x) & (row == y))).astype(np.float32))) / 4
+    return pooled((mask[row, column] * ((column == x) & (row == y))).astype(np.float32))
 
 
 def quarters(fine: np.ndarray) -> list[np.ndarray]:
@@ -111,7 +115,13 @@ def quarters(fine: np.ndarray) -> list[np.ndarray]:
     return [fine[..., angle::2, ring::2] for angle in range(2) for ring in range(2)]
 
 
-@kernel
+def pooled(fine: np.ndarray) -> np.ndarray:
+    """The mean of those four."""
+    a, b, c, d = quarters(fine)
+    return (a + b + c + d) / 4
+
+
+@bare_kernel
 def _look(
     pyramid: Pyramid, levels: np.ndarray, xs: np.ndarray, ys: np.ndarray, seen: np.ndarray
 ) -> None:
@@ -123,7 +133,7 @@ def _look(
             seen[2, angle, ring] = left <= x + 0.5 <= right and top <= y + 0.5 <= bottom
 
 
-@kernel
+@bare_kernel
 def _interpolate(odds: np.ndarray, angles: np.ndarray, rings: np.ndarray) -> None:
     """Replace each of `rings` by the odds there."""
     for i in range(angles.shape[0]):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from camgui.jit import helper, kernel
+from camgui.jit import bare_helper, bare_kernel
 
 SIDE = 300
 LEVELS = 5
@@ -59,7 +59,7 @@ def _reduce(image: np.ndarray, by: int) -> np.ndarray:
     return sum((rows[:, i : width * by : by] for i in range(1, by)), rows[:, : width * by : by])
 
 
-@kernel
+@bare_kernel
 def _fill_levels(base: np.ndarray, cells: np.ndarray, levels: np.ndarray) -> None:
     height, width = base.shape
     for y in range(height):
@@ -82,7 +82,7 @@ def _fill_levels(base: np.ndarray, cells: np.ndarray, levels: np.ndarray) -> Non
                 cell += 1
 
 
-@helper
+@bare_helper
 def sample(pyramid: Pyramid, level: int, x: float, y: float) -> tuple[float, float]:
     """Brightness and roughness at an image position; past the box, those of its edge."""
     cells, levels = pyramid.cells, pyramid.levels

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from camgui.outline.polar import ANGLES, RINGS, Belief, View, directions, quarters
+from camgui.outline.polar import ANGLES, RINGS, Belief, View, directions, pooled, quarters
 from camgui.outline.pyramid import Pyramid
 
 CHANNELS = 16
@@ -43,14 +43,14 @@ class Question:
 
     def channels(self, view: View) -> np.ndarray:
         """The network's input, as (angle, ring, channel)."""
-        parts = quarters(view.look(self.pyramid, 2))
-        brightness, roughness, visible = (parts[0] + parts[1] + parts[2] + parts[3]) / 4
+        fine = view.look(self.pyramid, 2)
+        brightness, roughness, visible = pooled(fine)
         count = visible.sum() + 1e-3
         mean = (brightness * visible).sum() / count
         spread = np.sqrt(((brightness - mean) ** 2 * visible).sum() / count) + 0.03
 
         shown = np.zeros((CHANNELS, ANGLES, RINGS), np.float32)
-        shown[:4] = [(part[0] - mean) / spread for part in parts]
+        shown[:4] = quarters((fine[0] - mean) / spread)
         shown[4] = np.tanh((brightness - brightness[:, :8].mean()) * (2 / spread))
         shown[5] = 3 * brightness - 1
         shown[6] = np.exp(-40 * brightness)  # the black outside a sector

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from camgui.jit import kernel
+from camgui.jit import bare_kernel
 from camgui.outline.model import Point
 from camgui.outline.polar import ANGLES, RINGS, SURE, Belief, View, directions
 from camgui.outline.pyramid import Pyramid
@@ -61,7 +61,7 @@ def roundest_belief(pyramid: Pyramid, include: Sequence[Point], exclude: Sequenc
         )
     best = max(finalists, key=lambda path: path.score)
     odds = 25 * (np.log(best.radii[:, None] / best.view.radii()) + EDGE_SHARE)
-    return Belief(best.view, odds.clip(-SURE, SURE).astype(np.float32))
+    return Belief(best.view, odds.clip(-SURE, SURE).astype(np.float32), best.score)
 
 
 def _alike(a: Path, b: Path) -> bool:
@@ -107,7 +107,7 @@ def _paths(
         - MIXED * np.sqrt(np.maximum(squares / count - (total / count) ** 2, 0))
         - OFF_CENTRE * ((xs - include[0][0]) ** 2 + (ys - include[0][1]) ** 2) / area
         - BRIGHT * (signs < 0)
-        + LARGE * np.log(area) / 2
+        + LARGE * np.log(area / (0.3 * pyramid.side) ** 2) / 2
     )
     return [
         Path(scores[i], view, radii[i], signs[i], (xs[i], ys[i]), math.sqrt(area[i]))
@@ -150,7 +150,7 @@ def _best_loop(gain: np.ndarray, stiffness: float) -> np.ndarray:
     return rings
 
 
-@kernel
+@bare_kernel
 def _go_round(gain: np.ndarray, bends: np.ndarray, totals: np.ndarray, rings: np.ndarray) -> None:
     for turn in range(2 * ANGLES):
         before, after, here = totals[turn], totals[turn + 1], gain[turn % ANGLES]

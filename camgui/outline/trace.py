@@ -22,7 +22,10 @@ from camgui.outline.roundness import roundest_belief
 SMALL = 0.03  # a target's radius over the side of the view
 ZOOM = 3
 _BELIEFS = {"guided": learned_belief, "roundness": roundest_belief}
-T = {"pull": 0.5, "big": 2.0, "smooth": 2.0, "bias": 0.0, "w": 0.08}
+
+# In log odds. A piece as large as the target has a true edge; one of speckle only a likely one.
+SMALL_PULL, LARGE_PULL = 0.3, 3.0
+SMOOTHING = 2.0  # cells of the board
 
 
 def trace(
@@ -87,7 +90,12 @@ def _window(centre: Point, side: float, shape: tuple[int, ...]) -> Box:
     """A square about a point, moved in steps so that a hover mostly finds it ready."""
     step = math.ceil(side / 8)
     x, y = (round(coordinate / step) * step for coordinate in centre)
-    return max(x - 4 * step, 0), max(y - 4 * step, 0), min(x + 4 * step, shape[1]), min(y + 4 * step, shape[0])
+    return (
+        max(x - 4 * step, 0),
+        max(y - 4 * step, 0),
+        min(x + 4 * step, shape[1]),
+        min(y + 4 * step, shape[0]),
+    )
 
 
 def board_for(
@@ -102,11 +110,13 @@ def board_for(
 def _region(
     jigsaw: Jigsaw, belief: Belief, include: Sequence[Point], exclude: Sequence[Point]
 ) -> Patch:
-    board, odds = board_for(belief, include, jigsaw.labels.shape)
-    odds += T["bias"]
+    """The aggregate, its edge moved to the evidence's as far as that outweighs the pieces."""
+    shape = jigsaw.labels.shape
+    board, odds = board_for(belief, include, shape)
     pieces = aggregate(
-        board.of(jigsaw.labels), np.tanh(odds / 2), board.cells(include), board.cells(exclude), T['w']
+        board.of(jigsaw.labels), np.tanh(odds / 2), board.cells(include), board.cells(exclude)
     )
     joined = pieces.turn >= 0
-    pull = T["pull"] + T["big"] * np.minimum(pieces.piece_size / joined.sum(), 1)
-    return board.region(odds + np.where(joined, pull, -pull) > 0, T["smooth"], jigsaw.labels.shape)
+    share = np.minimum(pieces.piece_size / joined.sum(), 1)
+    pull = SMALL_PULL + LARGE_PULL * share**3
+    return board.region(odds + np.where(joined, pull, -pull) > 0, SMOOTHING, shape)

@@ -80,7 +80,8 @@ def print_times(data):
     times = median_ms({**timed, "SEEDS": lambda item: seeds(item[0].pixels)}, frames)
     print("\n| Figure | Must | Aim | Measured |\n|---|---|---|---|")
     for name in calls:
-        print(f"| {name} | 1 x SEEDS | 0.25 x | {times[name] / times['SEEDS']:.2f} x, {times[name]:.1f} ms |")
+        ratio = times[name] / times["SEEDS"]
+        print(f"| {name} | 1 x SEEDS | 0.25 x | {ratio:.2f} x, {times[name]:.1f} ms |")
 
     frame, x, y = frames[-1]
     large = np.array(Image.fromarray(frame.pixels).resize((4800, 3240), Image.Resampling.BICUBIC))

@@ -40,8 +40,12 @@ def stages(jigsaw, truth, click):
 def score(case):
     jigsaw, truth = camgui.segment(case.pixels()), case.mask()
     outline = camgui.trace(jigsaw, [case.click])
-    scores = dict(zip(STAGES, [*stages(jigsaw, truth, case.click), dice(outline.mask, truth)], strict=True))
-    scores["`roundness` method"] = dice(camgui.trace(jigsaw, [case.click], method="roundness").mask, truth)
+    scores = dict(
+        zip(STAGES, [*stages(jigsaw, truth, case.click), dice(outline.mask, truth)], strict=True)
+    )
+    scores["`roundness` method"] = dice(
+        camgui.trace(jigsaw, [case.click], method="roundness").mask, truth
+    )
     if case.circumference_mm:
         measured = fit_ellipse(outline.contour).circumference * case.mm_per_pixel
         scores["head"] = abs(measured - case.circumference_mm)
@@ -62,7 +66,9 @@ def summary(*sets):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--validation", action="store_true", help="keep the test half of mmotu unseen")
+    parser.add_argument(
+        "--validation", action="store_true", help="keep the test half of mmotu unseen"
+    )
     arguments = parser.parse_args()
     uses = ("validate",) if arguments.validation else ("validate", "test")
     scores = defaultdict(lambda: defaultdict(list))
@@ -81,7 +87,9 @@ def main():
         for source, must, aim in zip(SETS, (0.85, 0.96, 0.79), (0.90, 0.98, 0.88), strict=True)
     ]
     if first["test"]:
-        rows.append(("One click, the half of `mmotu` kept unseen", 0.79, 0.88, summary(first["test"])))
+        rows.append(
+            ("One click, the half of `mmotu` kept unseen", 0.79, 0.88, summary(first["test"]))
+        )
     rows += [
         ("Three clicks, mean of the sets", 0.91, 0.95, over_sets("3 clicks")),
         ("Five clicks, mean of the sets", 0.93, 0.96, over_sets("5 clicks")),
@@ -92,7 +100,8 @@ def main():
     for row in rows:
         print("|", " | ".join(map(str, row)), "|")
 
-    print("\n| One click | `breast` | `hc18` | `mmotu` | Mean of the sets | Below 0.5 |\n|---|---|---|---|---|---|")
+    print("\n| One click | `breast` | `hc18` | `mmotu` | Mean of the sets | Below 0.5 |")
+    print("|---|---|---|---|---|---|")
     for name in (*STAGES, "`roundness` method"):
         sets = [scores[name][source] for source in SETS]
         poor = np.mean(np.concatenate(sets) < 0.5)

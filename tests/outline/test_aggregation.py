@@ -29,7 +29,10 @@ def test_roundness_fills_a_notch_and_drops_a_spur():
 
 def test_perimeter_is_isotropic_so_a_disc_beats_a_square():
     square = (abs(X - 39.5) < 22) & (abs(Y - 39.5) < 22)
-    joined = aggregate(square.astype(int) + DISC, np.where(square, 1e-3, -1), [(40, 40)], (), 1).turn >= 0
+    joined = (
+        aggregate(square.astype(int) + DISC, np.where(square, 1e-3, -1), [(40, 40)], (), 1).turn
+        >= 0
+    )
     assert np.array_equal(joined, DISC)
 
 

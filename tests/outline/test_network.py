@@ -1,7 +1,8 @@
 import numpy as np
 from scipy import ndimage
 
-from camgui.outline.network import WEIGHTS, NumpyLayers, forward, shipped
+from camgui.outline.convolution import convolve
+from camgui.outline.network import WEIGHTS, forward, shipped
 from camgui.outline.polar import ANGLES, RINGS, Belief, View, coverage
 from camgui.outline.pyramid import build_pyramid
 from camgui.outline.question import CHANNELS
@@ -9,10 +10,10 @@ from camgui.outline.question import CHANNELS
 
 def test_convolution_equals_the_obvious_one():
     rng = np.random.default_rng(0)
-    x, kernel, bias = (rng.normal(size=s).astype("f4") for s in ((8, 6, 2), (3, 3, 2, 5), 5))
+    x, kernel, bias = (rng.normal(size=s).astype("f4") for s in ((16, 6, 5), (3, 3, 5, 24), 24))
     padded = np.pad(np.pad(x, ((1, 1), (0, 0), (0, 0)), "wrap"), ((0, 0), (1, 1), (0, 0)))
-    slow = sum(padded[a : a + 8, r : r + 6] @ kernel[a, r] for a in range(3) for r in range(3))
-    fast = NumpyLayers({"k": kernel, "k_bias": bias}).convolve("k", x, 5)
+    slow = sum(padded[a : a + 16, r : r + 6] @ kernel[a, r] for a in range(3) for r in range(3))
+    fast = convolve(x, kernel, bias)
     np.testing.assert_allclose(fast, np.maximum(slow + bias, 0), atol=1e-5)
 
 

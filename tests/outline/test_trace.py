@@ -81,7 +81,12 @@ def test_shapes_that_touch_or_nest_keep_their_corners(method):
 
 
 @both_methods
-@given(st.lists(st.tuples(st.integers(0, 79), st.integers(0, 53)), min_size=1, max_size=6, unique=True), st.integers(1, 6))
+@given(
+    st.lists(
+        st.tuples(st.integers(0, 79), st.integers(0, 53)), min_size=1, max_size=6, unique=True
+    ),
+    st.integers(1, 6),
+)
 def test_any_clicks_are_obeyed_by_one_closed_curve(method, places, includes):
     points = [(10 * x, 10 * y) for x, y in places]
     mask = camgui.trace(sample()[0], points[:includes], points[includes:], method).mask
@@ -123,12 +128,9 @@ def test_depth_and_colour_do_not_matter(method):
 
 @both_methods
 def test_a_small_target_is_found_in_a_large_image(method):
-    phantom = speckle_phantom(2, size=0.04)
-    margins = ((900, 1300), (1700, 800))
-    jigsaw = camgui.segment(np.pad(phantom.pixels, margins))
-    truth = np.pad(phantom.mask, margins)
-    click = np.add(phantom.click, (1700, 900))
-    assert dice(camgui.trace(jigsaw, [click], method=method).mask, truth) > 0.85
+    phantom = speckle_phantom(2, shape=(1500, 2000), size=0.012)
+    outline = camgui.trace(camgui.segment(phantom.pixels), [phantom.click], method=method)
+    assert dice(outline.mask, phantom.mask) > 0.85
 
 
 @both_methods
