@@ -1,8 +1,6 @@
 """From clicks on a jigsaw to an outline: evidence, then pieces, then a smooth contour."""
 
-import functools
-import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -16,11 +14,9 @@ from camgui.outline.islands import clicked_islands
 from camgui.outline.model import METHODS, Outline, Point, checked_points
 from camgui.outline.patch import Patch
 from camgui.outline.polar import Belief
-from camgui.outline.pyramid import Box, Pyramid, build_pyramid
 from camgui.outline.roundness import roundest_belief
+from camgui.outline.zoom import best_pyramid
 
-SMALL = 0.03  # a target's radius over the side of the view
-ZOOM = 3
 _BELIEFS = {"guided": learned_belief, "roundness": roundest_belief}
 
 # In log odds. A piece as large as the target has a true edge; one of speckle only a likely one.
@@ -69,33 +65,8 @@ def believe(
     method: str = "guided",
 ) -> Belief:
     """A method's evidence, before any piece is chosen."""
-    find, pyramid_of = _BELIEFS[method], jigsaw.derived(_pyramids)
-    pyramid = pyramid_of(None)
-    spread = max(math.dist(include[0], point) for point in include)
-    # A target that covers few cells is looked for again in a window about the click.
-    while (
-        pyramid.reduction > 1
-        and spread < 2 * SMALL * pyramid.side
-        and find(pyramid, include[:1], ()).disc()[2] < SMALL * pyramid.side
-    ):
-        pyramid = pyramid_of(_window(include[0], pyramid.side / ZOOM, jigsaw.labels.shape))
-    return find(pyramid, include, exclude)
-
-
-def _pyramids(jigsaw: Jigsaw) -> Callable[[Box | None], Pyramid]:
-    return functools.lru_cache(4)(functools.partial(build_pyramid, jigsaw.brightness))
-
-
-def _window(centre: Point, side: float, shape: tuple[int, ...]) -> Box:
-    """A square about a point, moved in steps so that a hover mostly finds it ready."""
-    step = math.ceil(side / 8)
-    x, y = (round(coordinate / step) * step for coordinate in centre)
-    return (
-        max(x - 4 * step, 0),
-        max(y - 4 * step, 0),
-        min(x + 4 * step, shape[1]),
-        min(y + 4 * step, shape[0]),
-    )
+    find = _BELIEFS[method]
+    return find(best_pyramid(jigsaw, find, include), include, exclude)
 
 
 def board_for(
