@@ -1,135 +1,144 @@
-"""Elliptical arcs: replacing runs of lines where one curve explains the points better."""
-
-import math
+"""Elliptical arcs: replacing runs of lines where one curve suits the grey levels better."""
 
 import numpy as np
 
-from camgui.corners.line_test import VARIANCE_FLOOR, moments, scatter
+from camgui.corners.ellipses import Ellipse, fit_ellipse, touch
+from camgui.corners.geometry import length_of
+from camgui.corners.grey import brightness, grey_at
+from camgui.corners.line_test import moments, scatter
 from camgui.jit import helper
 
-# Centre x and y, unit vector of the major axis, and the two semi-axes.
-Ellipse = tuple[float, float, float, float, float, float]
-
-_PARAMETER_COST = 2.0  # nats
-_LINE, _CIRCLE, _ELLIPSE = 3.0, 4.5, 8.0  # what each costs, in parameters, with its cut
+_LINE, _CIRCLE, _ELLIPSE = 3.0, 6.5, 9.5  # what each costs, in nats
+_LEAST_NOISE = 0.3  # no real edge fits its model better than this
 _TIGHTEST_BEND = 4.0  # px: an open arc that bends more sharply is a blurred corner
-_HOPELESS = 12.0  # times the lines' variance: no longer arc is tried
-_SAMPLES = 48  # points enough to fit five parameters
+_FEWEST_POINTS = 16
+_MOST_SAMPLES = 64
 
 
 @helper
 def join_arcs(
-    points: np.ndarray,
-    sums: np.ndarray,
-    chain: np.record,
-    cuts: np.ndarray,
-    count: int,
-    stretches: np.ndarray,
+    pixels: np.ndarray, points: np.ndarray, sums: np.ndarray, chain: np.record, lines: np.ndarray
 ) -> int:
-    """Describe the runs as the cheapest series of lines and arcs. Returns its length."""
-    cheapest = np.full(count + 1, np.inf)
-    came_from = np.zeros(count + 1, np.int64)
-    ellipses = np.zeros((count + 1, 6))  # all zero for a line
-    scatters = np.zeros(count + 1)
-    for k in range(count):
-        scatters[k + 1] = scatters[k] + scatter(moments(sums, cuts[k], cuts[k + 1]))
-    # A noisy border wanders smoothly, so its points are fewer independent samples.
-    weight = 0.5 / (1 + 3 * chain.noise)
-    cheapest[0] = 0.0
+    """Rewrite a chain's lines as the cheapest series of lines and arcs. Returns its length."""
+    count = len(lines)
+    plan = np.zeros(
+        (count + 1, 8)
+    )  # up to each line: least cost, the last part's start, its ellipse
+    xy = np.empty((_MOST_SAMPLES, 2))
+    variance = max(chain.noise, _LEAST_NOISE) ** 2
     for last in range(1, count + 1):
-        cheapest[last] = cheapest[last - 1] + _LINE * _PARAMETER_COST
-        came_from[last] = last - 1
-        hopeless = False
+        plan[last, 0], plan[last, 1] = plan[last - 1, 0] + _LINE, last - 1
+        hopeful, squares = True, 0.0
         for first in range(last - 1, -1, -1):
+            squares += scatter(moments(sums, lines[first].start, lines[first].stop))
             loop = chain.closed and last - first == count
-            if hopeless and not loop:
+            own = points[lines[first].start : lines[last - 1].stop]
+            if not (hopeful or loop) or len(own) < _FEWEST_POINTS:
                 continue
-            own = points[cuts[first] : cuts[last]]
-            lines = max(scatters[last] - scatters[first], 0.0) / len(own) + VARIANCE_FLOOR
-            if len(own) < 12 or (last - first == 1 and lines < 0.2):
+            of_lines = squares / len(own)
+            hopeful = last - first == 1
+            if hopeful and of_lines < 0.15:
                 continue
-            hopeless = True
-            for round_ in (True, False):
-                ellipse, variance = _fit(own, round_)
-                ratio = (variance + VARIANCE_FLOOR) / lines
-                hopeless = hopeless and not ratio < _HOPELESS
-                cost = cheapest[first] + weight * len(own) * math.log(ratio)
-                cost += (_CIRCLE if round_ else _ELLIPSE) * _PARAMETER_COST
-                bend = ellipse[5] ** 2 / ellipse[4]
-                if cost < cheapest[last] and bend > (1.5 if loop else _TIGHTEST_BEND):
-                    cheapest[last], came_from[last] = cost, first
+            for circle in (False, True):
+                ellipse, of_arc = fit_ellipse(_samples(own, xy), circle)
+                hopeful = hopeful or of_arc < 6 * of_lines + 1
+                if not of_arc < (
+                    0.7 * of_lines if last - first == 1 else 1.5 * of_lines + 0.1 + variance
+                ):
+                    break
+                ellipse = _refined(pixels, own, ellipse, circle, xy)
+                if not ellipse[5] ** 2 / ellipse[4] > (1.5 if loop else _TIGHTEST_BEND):
+                    continue
+                cost = plan[first, 0] + (_CIRCLE if circle else _ELLIPSE)
+                cost += _gain_of_lines(pixels, points, lines[first:last], ellipse) / variance
+                if cost < plan[last, 0]:
+                    plan[last, 0], plan[last, 1] = cost, first
                     for k in range(6):
-                        ellipses[last, k] = ellipse[k]
-    total, last = 0, count
+                        plan[last, 2 + k] = ellipse[k]
+    kept, last = count, count
     while last > 0:
-        total, last = total + 1, came_from[last]
-    last = count
-    for k in range(total - 1, -1, -1):
-        s = stretches[k]
-        s.start, s.stop = cuts[came_from[last]], cuts[last]
-        s.x, s.y, s.dx, s.dy = (
-            ellipses[last, 0],
-            ellipses[last, 1],
-            ellipses[last, 2],
-            ellipses[last, 3],
-        )
-        s.major, s.minor = ellipses[last, 4], ellipses[last, 5]
-        s.arc, s.fitted = s.major > 0, False
-        last = came_from[last]
-    return total
+        first, part = int(plan[last, 1]), plan[last]
+        start, kept = lines[first].start, kept - 1
+        lines[kept] = lines[last - 1]
+        if part[6] > 0:
+            s = lines[kept]
+            s.x, s.y, s.dx, s.dy, s.major, s.minor = (
+                part[2],
+                part[3],
+                part[4],
+                part[5],
+                part[6],
+                part[7],
+            )
+            s.start, s.arc = start, True
+        last = first
+    for k in range(count - kept):
+        lines[k] = lines[kept + k]
+    return count - kept
 
 
 @helper
-def _fit(points: np.ndarray, round_: bool) -> tuple[Ellipse, float]:
-    """The least-squares circle or ellipse, and the mean squared distance of the points from it.
-
-    The conic is x² + y² = p0 + p1 x + p2 y + p3 (x² - y²) + p4 2xy, which turns with the image.
-    """
-    unknowns = 3 if round_ else 5
-    stride = 1 + len(points) // _SAMPLES
-    x0, y0 = points[len(points) // 2].x, points[len(points) // 2].y
-    system = np.zeros((5, 6))
-    for i in range(1, len(points) - 1, stride):
-        x, y = points[i].x - x0, points[i].y - y0
-        terms = (1.0, x, y, x * x - y * y, 2 * x * y, x * x + y * y)
-        for row in range(5):
-            for column in range(6):
-                system[row, column] += terms[row] * terms[column]
-    for pivot in range(unknowns):
-        for row in range(unknowns):
-            if row != pivot:
-                factor = system[row, pivot] / system[pivot, pivot]
-                for column in range(6):
-                    system[row, column] -= factor * system[pivot, column]
-    for row in range(5):
-        system[row, 5] = system[row, 5] / system[row, row] if row < unknowns else 0.0
-    p0, p1, p2, p3, p4 = system[0, 5], system[1, 5], system[2, 5], system[3, 5], system[4, 5]
-    squares = 0.0
-    for point in points:
-        x, y = point.x - x0, point.y - y0
-        value = x * x + y * y - p0 - p1 * x - p2 * y - p3 * (x * x - y * y) - 2 * p4 * x * y
-        gx, gy = 2 * (x - p3 * x - p4 * y) - p1, 2 * (y + p3 * y - p4 * x) - p2
-        squares += value * value / (gx * gx + gy * gy)
-    flat = math.sqrt(p3 * p3 + p4 * p4)
-    x = ((1 + p3) * p1 + p4 * p2) / (2 * (1 - flat * flat))
-    y = (p4 * p1 + (1 - p3) * p2) / (2 * (1 - flat * flat))
-    size, tilt = p0 + (p1 * x + p2 * y) / 2, math.atan2(p4, p3) / 2
-    # A hyperbola gets NaN for its major axis, and so fails every comparison.
-    major, minor = math.sqrt(size / (1 - flat)), math.sqrt(size / (1 + flat))
-    return (x + x0, y + y0, math.cos(tilt), math.sin(tilt), major, minor), squares / len(points)
+def _samples(points: np.ndarray, xy: np.ndarray) -> np.ndarray:
+    count = min(len(points) // 2, len(xy) // 2)
+    for k in range(count):
+        point = points[(2 * k + 1) * len(points) // (2 * count)]
+        xy[k, 0], xy[k, 1] = point.x, point.y
+    return xy[:count]
 
 
 @helper
-def touch_arc(arc: np.record, x: float, y: float) -> tuple[float, float, float, float]:
-    """The point of the ellipse nearest a point close to it, and the unit tangent there."""
-    u = (x - arc.x) * arc.dx + (y - arc.y) * arc.dy
-    v = (y - arc.y) * arc.dx - (x - arc.x) * arc.dy
-    gu = gv = 0.0
+def _refined(
+    pixels: np.ndarray, points: np.ndarray, ellipse: Ellipse, circle: bool, xy: np.ndarray
+) -> Ellipse:
+    """Move short sections of the arc towards the middle grey level, and fit it to them again."""
+    points = points[2:-2]
+    count = min(max(len(points) // 4, 8), len(xy))
     for _ in range(3):
-        gu, gv = u / arc.major**2, v / arc.minor**2
-        step = (u * gu + v * gv - 1) / (2 * (gu * gu + gv * gv))
-        u, v = u - step * gu, v - step * gv
-    length = math.sqrt(gu * gu + gv * gv)
-    tu, tv = -gv / length, gu / length
-    x, y = arc.x + u * arc.dx - v * arc.dy, arc.y + u * arc.dy + v * arc.dx
-    return x, y, tu * arc.dx - tv * arc.dy, tu * arc.dy + tv * arc.dx
+        side = _bright_side(points, ellipse)
+        for k in range(count):
+            section = points[k * len(points) // count : (k + 1) * len(points) // count]
+            total = 0.0
+            for point in section:
+                x, y, _, _ = touch(ellipse, point.x, point.y)
+                total += brightness(point, grey_at(pixels, x, y))
+            middle = section[len(section) // 2]
+            x, y, dx, dy = touch(ellipse, middle.x, middle.y)
+            shift = -1.3 * side * total / len(section)
+            xy[k, 0], xy[k, 1] = x + shift * dy, y - shift * dx
+        ellipse, _ = fit_ellipse(xy[:count], circle)
+    return ellipse
+
+
+@helper
+def _bright_side(points: np.ndarray, ellipse: Ellipse) -> float:
+    """1 if the outside of the ellipse is the brighter, else -1."""
+    turning = 0.0
+    for i in range(4, len(points), 4):
+        p, q = points[i - 4], points[i]
+        turning += (p.x - ellipse[0]) * (q.y - p.y) - (p.y - ellipse[1]) * (q.x - p.x)
+    return 1.0 if turning > 0 else -1.0
+
+
+@helper
+def _gain_of_lines(
+    pixels: np.ndarray, points: np.ndarray, lines: np.ndarray, ellipse: Ellipse
+) -> float:
+    """The grey levels' preference for the lines, from the area between them and the arc, in px²."""
+    gain = 0.0
+    for s in lines:
+        length = abs(length_of(s))
+        steps = 1 + int(length)
+        for i in range(steps):
+            share = (i + 0.5) / steps
+            x, y = s.x0 + share * (s.x1 - s.x0), s.y0 + share * (s.y1 - s.y0)
+            arc_x, arc_y, _, _ = touch(ellipse, x, y)
+            gap = (arc_x - x) * s.dy - (arc_y - y) * s.dx
+            if not abs(gap) < 20:
+                return np.inf
+            point = points[s.start + int(share * (s.stop - s.start))]
+            samples = 1 + int(1.5 * abs(gap))
+            for k in range(samples):
+                out = (k + 0.5) / samples
+                grey = grey_at(pixels, x + out * (arc_x - x), y + out * (arc_y - y))
+                gain += brightness(point, grey) * gap / samples * length / steps
+    return gain

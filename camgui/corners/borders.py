@@ -7,12 +7,12 @@ import numpy as np
 from camgui.corners.chains import SHORTEST_CHAIN, dissolve_slivers, trace_chains
 from camgui.corners.edges import keep_strong, measure_edges
 from camgui.corners.line_test import running_sums
-from camgui.corners.meetings import find_hosts
+from camgui.corners.meetings import Grid, grid_of
 from camgui.corners.records import CHAIN, POINT
+from camgui.corners.strength import FAINTEST
 from camgui.engine.jigsaw import Jigsaw
 
-_FAINTEST = 0.04  # of the range of the pieces' means
-_SPECK = 12  # px: smaller pieces do not set that range
+_SPECK = 12  # px: smaller pieces do not set the range of grey levels
 
 
 class StrongBorders(NamedTuple):
@@ -21,6 +21,7 @@ class StrongBorders(NamedTuple):
     points: np.ndarray
     chains: np.ndarray
     sums: np.ndarray
+    grid: Grid
 
 
 def strong_borders(jigsaw: Jigsaw) -> StrongBorders:
@@ -36,15 +37,16 @@ def strong_borders(jigsaw: Jigsaw) -> StrongBorders:
 
     edge_count = sum(np.count_nonzero(a[1:] != a[:-1]) for a in (levels, levels.T))
     points, chains = _room_for(int(edge_count))
-    chains = chains[: trace_chains(levels, _FAINTEST, points, chains)]
-    measure_edges(pixels, levels, _FAINTEST, points, chains)
+    chains = chains[: trace_chains(levels, FAINTEST, points, chains)]
+    measure_edges(pixels, levels, FAINTEST, points, chains)
 
     strong_points, strong = _room_for(int(edge_count))
     strong = strong[: keep_strong(points, chains, strong_points, strong)].copy()
     strong_points = strong_points[: strong["stop"].max(initial=0)].copy()
-    find_hosts(strong_points, strong, np.zeros(levels.shape, np.int32))
     sums = running_sums(strong_points, strong)
-    return StrongBorders(pixels, grey_range, strong_points, strong, sums)
+    return StrongBorders(
+        pixels, grey_range, strong_points, strong, sums, grid_of(strong_points, levels.shape)
+    )
 
 
 def _room_for(edge_count: int) -> tuple[np.ndarray, np.ndarray]:

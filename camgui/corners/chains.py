@@ -7,7 +7,7 @@ strongest border out, so a weak border that ends on a strong one does not break 
 
 import numpy as np
 
-from camgui.jit import helper, kernel
+from camgui.jit import bare_helper, helper, kernel
 
 SLIVER_WIDTH = 3
 SHORTEST_CHAIN = 8  # pixel edges
@@ -79,7 +79,7 @@ def trace_chains(
     return count
 
 
-@helper
+@bare_helper
 def _sides(levels: np.ndarray, x: int, y: int, arm: int) -> tuple[float, float]:
     """The levels left and right of an arm that leaves the top left corner of pixel (x, y)."""
     if arm == 0:
@@ -91,7 +91,7 @@ def _sides(levels: np.ndarray, x: int, y: int, arm: int) -> tuple[float, float]:
     return levels[y - 1, x - 1], levels[y - 1, x]
 
 
-@helper
+@bare_helper
 def _partner(levels: np.ndarray, faintest: float, x: int, y: int, arm: int) -> int:
     """The arm that has the same rank among those that flow the other way, or -1."""
     if not (0 < y < levels.shape[0] and 0 < x < levels.shape[1]):

@@ -6,7 +6,7 @@ The runs are held as `cuts`: run k is the points from cuts[k] up to cuts[k + 1].
 import numpy as np
 
 from camgui.corners.line_test import discriminability, moments, scatter
-from camgui.jit import helper
+from camgui.jit import bare_helper, helper
 
 SHORTEST_RUN = 3
 _FIRST_RUN = 6
@@ -88,11 +88,11 @@ def _smash(sums: np.ndarray, cuts: np.ndarray, count: int, t_c: float, bayesian:
     return count
 
 
-@helper
+@bare_helper
 def _cost(sums: np.ndarray, start: int, cut: int, stop: int) -> float:
     return scatter(moments(sums, start, cut)) + scatter(moments(sums, cut, stop))
 
 
-@helper
+@bare_helper
 def _delta(sums: np.ndarray, start: int, cut: int, stop: int, bayesian: bool) -> float:
     return discriminability(moments(sums, start, cut), moments(sums, cut, stop), bayesian)

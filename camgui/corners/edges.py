@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-from camgui.jit import helper, kernel
+from camgui.corners.grey import brightness, grey_at
+from camgui.jit import bare_helper, helper, kernel
 
 SHARPNESS = 3.0  # an edge's step, over the change in as many pixels beside it
 _MASKED = 2.5  # an edge beside one this much higher is its halo
@@ -13,17 +14,6 @@ _SHORTEST_EDGE = 10
 
 # The columns of a profile across the border.
 _BRIGHT, _DARK, _BRIGHT_SLOPE, _DARK_SLOPE = range(4)
-
-
-@helper
-def grey_at(pixels: np.ndarray, x: float, y: float) -> float:
-    x = min(max(x, 0.0), pixels.shape[1] - 1.001)
-    y = min(max(y, 0.0), pixels.shape[0] - 1.001)
-    column, row = int(x), int(y)
-    x, y = x - column, y - row
-    upper = pixels[row, column] * (1 - x) + pixels[row, column + 1] * x
-    lower = pixels[row + 1, column] * (1 - x) + pixels[row + 1, column + 1] * x
-    return upper * (1 - y) + lower * y
 
 
 @kernel
@@ -43,6 +33,7 @@ def measure_edges(
             point = own[i]
             first, last = max(i - reach, 0), min(i + reach + 1, len(own))
             chance = 2 * noise / math.sqrt(last - first)
+            contrast = point.bright - point.dark
             point.bright = _level(point.bright, _mean(profiles, _BRIGHT, first, last), chance)
             point.dark = _level(point.dark, _mean(profiles, _DARK, first, last), chance)
             step = point.bright - point.dark
@@ -51,7 +42,9 @@ def measure_edges(
             clutter = min(above, below) * 0.75 + max(above, below) * 0.25 - chance
             point.strong = step > max(faintest, SHARPNESS * clutter, max(above, below) / _MASKED)
             point.x, point.y, nx, ny = frames[i, 0], frames[i, 1], frames[i, 2], frames[i, 3]
-            if point.strong:
+            if not point.strong:
+                point.bright = point.dark + max(step, contrast)
+            else:
                 shift = trust * _offset(pixels, point, nx, ny)
                 point.x, point.y = point.x + shift * nx, point.y + shift * ny
 
@@ -72,7 +65,7 @@ def _frames(points: np.ndarray, closed: bool) -> np.ndarray:
     return frames
 
 
-@helper
+@bare_helper
 def _along(i: int, count: int, closed: bool) -> int:
     if i < 0:
         return i + count if closed else 0
@@ -114,31 +107,31 @@ def _profiles(
     return profiles, deviation, contrast / len(points)
 
 
-@helper
+@bare_helper
 def _pixel(pixels: np.ndarray, frames: np.ndarray, i: int, distance: float) -> tuple[int, int]:
     row = int(frames[i, 1] + distance * frames[i, 3] + 0.5)
     column = int(frames[i, 0] + distance * frames[i, 2] + 0.5)
     return min(max(row, 1), pixels.shape[0] - 1), min(max(column, 1), pixels.shape[1] - 1)
 
 
-@helper
+@bare_helper
 def _mean(profiles: np.ndarray, column: int, first: int, last: int) -> float:
     return (profiles[last, column] - profiles[first, column]) / (last - first)
 
 
-@helper
+@bare_helper
 def _level(whole_piece: float, nearby: float, chance: float) -> float:
     """The piece's mean is the more precise, unless shading makes it differ from what is near."""
     return whole_piece if abs(nearby - whole_piece) < 2 * chance else nearby
 
 
-@helper
+@bare_helper
 def _offset(pixels: np.ndarray, point: np.record, nx: float, ny: float) -> float:
     """How far along the normal a step would lie that had the same area under it."""
     darkness = 0.0
     for distance in (-1.0, 0.0, 1.0):
         grey = grey_at(pixels, point.x + distance * nx, point.y + distance * ny)
-        darkness += (point.bright - grey) / (point.bright - point.dark) - 0.5
+        darkness -= brightness(point, grey)
     return min(max(darkness, -1.5), 1.5)
 
 

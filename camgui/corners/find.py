@@ -33,14 +33,13 @@ def find_corners(jigsaw: Jigsaw, t_c: float = DEFAULT_T_C, test: str = "frequent
         raise CamguiError(f"t_c must be a negative number, such as {DEFAULT_T_C:g}, not {t_c:g}.")
     t_c, bayesian = float(t_c), test == "bayesian"
     borders = jigsaw.derived(strong_borders)
-    pixels, _, points, chains, sums = borders
+    pixels, _, points, chains, sums, grid = borders
 
     stretches = np.empty(len(points) // SHORTEST_RUN + 1, STRETCH)
-    firsts = find_stretches(pixels, points, sums, chains, t_c, bayesian, stretches)
-    stretches = stretches[: firsts[-1]]
-    found = np.empty(len(stretches) + len(chains), CORNER)
-    found = found[: find_meetings(points, sums, chains, stretches, firsts, bayesian, found)]
-    found = found[found["strength"] > -t_c]
+    stretches = stretches[: find_stretches(pixels, points, sums, chains, t_c, bayesian, stretches)]
+    found = np.empty(2 * len(stretches) + 1, CORNER)
+    found = found[: find_meetings(points, sums, chains, grid, stretches, t_c, bayesian, found)]
+    stretches = stretches[stretches["strong"]]
     found = found[np.argsort(found["y"])]
     found = found[thin_out(found, pixels.shape[1], pixels.shape[0])]
     return _described(found[np.argsort(-found["strength"])], stretches, borders, t_c)

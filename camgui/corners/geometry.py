@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from camgui.corners.arcs import touch_arc
+from camgui.corners.ellipses import touch
 from camgui.corners.line_test import moments
-from camgui.jit import helper
+from camgui.jit import bare_helper, helper
 
 # A point and a unit direction.
 Line = tuple[float, float, float, float]
@@ -34,7 +34,7 @@ def tangent(points: np.ndarray, s: np.record, near: int, x: float, y: float) -> 
     if not s.arc:
         along = (x - s.x) * s.dx + (y - s.y) * s.dy
         return s.x + along * s.dx, s.y + along * s.dy, s.dx, s.dy
-    x, y, dx, dy = touch_arc(s, x, y)
+    x, y, dx, dy = touch((s.x, s.y, s.dx, s.dy, s.major, s.minor), x, y)
     before, after = points[max(near - 6, s.start)], points[min(near + 6, s.stop - 1)]
     if (after.x - before.x) * dx + (after.y - before.y) * dy < 0:
         return x, y, -dx, -dy
@@ -64,12 +64,12 @@ def meet(
     return first, second, math.hypot(x - (p.x + q.x) / 2, y - (p.y + q.y) / 2) * abs(sine)
 
 
-@helper
+@bare_helper
 def length_of(s: np.record) -> float:
     return (s.x1 - s.x0) * s.dx + (s.y1 - s.y0) * s.dy
 
 
-@helper
+@bare_helper
 def reach(chain: np.record) -> float:
     """How far from its border a corner may lie, in px. Noise wears corners down."""
     return 3.0 + 4.0 * chain.noise

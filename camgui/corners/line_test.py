@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from camgui.jit import helper, kernel
+from camgui.jit import bare_helper, helper, kernel
 
 # Count, mean x and y, and the sums of xx, xy and yy about that mean.
 Moments = tuple[float, float, float, float, float, float]
@@ -27,7 +27,7 @@ def running_sums(points: np.ndarray, chains: np.ndarray) -> np.ndarray:
     return sums
 
 
-@helper
+@bare_helper
 def moments(sums: np.ndarray, start: int, stop: int) -> Moments:
     count = float(stop - start)
     sx, sy = sums[stop, 0] - sums[start, 0], sums[stop, 1] - sums[start, 1]
@@ -38,7 +38,7 @@ def moments(sums: np.ndarray, start: int, stop: int) -> Moments:
     return count, x, y, xx, xy, yy
 
 
-@helper
+@bare_helper
 def scatter(m: Moments) -> float:
     """The sum of squared distances from the best line: count times the smaller eigenvalue."""
     _, _, _, xx, xy, yy = m

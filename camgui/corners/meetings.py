@@ -1,6 +1,7 @@
-"""Corners: where two stretches meet, on one chain or where one chain ends on another."""
+"""Corners: where neighbours on a chain cross, and where a loose end runs into another stretch."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,37 +9,29 @@ from camgui.corners.geometry import meet, reach
 from camgui.corners.line_test import Moments, discriminability, moments
 from camgui.jit import helper, kernel
 
-_TOUCHING = 4  # px from a chain's end to the border that it ends on
+NEAR = 8  # px from a loose end to the border that it may run into
 _SHORTEST_ARM = 5.0  # px
 _SAME_CORNER = 4.0  # px
 _FRAME = 2.0  # px
 
 
-@kernel
-def find_hosts(points: np.ndarray, chains: np.ndarray, owner: np.ndarray) -> None:
-    """Set `before` and `after` on each chain. `owner` is a scratch image of zeros."""
-    height, width = owner.shape
-    for i in range(len(points)):
-        row, column = int(points[i].y + 0.5), int(points[i].x + 0.5)
-        owner[min(max(row, 0), height - 1), min(max(column, 0), width - 1)] = i + 1
-    for chain in chains:
-        chain.before = -1 if chain.closed else _host(points, owner, chain, chain.start)
-        chain.after = -1 if chain.closed else _host(points, owner, chain, chain.stop - 1)
+class Grid(NamedTuple):
+    """Points sorted into square cells of side `NEAR`, with a margin of one cell."""
+
+    columns: int
+    firsts: np.ndarray  # where each cell's points begin in `members`
+    members: np.ndarray
 
 
-@helper
-def _host(points: np.ndarray, owner: np.ndarray, chain: np.record, end: int) -> int:
-    x, y = points[end].x, points[end].y
-    row, column = int(y + 0.5), int(x + 0.5)
-    best, nearest = -1, float(_TOUCHING**2)
-    for r in range(max(row - _TOUCHING, 0), min(row + _TOUCHING + 1, owner.shape[0])):
-        for c in range(max(column - _TOUCHING, 0), min(column + _TOUCHING + 1, owner.shape[1])):
-            i = owner[r, c] - 1
-            if i >= 0 and not (chain.start <= i < chain.stop and abs(i - end) < 4 * _TOUCHING):
-                distance = (points[i].x - x) ** 2 + (points[i].y - y) ** 2
-                if distance < nearest:
-                    best, nearest = i, distance
-    return best
+def grid_of(points: np.ndarray, shape: tuple[int, ...]) -> Grid:
+    rows, columns = shape[0] // NEAR + 3, shape[1] // NEAR + 3
+    row, column = (
+        points[axis][::2].clip(0, size - 1).astype(int) // NEAR + 1
+        for axis, size in zip("yx", shape, strict=True)
+    )
+    cells = row * columns + column
+    firsts = np.bincount(cells + 1, minlength=rows * columns + 1).cumsum()
+    return Grid(columns, firsts, 2 * np.argsort(cells, kind="stable"))
 
 
 @kernel
@@ -46,61 +39,83 @@ def find_meetings(
     points: np.ndarray,
     sums: np.ndarray,
     chains: np.ndarray,
+    grid: Grid,
     stretches: np.ndarray,
-    firsts: np.ndarray,
+    t_c: float,
     bayesian: bool,
     corners: np.ndarray,
 ) -> int:
-    """Fill `corners` with every crossing of stretches that touch, and return how many."""
+    """Fill `corners`, at most two for each stretch, and return how many there are."""
+    holder = np.empty(len(points), np.int32)
+    for k in range(len(stretches)):
+        for i in range(stretches[k].start, stretches[k].stop):
+            holder[i] = k
+    joined = np.zeros((len(stretches), 2), np.bool_)  # whether its head and tail have a corner
     count = 0
-    for c in range(len(chains)):
-        chain, first, last = chains[c], firsts[c], firsts[c + 1] - 1
-        for k in range(first, last + 2):
-            # The stretches a and b, and the point of each that lies at the meeting.
-            a, b, other = k - 1, k, c
-            if k == first and chain.closed:
-                a = last
-            if k == last + 1 and chain.closed:
-                continue
-            if first < k <= last or chain.closed:
-                near_a, near_b = stretches[a].stop - 1, stretches[b].start
-            else:
-                a = min(k, last)
-                near_a, near_b = (
-                    (chain.start, chain.before) if k == first else (chain.stop - 1, chain.after)
-                )
-                if near_b < 0:
+    for loose in (False, True):
+        for k in range(len(stretches)):
+            a = stretches[k]
+            chain = chains[a.chain]
+            for end in range(2):
+                if not a.strong or joined[k, end]:
                     continue
-                other = _holding(chains, len(chains), near_b)
-                b = _holding(stretches, firsts[len(chains)], near_b)
-            corner = corners[count]
-            if a != b and _describe(
-                points, chain, stretches[a], near_a, stretches[b], near_b, corner
-            ):
-                corner.strength = -discriminability(
-                    _placed(points, sums, chain, stretches[a]),
-                    _placed(points, sums, chains[other], stretches[b]),
-                    bayesian,
+                near_a = a.stop - 1 if end else a.start
+                if loose:
+                    near_b = _run_into(points, chain, grid, stretches, holder, k, near_a)
+                elif end and (a.stop < chain.stop or chain.closed):
+                    near_b = a.stop if a.stop < chain.stop else chain.start
+                else:
+                    continue
+                if near_b < 0 or holder[near_b] == k:
+                    continue
+                b, corner = stretches[holder[near_b]], corners[count]
+                if not (b.strong and _describe(points, chain, a, near_a, b, near_b, corner)):
+                    continue
+                first, second = (
+                    _placed(points, sums, chain, a),
+                    _placed(points, sums, chains[b.chain], b),
                 )
-                corner.junction = (
-                    min(near_b - chains[other].start, chains[other].stop - near_b) > _TOUCHING
-                    or chains[other].closed
-                )
-                corner.junction &= not (first < k <= last or chain.closed)
-                count += 1
+                corner.strength = -discriminability(first, second, bayesian)
+                if corner.strength > -t_c:
+                    beyond = min(near_b - b.start, b.stop - near_b) > _SHORTEST_ARM
+                    corner.junction = loose and (
+                        beyond or joined[holder[near_b], int(2 * near_b > b.start + b.stop)]
+                    )
+                    if not loose:
+                        joined[k, 1] = joined[holder[near_b], 0] = True
+                    count += 1
     return count
 
 
 @helper
-def _holding(spans: np.ndarray, count: int, point: int) -> int:
-    low, high = 0, count - 1
-    while low < high:
-        middle = (low + high) // 2
-        if point < spans[middle].stop:
-            high = middle
-        else:
-            low = middle + 1
-    return low
+def _run_into(
+    points: np.ndarray,
+    chain: np.record,
+    grid: Grid,
+    stretches: np.ndarray,
+    holder: np.ndarray,
+    own: int,
+    end: int,
+) -> int:
+    """The point nearest a loose end among those of the strong stretches that cross it, or -1."""
+    x, y = points[end].x, points[end].y
+    cell = (int(max(y, 0.0)) // NEAR + 1) * grid.columns + int(max(x, 0.0)) // NEAR + 1
+    best, nearest = -1, float(NEAR * NEAR)
+    for row in (cell - grid.columns, cell, cell + grid.columns):
+        if row + 2 >= len(grid.firsts):
+            break
+        for i in grid.members[grid.firsts[row - 1] : grid.firsts[row + 2]]:
+            other = stretches[holder[i]]
+            distance = (points[i].x - x) ** 2 + (points[i].y - y) ** 2
+            if (
+                distance < nearest
+                and holder[i] != own
+                and other.strong
+                and other.stop - other.start > _SHORTEST_ARM
+                and meet(points, stretches[own], end, other, i)[2] < reach(chain)
+            ):
+                best, nearest = i, distance
+    return best
 
 
 @helper

@@ -1,15 +1,9 @@
-"""Dropping the lines that follow a border's wandering, or its blur, and not the image.
-
-Two descriptions of an edge differ only in the area between them, so the grey levels in that
-area give their likelihood ratio.
-"""
-
-import math
+"""Dropping the lines that follow a border's wandering, or its blur, and not the image."""
 
 import numpy as np
 
-from camgui.corners.edges import grey_at
 from camgui.corners.geometry import fit_to_points, length_of, meet, reach, tangent
+from camgui.corners.grey import triangle_area, triangle_gain
 from camgui.corners.refine import free_end, refine_line
 from camgui.jit import helper
 
@@ -36,11 +30,7 @@ def prune(
         inner = count > 3 if chain.closed else 0 < k < count - 1
         before, after = stretches[(k + count - 1) % count], stretches[(k + 1) % count]
         gone = 0
-        if (
-            not s.arc
-            and inner
-            and _gain_of_chamfer(pixels, points, chain, before, s, after, bar) < bar
-        ):
+        if inner and _gain_of_chamfer(pixels, points, chain, before, s, after, bar) < bar:
             if k == 0:
                 after.start = s.start
             elif k == count - 1:
@@ -85,21 +75,20 @@ def _gain_of_chamfer(
     path = ((before.x1, before.y1), (s.x0, s.y0), (s.x1, s.y1), (after.x0, after.y0))
     area = gain = 0.0
     for k in range(3):
-        area += abs(_area(x, y, path[k], path[k + 1]))
+        area += abs(triangle_area((x, y), path[k], path[k + 1]))
     if area > _PLAIN * bar:
         return np.inf
     point = points[(s.start + s.stop) // 2]
     for k in range(3):
-        gain += _gain(pixels, point, x, y, path[k], path[k + 1])
+        gain += triangle_gain(pixels, point, (x, y), path[k], path[k + 1])
     return gain
 
 
 @helper
 def _ahead(before: np.record, after: np.record, x: float, y: float) -> bool:
     """Whether both lines would still run forwards if they met here."""
-    return (before.arc or (x - before.x0) * before.dx + (y - before.y0) * before.dy > 0) and (
-        after.arc or (after.x1 - x) * after.dx + (after.y1 - y) * after.dy > 0
-    )
+    first = (x - before.x0) * before.dx + (y - before.y0) * before.dy
+    return min(first, (after.x1 - x) * after.dx + (after.y1 - y) * after.dy) > 0
 
 
 @helper
@@ -116,9 +105,7 @@ def _gain_of_bends(
     first, last = run[0], run[len(run) - 1]
     area = 0.0
     for s in run:
-        if s.arc:
-            return np.inf
-        area += abs(_area(first.x0, first.y0, (s.x1, s.y1), (last.x1, last.y1)))
+        area += abs(triangle_area((first.x0, first.y0), (s.x1, s.y1), (last.x1, last.y1)))
     if area > 2 * _PLAIN * bar or first.dx * last.dx + first.dy * last.dy < -0.5:
         return np.inf
     line.start, line.stop = first.start, last.stop
@@ -130,36 +117,6 @@ def _gain_of_bends(
     for s in run:
         x0, y0, _, _ = tangent(points, line, 0, s.x0, s.y0)
         x1, y1, _, _ = tangent(points, line, 0, s.x1, s.y1)
-        gain += _gain(pixels, point, x0, y0, (s.x0, s.y0), (s.x1, s.y1))
-        gain += _gain(pixels, point, x0, y0, (s.x1, s.y1), (x1, y1))
+        gain += triangle_gain(pixels, point, (x0, y0), (s.x0, s.y0), (s.x1, s.y1))
+        gain += triangle_gain(pixels, point, (x0, y0), (s.x1, s.y1), (x1, y1))
     return gain
-
-
-@helper
-def _area(x: float, y: float, p: tuple[float, float], q: tuple[float, float]) -> float:
-    """Positive if (x, y) is on the bright side of an edge from p to q."""
-    return ((q[0] - x) * (p[1] - y) - (q[1] - y) * (p[0] - x)) / 2
-
-
-@helper
-def _gain(
-    pixels: np.ndarray,
-    point: np.record,
-    x: float,
-    y: float,
-    p: tuple[float, float],
-    q: tuple[float, float],
-) -> float:
-    """How well a triangle's grey levels suit an edge from p to q that passes (x, y) by.
-
-    It is in px², half the area at best. Over the squared relative noise it is in nats.
-    """
-    area = _area(x, y, p, q)
-    count = 4 + int(2 * abs(area) + math.hypot(q[0] - p[0], q[1] - p[1]) / 2)
-    total = 0.0
-    for i in range(count):
-        # A golden-ratio lattice spreads the samples evenly over the triangle.
-        out, along = math.sqrt((i + 0.5) / count), (i * 0.618034 + 0.5) % 1.0
-        px, py = p[0] + along * (q[0] - p[0]), p[1] + along * (q[1] - p[1])
-        total += grey_at(pixels, x + out * (px - x), y + out * (py - y))
-    return area * ((total / count - point.dark) / (point.bright - point.dark) - 0.5)

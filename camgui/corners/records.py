@@ -14,14 +14,13 @@ def _record(floats: str = "", integers: str = "", flags: str = "") -> np.dtype:
 # One pixel edge of a border, and the grey levels on its two sides.
 POINT = _record("x y bright dark", flags="strong")
 
-# A span of points. `noise` is the deviation of the pixel noise over the contrast. `before` and
-# `after` are the points of other borders on which its two ends lie, or -1.
-CHAIN = _record("noise", "start stop before after", "closed")
+# A span of points. `noise` is the deviation of the pixel noise over the contrast.
+CHAIN = _record("noise", "start stop", "closed")
 
 # A span of points that is one line or one arc, from (x0, y0) to (x1, y1). A line passes through
 # (x, y) along (dx, dy). An arc's ellipse has its centre at (x, y) and its major axis along
-# (dx, dy). `misfit` is how badly a line explains the grey levels, beyond their noise.
-STRETCH = _record("x y dx dy major minor x0 y0 x1 y1 misfit", "start stop", "arc fitted")
+# (dx, dy). Only `strong` ones are reported.
+STRETCH = _record("x y dx dy major minor x0 y0 x1 y1", "chain start stop", "arc fitted strong")
 
 # Two stretches that meet at (x, y), with the unit vector and the length of each arm.
 CORNER = _record("x y dx1 dy1 length1 dx2 dy2 length2 contrast strength", flags="junction")

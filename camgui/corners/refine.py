@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from camgui.corners.geometry import length_of, place_ends
+from camgui.corners.grey import brightness
 from camgui.corners.step_fit import NOISY, SHARPEST, best_step, expected_step, search_width
 from camgui.jit import helper
 
@@ -108,8 +109,6 @@ def _band(
     for u in range(first, last):
         share = min(max(((u - u0) / du + half) / (2 * half), 0.0), 1.0)
         point = points[s.start + int(share * (s.stop - s.start - 1))]
-        if point.bright <= point.dark:
-            continue
         v_line = v0 + (u - u0) * dv / du
         for v in range(max(int(v_line - across + 1), 0), min(int(v_line + across) + 1, size_v)):
             x, y = (v, u) if steep else (u, v)
@@ -119,6 +118,6 @@ def _band(
                 continue
             band[count, 0] = (x - s.x) * s.dx + (y - s.y) * s.dy
             band[count, 1] = (x - s.x) * s.dy - (y - s.y) * s.dx
-            band[count, 2] = (pixels[y, x] - point.dark) / (point.bright - point.dark) - 0.5
+            band[count, 2] = brightness(point, pixels[y, x])
             count += 1
     return band[:count]

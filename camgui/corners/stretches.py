@@ -7,6 +7,7 @@ from camgui.corners.creep_merge import cut_into_runs
 from camgui.corners.geometry import fit_to_points
 from camgui.corners.prune import prune
 from camgui.corners.refine import refine_lines
+from camgui.corners.strength import is_edge
 from camgui.jit import kernel
 
 
@@ -19,24 +20,25 @@ def find_stretches(
     t_c: float,
     bayesian: bool,
     stretches: np.ndarray,
-) -> np.ndarray:
-    """Fill `stretches`, chain after chain. Returns where each chain's begin, and the total."""
-    firsts = np.zeros(len(chains) + 1, np.int64)
+) -> int:
+    """Fill `stretches`, chain after chain, and return how many there are."""
+    total = 0
     cuts = np.empty(len(points) + 2, np.int64)
     for c in range(len(chains)):
-        chain, own = chains[c], stretches[firsts[c] :]
+        chain, own = chains[c], stretches[total:]
         count = cut_into_runs(sums, chain.start, chain.stop, t_c, bayesian, cuts)
-        count = join_arcs(points, sums, chain, cuts, count, own)
-        for s in own[:count]:
-            if not s.arc:
-                fit_to_points(points, sums, chain, s)
+        for k in range(count):
+            own[k].start, own[k].stop = cuts[k], cuts[k + 1]
+            fit_to_points(points, sums, chain, own[k])
         rough, before = True, 0
         while count != before:
             refine_lines(pixels, points, chain, own[:count], rough)
             before, count = count, prune(pixels, points, sums, chain, own, count)
+        count = join_arcs(pixels, points, sums, chain, own[:count])
         for s in own[:count]:
-            s.fitted = False
-        rough = False
-        refine_lines(pixels, points, chain, own[:count], rough)
-        firsts[c + 1] = firsts[c] + count
-    return firsts
+            s.chain, s.fitted = c, False
+        refine_lines(pixels, points, chain, own[:count], not rough)
+        for s in own[:count]:
+            s.strong = is_edge(pixels, points, chain, s)
+        total += count
+    return total

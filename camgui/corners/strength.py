@@ -1,0 +1,52 @@
+"""Whether a fitted line or arc is an edge that a person would see, or only shading or texture."""
+
+import math
+
+import numpy as np
+
+from camgui.corners.geometry import tangent
+from camgui.corners.grey import grey_at
+from camgui.jit import helper
+
+FAINTEST = 0.04  # of the image's range
+_FAINTEST_IN_NOISE = 0.12
+_SHARPNESS = 3.0  # an edge's step, over the change in as many pixels beside it
+_EVENNESS = 2.0  # its step, over the step's deviation along it
+_HALO = 2.5  # an edge beside one this much higher is its halo
+_SAMPLES = 24
+
+
+@helper
+def is_edge(pixels: np.ndarray, points: np.ndarray, chain: np.record, s: np.record) -> bool:
+    size = s.stop - s.start
+    count = min(size - 2, _SAMPLES + int(100 * chain.noise * chain.noise))
+    narrow = wide = squares = above = below = expected = 0.0
+    for k in range(count):
+        share = 0.1 + 0.8 * (k + 0.5) / count
+        near = s.start + int(share * size)
+        point = points[near]
+        x, y = s.x0 + share * (s.x1 - s.x0), s.y0 + share * (s.y1 - s.y0)
+        x, y, dx, dy = tangent(points, s, near, point.x if s.arc else x, point.y if s.arc else y)
+        bright, dark = (
+            grey_at(pixels, x + 2.5 * dy, y - 2.5 * dx),
+            grey_at(pixels, x - 2.5 * dy, y + 2.5 * dx),
+        )
+        step = grey_at(pixels, x + dy, y - dx) - grey_at(pixels, x - dy, y + dx)
+        narrow, wide, squares = narrow + step, wide + bright - dark, squares + step * step
+        above += grey_at(pixels, x + 6 * dy, y - 6 * dx) - bright
+        below += dark - grey_at(pixels, x - 6 * dy, y + 6 * dx)
+        expected += point.bright - point.dark
+    narrow, step = narrow / count, max(narrow, wide) / count
+    noise = chain.noise * expected / count
+    chance = 2 * noise / math.sqrt(count)
+    unevenness = math.sqrt(max(squares / count - narrow * narrow - 2 * noise * noise, 0.0))
+    # A ramp rises on both sides. A thin line or a sharp tip falls again on one.
+    ramp = (max(above, 0.0) + max(below, 0.0)) / (2 * count) - chance
+    beside = max(abs(above), abs(below)) / count - 2 * chance
+    faintest = min(max(FAINTEST, 6 * noise), _FAINTEST_IN_NOISE)
+    if step > 2 * _FAINTEST_IN_NOISE:
+        step += chance
+    return (
+        step > max(faintest, _SHARPNESS * ramp, beside / _HALO)
+        and narrow + 2 * chance > _EVENNESS * unevenness
+    )
