@@ -14,6 +14,7 @@ COMMANDS = {
     "segment": "cut images into pieces; write labels and tables of pieces and borders",
     "trace": "outline what a click points at, and measure it",
     "corners": "find corners, with their descriptors",
+    "experiment": "reproduce the paper's Figures 11 to 14, against Harris and SUSAN",
 }
 
 

@@ -85,14 +85,14 @@ def _plan_outputs(
             raise CamguiError(f"cannot write {path}: it is {taken[path.resolve()]}")
         taken[path.resolve()] = "named for two outputs"
     for path in tables.values():
-        _check(path, arguments.overwrite)
+        check_output(path, arguments.overwrite)
     if batch:
         for folder in {path.parent for job in jobs for path in job.targets.values()}:
             make_folder(folder)
     return tables
 
 
-def _check(path: Path, overwrite: bool) -> None:
+def check_output(path: Path, overwrite: bool) -> None:
     try:
         check_target(path, overwrite)
     except AlreadyExists as error:
@@ -117,7 +117,7 @@ def _attempt(command: Command, job: Job, arguments: Namespace, batch: bool) -> _
         return _Result(problem=job.problem)
     try:
         for path in job.targets.values():
-            _check(path, arguments.overwrite)
+            check_output(path, arguments.overwrite)
         with _quiet_decoders():
             output = command.work(read_scan(job.path), job, arguments)
     except MemoryError:

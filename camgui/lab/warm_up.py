@@ -36,8 +36,11 @@ def _outline() -> None:
 
 
 def _corners() -> None:
+    from camgui.lab.peers import SUSAN, Picture, detect
+
     for scene in (polygon_scene(), curved_scene()):
         camgui.find_corners(camgui.segment(_frame(scene.pixels)))
+    detect(SUSAN, Picture(scene.pixels), SUSAN.default)
 
 
 def _models() -> None:

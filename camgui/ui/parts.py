@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from camgui.ui.contour.mode import ContourMode
+from camgui.ui.corners.mode import CornersMode
 from camgui.ui.jigsaw.mode import JigsawMode
 from camgui.ui.mode import Mode
 
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
 MODES: list[type[Mode]] = [
     ContourMode,
     JigsawMode,
+    CornersMode,
 ]
 
 FEATURES: list[Callable[["Window"], object]] = []

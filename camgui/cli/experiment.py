@@ -1,0 +1,60 @@
+"""`camgui experiment`: the paper's Figures 11 to 14."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from tqdm import tqdm
+
+from camgui.cli.batch import check_output
+from camgui.cli.parser import counting_number
+from camgui.errors import CamguiError
+from camgui.io.writing import make_folder
+from camgui.lab.experiments import (
+    COLUMNS,
+    FIGURES,
+    SCENE_COUNT,
+    Progress,
+    Result,
+    result_files,
+    run_experiments,
+)
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("figures", nargs="*", type=int, metavar="FIGURE", help="11, 12, 13 or 14 (default: all)")
+    add("--out", type=Path, metavar="FOLDER", help="write a CSV file and a plot of each figure")
+    add("--scenes", type=counting_number, default=SCENE_COUNT, help="at each SNR (%(default)s)")
+    add("--first", type=counting_number, default=1, help="the first scene's number (%(default)s)")
+    add("--overwrite", action="store_true", help="replace outputs that exist")
+
+
+def run(arguments: Namespace) -> int:
+    figures = list(dict.fromkeys(arguments.figures or FIGURES))
+    for figure in figures:
+        if figure not in FIGURES:
+            raise CamguiError(f"there is no Figure {figure}: choose from 11, 12, 13 and 14")
+    if arguments.out:
+        make_folder(arguments.out)
+        for figure in figures:
+            for path in result_files(figure, arguments.out):
+                check_output(path, arguments.overwrite)
+    with tqdm(
+        total=1, bar_format="{percentage:3.0f}%|{bar}| {desc}", disable=None, leave=False
+    ) as bar:
+        for step in run_experiments(figures, arguments.scenes, arguments.first - 1):
+            if isinstance(step, Progress):
+                bar.n = step.share
+                bar.set_description_str(step.doing)
+                continue
+            bar.write(_text(step))
+            if arguments.out:
+                step.save(arguments.out, arguments.overwrite)
+    return 0
+
+
+def _text(result: Result) -> str:
+    rows = [list(COLUMNS.values()), *result.cells()]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+    return "\n".join([result.title, *lines, ""])

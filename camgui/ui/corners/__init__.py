@@ -1,0 +1,1 @@
+"""Corners mode: the detector, its peers side by side, and the experiments of the paper."""

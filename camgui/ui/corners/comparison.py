@@ -1,0 +1,138 @@
+"""Harris and SUSAN beside CAM, on linked views."""
+
+from collections.abc import Generator, Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
+
+from camgui.lab.experiments import DETECTOR_COLOURS
+from camgui.lab.peers import PEERS, Peer, Picture, Settings, Trials, detect
+from camgui.ui.corners.marks import NO_POINTS, Dots, TrueCorners
+from camgui.ui.corners.scene import scene_of
+from camgui.ui.corners.scoreboard import Scoreboard
+from camgui.ui.corners.slider import ValueSlider
+from camgui.ui.frames import Frame
+from camgui.ui.widgets import note
+
+if TYPE_CHECKING:
+    from camgui.ui.window import Window
+
+
+class PeerView:
+    """One detector's canvas, scoreboard and sliders."""
+
+    def __init__(self, window: "Window", peer: Peer) -> None:
+        self.peer, self._document, self._worker = peer, window.document, window.worker
+        self._settings = peer.default
+        self._picture: tuple[Frame, Picture] | None = None
+        self.canvas = window.stage.add_canvas()
+        self.canvas.hovered.connect(window.status.show_pixel)
+        layer = self.canvas.add_layer()
+        self.truth = layer.add(TrueCorners())
+        self.dots = layer.add(Dots(DETECTOR_COLOURS[peer.name]))
+        self.scoreboard = Scoreboard(peer.name, DETECTOR_COLOURS[peer.name])
+
+        steps = range(int(min(peer.thresholds)), int(max(peer.thresholds)) + 1)
+        tip = f"{peer.name}'s threshold, in {peer.threshold_unit}"
+        self.threshold = ValueSlider("Threshold", tip, steps, peer.default.threshold)
+        tip = "The deviation of the Gaussian blur applied first"
+        self.smoothing = ValueSlider(
+            "Smoothing", tip, peer.smoothings, peer.default.smoothing, "{:g} px".format
+        )
+        self.threshold.changed.connect(self.update)
+        self.smoothing.changed.connect(self.update)
+
+    def clear(self) -> None:
+        self._worker.cancel(self.peer.name)
+        self._picture = None
+        self._show(None)
+
+    def update(self) -> None:
+        if (frame := self._document.current) is None:
+            return
+        settings = self._settings._replace(
+            threshold=self.threshold.value, smoothing=self.smoothing.value
+        )
+
+        def work() -> np.ndarray:
+            kept = self._picture
+            if kept is None or kept[0] is not frame:
+                kept = self._picture = frame, Picture(frame.pixels)
+            return detect(self.peer, kept[1], settings)
+
+        self._worker.latest(self.peer.name, work, self._show, needs="corners", keep_up=True)
+
+    def tune(self) -> None:
+        """Search for the settings that score best on the open scene."""
+        if (scene := scene_of(self._document)) is None:
+            return
+
+        def search() -> Generator[None, None, Settings]:
+            trials, candidates = Trials(self.peer, [scene]), []
+            for start in self.peer.starts:
+                candidates.append(trials.best_threshold(start))
+                yield
+            return trials.best(candidates)
+
+        self.scoreboard.detail.setText("Finding its best settings…")
+        self._worker.latest(f"tune {self.peer.name}", search, self._adopt, needs="corners")
+
+    def _adopt(self, settings: Settings) -> None:
+        self._settings = settings
+        self.threshold.show_value(settings.threshold)
+        self.smoothing.show_value(settings.smoothing)
+        self.update()
+
+    def _show(self, xy: np.ndarray | None) -> None:
+        self.dots.set_points(NO_POINTS if xy is None else xy)
+        self.scoreboard.set_corners(xy, scene_of(self._document))
+
+
+class Comparison:
+    """The peers' views, with a row of scoreboards above the canvases and of sliders below."""
+
+    def __init__(self, window: "Window", scoreboard: Scoreboard) -> None:
+        self.shown = False
+        self.views = [PeerView(window, peer) for peer in PEERS]
+        self.header = _columns([scoreboard], *([view.scoreboard] for view in self.views))
+        self.footer = _columns(
+            [note("CAM needs no other setting: t_c = −50 suits every level of noise.")],
+            *([view.threshold, view.smoothing] for view in self.views),
+        )
+        self.set_shown(False)
+
+    def set_shown(self, shown: bool) -> None:
+        self.shown = shown
+        self.footer.setVisible(shown)
+        for view in self.views:
+            view.canvas.setVisible(shown)
+            view.scoreboard.parentWidget().setVisible(shown)  # type: ignore[union-attr]
+        self.update()
+
+    def update(self) -> None:
+        for view in self.views:
+            view.clear()
+            if self.shown:
+                view.update()
+
+    def tune(self) -> None:
+        for view in self.views:
+            view.tune()
+
+
+def _columns(*columns: Sequence[QWidget]) -> QWidget:
+    """Columns of equal width, which so line up with the canvases."""
+    whole = QWidget()
+    row = QHBoxLayout(whole)
+    row.setContentsMargins(0, 0, 0, 0)
+    row.setSpacing(2)
+    for widgets in columns:
+        holder = QWidget()
+        holder.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        column = QVBoxLayout(holder)
+        column.setContentsMargins(10, 2, 10, 4)
+        for widget in widgets:
+            column.addWidget(widget)
+        row.addWidget(holder, 1)
+    return whole

@@ -1,0 +1,129 @@
+"""The window that runs the paper's experiments and shows each figure as it arrives."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QDialog,
+    QFileDialog,
+    QHBoxLayout,
+    QProgressBar,
+    QPushButton,
+    QTabWidget,
+    QVBoxLayout,
+    QWidget,
+)
+
+from camgui.errors import CamguiError
+from camgui.io.writing import make_folder
+from camgui.lab.experiments import FIGURES, SCENE_COUNT, Progress, Result, run_experiments
+from camgui.ui.corners.figures import figure_widget
+from camgui.ui.dialogs import show_error
+from camgui.ui.widgets import label, note
+from camgui.ui.worker import Worker
+
+_JOB = "experiments"
+
+
+class ExperimentsDialog(QDialog):
+    def __init__(self, parent: QWidget, worker: Worker) -> None:
+        super().__init__(parent)
+        self._worker = worker
+        self.scene_count = SCENE_COUNT
+        self.results: dict[int, Result] = {}
+        self.setWindowTitle("The paper's experiments")
+        self.resize(1040, 600)
+        self.tabs = QTabWidget()
+        self._pages: dict[int, QVBoxLayout] = {}
+        for figure, title in FIGURES.items():
+            page = QWidget()
+            self._pages[figure] = QVBoxLayout(page)
+            waiting = label("Still to come…", "note")
+            waiting.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            self._pages[figure].addWidget(waiting)
+            self.tabs.addTab(page, f"{figure}: {title}")
+        self.progress = QProgressBar()
+        self.status = label(role="note")
+        self.save = QPushButton("Save tables and plots…", autoDefault=False)
+        self.save.setEnabled(False)
+        self.save.setToolTip("Write a CSV file and a picture of each figure into a new folder")
+        self.save.clicked.connect(self._ask_for_folder)
+        self.dismiss = QPushButton("Stop", autoDefault=False)
+        self.dismiss.clicked.connect(self.reject)
+
+        bottom = QHBoxLayout()
+        bottom.addWidget(self.progress, 1)
+        bottom.addWidget(self.status, 1)
+        bottom.addWidget(self.save)
+        bottom.addWidget(self.dismiss)
+        layout = QVBoxLayout(self)
+        layout.addWidget(
+            note(
+                "Harris and SUSAN get the smoothing, threshold and sub-pixel refinement that score "
+                "best on these very scenes, at each level of noise. CAM keeps its defaults."
+            )
+        )
+        layout.addWidget(self.tabs, 1)
+        layout.addLayout(bottom)
+
+    def present(self) -> None:
+        """Show the window, and work out the figures that it lacks."""
+        missing = [figure for figure in FIGURES if figure not in self.results]
+        if missing and not self.isVisible():
+            self._worker.latest(
+                _JOB,
+                lambda: run_experiments(missing, self.scene_count),
+                self._finish,
+                progress=self._advance,
+                needs="corners",
+                scope="window",
+            )
+        self.show()
+        self.raise_()
+
+    def reject(self) -> None:
+        self._worker.cancel(_JOB)
+        super().reject()
+
+    def save_into(self, parent: Path) -> None:
+        """A new folder each time, so that nothing is ever replaced."""
+        folder, number = parent / "corner-experiments", 1
+        while folder.exists():
+            number += 1
+            folder = parent / f"corner-experiments-{number}"
+        results = list(self.results.values())
+
+        def write() -> None:
+            make_folder(folder)
+            for result in results:
+                result.save(folder)
+
+        def failed(error: CamguiError) -> None:
+            show_error(self, str(error))
+
+        self._worker.in_order(
+            write, lambda _: self.status.setText(f"Saved in {folder.name}"), failed=failed
+        )
+
+    def _advance(self, step: Progress | Result) -> None:
+        if isinstance(step, Progress):
+            self.progress.setValue(round(100 * step.share))
+            self.status.setText(step.doing)
+            return
+        self.results[step.figure] = step
+        page = self._pages[step.figure]
+        page.itemAt(0).widget().hide()  # type: ignore[union-attr]
+        page.addWidget(figure_widget(step))
+        self.save.setEnabled(True)
+
+    def _finish(self, _: None) -> None:
+        self.progress.hide()
+        self.status.setText(f"{self.scene_count} scenes at each level of noise")
+        self.dismiss.setText("Close")
+
+    def _ask_for_folder(self) -> None:
+        dialog = QFileDialog(self, "Choose where to put the new folder")
+        dialog.setFileMode(QFileDialog.FileMode.Directory)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.fileSelected.connect(lambda name: self.save_into(Path(name)))
+        dialog.open()

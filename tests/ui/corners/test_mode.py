@@ -1,0 +1,129 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
+
+import camgui
+from camgui.io.scan import Scan
+from camgui.lab.polygons import curved_scene, polygon_scene
+from camgui.ui.corners.experiments import ExperimentsDialog
+from camgui.ui.corners.mode import CornersMode
+from tests.ui.user import LEFT
+
+
+@pytest.fixture
+def mode(user):
+    user.open("Polygons")
+    user.settle()
+    return user.window.part(CornersMode)
+
+
+def drawn(dots):
+    return np.column_stack(dots.getData())
+
+
+def drag_to(user, control, share):
+    slider = control.slider
+
+    def at(share):
+        return QPoint(round(7 + share * (slider.width() - 14)), slider.height() // 2)
+
+    QTest.mousePress(slider, LEFT, pos=at(slider.value() / slider.maximum()))
+    QTest.mouseMove(slider, at(share))
+    user.settle()
+    seen_while_dragging = user.window.part(CornersMode).corners
+    QTest.mouseRelease(slider, LEFT, pos=at(share))
+    return seen_while_dragging
+
+
+def test_the_sample_shows_the_corners_that_the_api_finds(user, mode):
+    expected = camgui.find_corners(camgui.segment(user.document.scan.frame(0)))
+    assert np.array_equal(drawn(mode.marks.dots), expected.xy)
+    assert mode.count.text().startswith(f"{len(expected)} corners")
+    assert mode.scoreboard.headline.text().startswith("Quality 100%")
+
+
+def test_the_slider_is_live_and_keeps_the_jigsaw(user, mode):
+    jigsaw, count = user.document.jigsaw, len(mode.corners)
+    corners = drag_to(user, mode.threshold, 1)
+    assert corners.t_c == mode.t_c < -500
+    assert len(corners) < count
+    user.press("R")
+    assert (mode.t_c, len(mode.corners)) == (-50, count)
+    assert user.document.jigsaw is jigsaw
+
+
+def test_the_bayesian_test_is_selectable(user, mode):
+    before = mode.corners
+    user.push("Bayesian test")
+    assert len(mode.corners) == len(before)
+    assert mode.corners.strength.sum() < before.strength.sum()
+
+
+def test_pointing_at_a_corner_describes_it(user, mode):
+    user.hover(mode.corners.xy[3] + 1)
+    assert mode.marks.card.isVisible()
+    assert f"Angle {mode.corners.angle[3]:.1f}°" in mode.marks.card.toPlainText()
+    user.hover((0, 0))
+    assert not mode.marks.card.isVisible()
+
+
+def test_noise_keeps_the_polygons_and_a_new_scene_keeps_the_noise(user, mode):
+    truth = drawn(mode.marks.truth)
+    drag_to(user, mode.scene.noise, 0.7)
+    snr = user.document.scan.snr
+    assert snr < 2
+    assert np.array_equal(drawn(mode.marks.truth), truth)
+    user.push("New scene")
+    assert user.document.scan.snr == snr
+    assert not np.array_equal(drawn(mode.marks.truth), truth)
+    user.push("True corners")
+    assert len(drawn(mode.marks.truth)) == 0
+    user.open("Polygons")
+    assert mode.scene.noise.value == user.document.scan.snr
+
+
+def test_peers_have_linked_views_and_their_own_thresholds(user, mode):
+    user.press("C")
+    harris, susan = mode.comparison.views
+    assert all(v.scoreboard.headline.text().startswith("Quality") for v in (harris, susan))
+    user.wheel((60, 60), 3)
+    assert harris.canvas.scale_on_screen == pytest.approx(mode.canvas.scale_on_screen, rel=0.01)
+    before = len(drawn(harris.dots)), len(drawn(susan.dots))
+    drag_to(user, harris.threshold, 1)
+    assert len(drawn(harris.dots)) < before[0]
+    assert len(drawn(susan.dots)) == before[1]
+    user.press("Ctrl+1")
+    assert not (harris.canvas.isVisible() or mode.scoreboard.isVisible())
+
+
+def test_another_image_has_no_truth_and_no_stale_marks(user, mode):
+    user.press("C")
+    user.open(curved_scene(1, 8, "disc", radius=50).pixels)
+    assert mode.count.text() == "0 corners, 0 lines, 1 arc"
+    assert len(drawn(mode.marks.dots)) == len(drawn(mode.marks.truth)) == 0
+    assert not (mode.scene.noise.isEnabled() or mode.tune.isEnabled())
+    user.open(np.zeros((1, 1), np.uint8))
+    assert [v.scoreboard.headline.text() for v in mode.comparison.views] == ["0 corners"] * 2
+
+
+def test_corners_follow_the_frame(user, mode):
+    scenes = [polygon_scene(seed, 8) for seed in (1, 2)]
+    user.open(Scan.from_arrays([scene.pixels for scene in scenes]))
+    user.document.set_frame(1)
+    user.settle()
+    assert len(mode.corners) == len(scenes[1].corners) != len(scenes[0].corners)
+
+
+def test_experiments_can_be_stopped_resumed_and_saved(user, mode, tmp_path):
+    dialog = mode.experiments = ExperimentsDialog(user.window, user.window.worker)
+    dialog.scene_count = 1
+    user.push("Run the paper's experiments", settle=False)
+    user.push("Stop")
+    assert 14 not in dialog.results
+    user.push("Run the paper's experiments")
+    assert sorted(dialog.results) == [11, 12, 13, 14]
+    (tmp_path / "corner-experiments").mkdir()
+    dialog.save_into(tmp_path)
+    user.settle()
+    assert len(list((tmp_path / "corner-experiments-2").iterdir())) == 7
