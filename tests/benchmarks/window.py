@@ -1,0 +1,127 @@
+"""The window on a real X server: launch, first-ever start, stalls and memory. Needs Xvfb.
+
+python -m tests.benchmarks.window DATA_FOLDER [launch] [first] [stalls] [memory]
+"""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import tifffile
+from PIL import Image
+
+from tests.benchmarks.timing import hc18_frames
+from tests.ui.screen import virtual_screen
+
+SIZES = {
+    "256²": (256, 256),
+    "800×540": (540, 800),
+    "1920×1080": (1080, 1920),
+    "16 MP": (4000, 4000),
+}
+
+# Both programs end as soon as their window is on the screen and painted.
+UNTIL_SHOWN = """
+import os
+from PySide6.QtWidgets import QApplication
+def until_shown(*_):
+    while not any(window.isExposed() for window in QApplication.topLevelWindows()):
+        QApplication.processEvents()
+    QApplication.processEvents()
+    os._exit(0)
+QApplication.exec = until_shown
+"""
+LAUNCHES = {
+    "camgui": "from camgui.__main__ import main; main([])",
+    "bare": "import pyqtgraph as pg; app = QApplication([]); view = pg.GraphicsLayoutWidget();"
+    "view.addViewBox(); view.resize(1280, 720); view.show(); app.exec()",
+}
+
+
+def row(figure, must, aim, measured):
+    print(f"| {figure} | {must} | {aim} | {measured} |", flush=True)
+
+
+def scenario(name, *arguments, **variables):
+    """Run one of `window_scenarios` in a new process, and return its figures."""
+    command = [sys.executable, "-m", "tests.benchmarks.window_scenarios", name, *arguments]
+    done = subprocess.run(command, env=os.environ | variables, stdout=subprocess.PIPE, check=True)
+    return json.loads(done.stdout)
+
+
+def mosaic(frames, shape, start):
+    """Real scans side by side, cut to a size."""
+    rows, columns = -(-shape[0] // 540), -(-shape[1] // 800)
+    tiles = (frames[index % len(frames)] for index in range(start, start + rows * columns))
+    whole = np.block([[next(tiles) for _ in range(columns)] for _ in range(rows)])
+    top, left = (whole.shape[0] - shape[0]) // 2, (whole.shape[1] - shape[1]) // 2
+    return whole[top : top + shape[0], left : left + shape[1]]
+
+
+def write_loop(path, frames, shape, count):
+    with tifffile.TiffWriter(path) as loop:
+        for index in range(count):
+            loop.write(mosaic(frames, shape, index), contiguous=True)
+    return path
+
+
+def launch(frames, folder):
+    scenario("compiled")
+    seconds = {name: [] for name in LAUNCHES}
+    for _ in range(8):
+        for name, script in LAUNCHES.items():
+            start = time.perf_counter()
+            subprocess.run([sys.executable, "-c", UNTIL_SHOWN + script], check=True)
+            seconds[name].append(time.perf_counter() - start)
+    ours, bare = (np.median(taken[1:]) for taken in seconds.values())
+    measured = f"{ours / bare:.2f} x ({ours:.2f} s against {bare:.2f} s)"
+    row("Launch to a visible window, against a bare one", "1.5 x", "1.1 x", measured)
+
+
+def first(frames, folder):
+    Image.fromarray(frames[0]).save(folder / "first.png")
+    empty = str(folder / "cache")
+    found = scenario("first", folder / "first.png", str(time.time()), CAMGUI_CACHE=empty)
+    row("First-ever start to a jigsaw", "", "15 s", f"{found['jigsaw']:.1f} s")
+    row("First-ever start to an outline", "", "", f"{found['outline']:.1f} s")
+    row("Longest stall meanwhile", "", "usable", f"{found['stall']:.0f} ms")
+
+
+def stalls(frames, folder):
+    found = {}
+    for size, shape in SIZES.items():
+        loop = write_loop(folder / "loop.tif", frames, shape, 3 if size == "16 MP" else 40)
+        for activity, longest in scenario("stalls", loop).items():
+            found.setdefault(activity, []).append(f"{longest:.0f}")
+    for activity, longest in found.items():
+        figure = f"Longest stall, {activity} ({' / '.join(SIZES)})"
+        row(figure, "", "16 ms", f"{' / '.join(longest)} ms")
+
+
+def memory(frames, folder):
+    (stills := folder / "stills").mkdir()
+    for index in range(200):
+        still = np.roll(frames[index % len(frames)], index, axis=1)
+        Image.fromarray(still).save(stills / f"{index:03}.png", compress_level=1)
+    loop = write_loop(folder / "long.tif", frames, (540, 800), 500)
+    for what, sizes in scenario("memory", stills, loop).items():
+        row(f"Memory after {what}", "bounded", "", " / ".join(f"{mb:.0f}" for mb in sizes) + " MB")
+
+
+def main(data, *names):
+    frames = hc18_frames(Path(data))
+    parts = {part.__name__: part for part in (launch, first, stalls, memory)}
+    print("| Figure | Must | Aim | Measured |\n|---|---|---|---|")
+    with virtual_screen() as screen, tempfile.TemporaryDirectory() as folder:
+        os.environ.update(screen, CAMGUI_DATA=str(Path(folder, "data")), OPENBLAS_NUM_THREADS="1")
+        for name in names or parts:
+            parts[name](frames, Path(folder))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,127 @@
+"""What `window.py` does to the window, each in a process of its own. Prints figures as JSON."""
+
+import json
+import math
+import os
+import sys
+import time
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QApplication, QSlider
+
+from camgui.ui import app
+from tests.ui.user import User, pause, wait_until
+
+
+class Pulse:
+    """The longest wait between ticks of a 1 ms timer: how long an input event could have waited."""
+
+    def __init__(self):
+        self._timer = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer, timeout=self._tick)
+
+    def __enter__(self):
+        self.longest, self._last = 0.0, time.perf_counter()
+        self._timer.start()
+        return self
+
+    def __exit__(self, *_):
+        self._timer.stop()
+
+    def _tick(self):
+        now = time.perf_counter()
+        self.longest, self._last = max(self.longest, 1000 * (now - self._last)), now
+
+
+def compiled(user):
+    wait_until(lambda: not user.window.kernels.pending, 600)
+
+
+def first(user, path, started):
+    document, found = user.document, {}
+    pause(50)
+    with Pulse() as pulse:
+        user.window.opener.open(Path(path))
+        wait_until(lambda: document.jigsaw, 600)
+        found["jigsaw"] = time.time() - float(started)
+        user.click((400, 270), settle=False)
+        wait_until(lambda: document.study.structures, 600)
+        found["outline"] = time.time() - float(started)
+    return found | {"stall": pulse.longest}
+
+
+def stalls(user, path):
+    """Each activity is 50 events at 60 a second, with the jigsaw on show."""
+    window, found = user.window, {}
+
+    def measure(activity, event, count=50):
+        with Pulse() as pulse:
+            for index in range(count):
+                event(index)
+                pause(16)
+            user.settle()
+        found[activity] = pulse.longest
+
+    def sweep(slider):
+        span = slider.maximum() - slider.minimum()
+        return lambda index: slider.setValue(slider.minimum() + span * index // 49)
+
+    compiled(user)
+    user.open("Polygons")  # the libraries load once; the first-ever start counts that
+    user.open("Simulated scan")
+    user.click((385, 215))
+    window.viewing.jigsaw.setChecked(True)
+    measure("opening and segmenting", lambda _: window.opener.open(Path(path)), 1)
+    height, width = user.document.scan.shape
+
+    def point(index):
+        return width * (0.5 + 0.2 * math.cos(index / 8)), height * (0.5 + 0.2 * math.sin(index / 8))
+
+    def trace(index):
+        user.hover(point(index))
+        if index % 10 == 0:
+            user.click(point(index), settle=False)
+
+    measure("zooming", lambda index: user.wheel(point(0), 0.5 if index < 25 else -0.5))
+    measure("hovering and clicking", trace)
+    measure("dragging the frame slider", sweep(window.playback.slider))
+    measure("playing the loop", lambda index: window.playback.play.setChecked(index < 149), 150)
+    window.set_mode("Corners")
+    user.settle()
+    measure("dragging the t_c slider", sweep(window.mode.panel.findChild(QSlider)))
+    return found
+
+
+def memory(user, stills, loop):
+    def megabytes():
+        return (
+            int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
+        )
+
+    compiled(user)
+    user.document.formation.usual_seconds = 0
+    images, frames = [], []
+    for count, path in enumerate(sorted(Path(stills).iterdir()), 1):
+        user.open(path)
+        user.click((400, 270))
+        if count in (50, 100, 200):
+            images.append(megabytes())
+    user.open(Path(loop))
+    for count in range(1, 501):
+        user.press("Right")
+        if count in (100, 250, 500):
+            frames.append(megabytes())
+    return {"50 / 100 / 200 images, each outlined": images, "100 / 250 / 500 frames": frames}
+
+
+def main(name, *arguments):
+    application = QApplication([])
+    user = User(app.start(application))
+    user.document.formation.usual_seconds = 1
+    user.window.set_mode("Contour")
+    print(json.dumps(globals()[name](user, *arguments)))
+    user.window.close()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
