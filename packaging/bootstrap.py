@@ -118,6 +118,7 @@ def install_python_packages(extra):
     if subprocess.call([*install, "--constraint", CONSTRAINTS, "--prefer-binary"], cwd=ROOT):
         print("The tested versions do not install here. Trying the newest that do.", flush=True)
         run(*install)
+    run(TOOLS / "python", "-m", "compileall", "-q", "camgui")  # as any but an editable install does
     stamp.touch()
 
 

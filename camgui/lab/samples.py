@@ -1,20 +1,22 @@
-"""Built-in scans that need no download."""
+"""Built-in scans that need no download. The welcome page lists them, so makers import late."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from importlib import resources
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from camgui.io.read import read_scan
 from camgui.io.scan import Scan
-from camgui.lab.polygons import Scene, polygon_scene
+
+if TYPE_CHECKING:
+    from camgui.lab.polygons import Scene
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class SceneScan(Scan):
     """A polygon scene as a scan, with what is truly in it."""
 
-    scene: Scene
+    scene: "Scene"
     seed: int
     snr: float
 
@@ -34,6 +36,8 @@ def speckle_sample() -> Scan:
 
 
 def echo_sample() -> Scan:
+    from importlib import resources
+
     loop = resources.files("pydicom") / "data" / "test_files" / "examples_ybr_color.dcm"
     return replace(read_scan(Path(str(loop))), name="Echo loop")
 
@@ -47,13 +51,15 @@ def cavity_sample() -> Scan:
 
 
 def polygon_sample(seed: int = 0, snr: float = 4) -> SceneScan:
+    from camgui.lab.polygons import polygon_scene
+
     scene = polygon_scene(seed, snr)
     shape = scene.pixels.shape[0], scene.pixels.shape[1]
     return SceneScan("Polygons", shape, 1, lambda _: scene.pixels, scene=scene, seed=seed, snr=snr)
 
 
 def faint_sample() -> Scan:
-    return Scan.from_arrays([polygon_scene(3, snr=1).pixels], name="Shapes in heavy noise")
+    return Scan.from_arrays([polygon_sample(1, snr=1).frame()], name="Shapes in heavy noise")
 
 
 SAMPLES = (

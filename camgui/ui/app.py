@@ -5,7 +5,7 @@ import signal
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QDeadlineTimer, QEventLoop, QThread, QTimer
 from PySide6.QtWidgets import QApplication
 
 from camgui.ui import crashes, theme
@@ -14,6 +14,7 @@ from camgui.ui.window import Window
 # A Python worker holds the GIL this long each time the GUI thread asks for it, which one redraw
 # does dozens of times. The default of 5 ms would add up to visible stalls.
 _SWITCH_SECONDS = 0.0002
+_EXPOSE_MS = 200
 
 
 def run(path: Path | None = None) -> int:
@@ -23,7 +24,7 @@ def run(path: Path | None = None) -> int:
     sys.excepthook = lambda _kind, error, _trace: crashes.report(window, error)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's own handler never runs inside Qt's loop
     if path is not None:
-        QTimer.singleShot(0, lambda: window.opener.open(Path(path)))
+        window.opener.open(Path(path))
     return application.exec()
 
 
@@ -32,8 +33,37 @@ def start(application: QApplication) -> Window:
     application.setDesktopFileName("camgui")
     theme.apply(application)
     sys.setswitchinterval(_SWITCH_SECONDS)
-    window = Window()
+    gc.disable()  # all that is made now is kept
+    window = Window(_show_early)
+    gc.freeze()
+    gc.enable()
+    QTimer.singleShot(0, window, lambda: _load_kernels(window, ["engine", "outline", "corners"]))
+    return window
+
+
+def _show_early(window: Window) -> None:
     window.show()
     window.kernels.prepare()
-    gc.freeze()
-    return window
+    deadline = QDeadlineTimer(_EXPOSE_MS)
+    while not (window.windowHandle().isExposed() or deadline.hasExpired()):
+        QThread.msleep(1)
+        QApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+
+
+def _load_kernels(window: Window, stages: list[str]) -> None:
+    """Load the compiled code while the user chooses a file, so that the first click is quick."""
+
+    def load() -> None:
+        from camgui.lab.warm_up import warm_up
+
+        warm_up(stages[0])
+
+    gc.freeze()  # a collection that had to walk numba's objects would stall the window
+    if stages:
+        window.worker.latest(
+            "kernels",
+            load,
+            lambda _: _load_kernels(window, stages[1:]),
+            needs=stages[0],
+            scope="window",
+        )

@@ -26,7 +26,7 @@ class Menus(QObject):
             window.menuBar().addMenu(title)
             for title in ("&File", "&Edit", "&View", "&Go", "E&xport")
         )
-        self.help = QMenu("&Help", window)
+        self.help = window.menuBar().addMenu("&Help")
         self._add_opening()
         self._add_undoing()
         tip = "List every shortcut"
@@ -46,7 +46,6 @@ class Menus(QObject):
         self.close = action(self.file, "Close", tip, window.opener.close_scan, "Ctrl+W")
         self.quit = action(self.file, "Quit", "Quit camgui", window.close, "Ctrl+Q")
         self.quit.setMenuRole(QAction.MenuRole.QuitRole)
-        window.menuBar().addMenu(self.help)
 
     def _add_opening(self) -> None:
         window = self._window

@@ -2,7 +2,6 @@
 
 import functools
 
-import pyqtgraph as pg
 from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
@@ -69,7 +68,6 @@ def apply(application: QApplication) -> None:
     application.setPalette(palette)
     application.setStyleSheet(_STYLE)
     application.setWindowIcon(icon("camgui"))
-    pg.setConfigOptions(background=FIELD, foreground=MUTED, imageAxisOrder="row-major")
 
 
 @functools.cache

@@ -1,5 +1,6 @@
 """The main window: a toolbar, the image, one side panel that follows the mode, and a status bar."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
@@ -15,17 +16,15 @@ from camgui.ui.kernels import Kernels
 from camgui.ui.menus import Menus
 from camgui.ui.mode import Mode
 from camgui.ui.opener import Opener
-from camgui.ui.parts import FEATURES, MODES
 from camgui.ui.playback import Playback
 from camgui.ui.settings import settings
-from camgui.ui.stage import Stage
 from camgui.ui.status import Status
-from camgui.ui.viewing import Viewing
 from camgui.ui.welcome import Welcome
 from camgui.ui.widgets import action
 from camgui.ui.worker import Worker
 
 Part = TypeVar("Part")
+_FIRST_SIZE = QSize(1280, 800)
 _PANEL_WIDTH = 330
 
 
@@ -33,28 +32,44 @@ class Window(QMainWindow):
     mode_changed = Signal()
     closing = Signal()  # after the guards have agreed, and before the worker is joined
 
-    def __init__(self) -> None:
+    def __init__(self, welcome_ready: Callable[["Window"], None] | None = None) -> None:
+        """`welcome_ready` may show the window early: the rest takes as long again to build."""
         super().__init__()
         self.kernels = Kernels(self)
         self.worker = Worker(self.kernels, self)
         self.document = Document(self.worker, self)
         self.opener = Opener(self.document, self)
-        self.stage = Stage(self.document)
-        self.canvas = self.stage.canvas
         self.status = Status(self.document, self.kernels)
         self.menus = Menus(self)
-        self.playback = Playback(self.document, self.menus.go)
         self.welcome = Welcome(
             self.opener, [self.menus.open, self.menus.open_folder], self.open_sample
         )
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.welcome)
+        self.setCentralWidget(self._pages)
+        self.setStatusBar(self.status)
+        self.setWindowTitle("camgui")
+        self.resize(_FIRST_SIZE.boundedTo(self.screen().availableSize()))
+        _restore("geometry", self.restoreGeometry)
+        if welcome_ready:
+            welcome_ready(self)
+        self._build_the_rest()
+
+    def _build_the_rest(self) -> None:
+        from camgui.ui.parts import FEATURES, MODES  # these load pyqtgraph
+        from camgui.ui.stage import Stage
+        from camgui.ui.viewing import Viewing
+
+        self.stage = Stage(self.document)
+        self.canvas = self.stage.canvas
+        self.playback = Playback(self.document, self.menus.go)
         self._lay_out()
         self.viewing = Viewing(self.stage, self.menus.view, self.toolbar)
-
         self.modes: dict[str, Mode] = {}
         self.mode_actions: dict[str, QAction] = {}
-        self._add_modes()
-        self.stage.add_below(self.playback)
+        self._add_modes(MODES)
         self.mode = next(iter(self.modes.values()))
+        self.stage.add_below(self.playback)
         self._features = [feature(self) for feature in FEATURES]
         self.menus.finish()
 
@@ -62,7 +77,10 @@ class Window(QMainWindow):
         self.document.refused.connect(self.say)
         self.document.scan_changed.connect(self._follow_scan)
         self.canvas.hovered.connect(self.status.show_pixel)
-        self._restore_layout()
+        _restore("docks", self.restoreState)
+        _restore("panel", self.splitter.restoreState)
+        title = str(settings().value("window/mode"))
+        self.set_mode(title if title in self.modes else self.mode.title)
         self._follow_scan()
 
     def part(self, kind: type[Part]) -> Part:
@@ -121,7 +139,6 @@ class Window(QMainWindow):
 
     def _lay_out(self) -> None:
         self.setAcceptDrops(True)
-        self.setStatusBar(self.status)
         self.toolbar = self.addToolBar("Toolbar")
         self.toolbar.setObjectName("toolbar")
         self.toolbar.setMovable(False)
@@ -140,14 +157,11 @@ class Window(QMainWindow):
         self.splitter.addWidget(self._panels)
         self.splitter.setStretchFactor(0, 1)
         self.splitter.setSizes([1, _PANEL_WIDTH])
-        self._pages = QStackedWidget()
-        self._pages.addWidget(self.welcome)
         self._pages.addWidget(self.splitter)
-        self.setCentralWidget(self._pages)
 
-    def _add_modes(self) -> None:
+    def _add_modes(self, kinds: list[type[Mode]]) -> None:
         choices = QActionGroup(self)
-        for number, kind in enumerate(MODES, 1):
+        for number, kind in enumerate(kinds, 1):
             mode = self.modes[kind.title] = kind(self)
             entry = self.mode_actions[mode.title] = action(
                 self.menus.view,
@@ -160,7 +174,7 @@ class Window(QMainWindow):
             )
             entry.setIconText(mode.title)
             self.toolbar.insertAction(self._after_modes, entry)
-            self.menuBar().addMenu(mode.menu).setVisible(False)
+            self.menuBar().insertMenu(self.menus.help.menuAction(), mode.menu).setVisible(False)
             self._panels.addWidget(_scrolling(mode.panel))
             self.stage.add_below(mode.under_image)
             mode.hint_changed.connect(self._show_hint)
@@ -186,6 +200,7 @@ class Window(QMainWindow):
         self._show_title()
         self._pages.setCurrentWidget(self.splitter if scan else self.welcome)
         self.mode.menu.menuAction().setVisible(scan is not None)
+        self.toolbar.setVisible(scan is not None)
         self.menus.close.setEnabled(scan is not None)
         self.status.show_pixel(None)
         self._show_hint()
@@ -199,25 +214,17 @@ class Window(QMainWindow):
         start = "Open or drop a file, or click a sample."
         self.status.hint.setText(self.mode.hint if self.document.scan else start)
 
-    def _restore_layout(self) -> None:
-        saved = settings()
-        self.resize(QSize(1280, 800).boundedTo(self.screen().availableSize()))
-        for key, restore in (
-            ("geometry", self.restoreGeometry),
-            ("docks", self.restoreState),
-            ("panel", self.splitter.restoreState),
-        ):
-            if isinstance(state := saved.value(f"window/{key}"), QByteArray):
-                restore(state)
-        title = str(saved.value("window/mode"))
-        self.set_mode(title if title in self.modes else self.mode.title)
-
     def _save_layout(self) -> None:
         saved = settings()
         saved.setValue("window/geometry", self.saveGeometry())
         saved.setValue("window/docks", self.saveState())
         saved.setValue("window/panel", self.splitter.saveState())
         saved.setValue("window/mode", self.mode.title)
+
+
+def _restore(key: str, restore: Callable[[QByteArray], bool]) -> None:
+    if isinstance(state := settings().value(f"window/{key}"), QByteArray):
+        restore(state)
 
 
 def _scrolling(panel: QWidget) -> QScrollArea:

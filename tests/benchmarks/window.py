@@ -3,6 +3,7 @@
 python -m tests.benchmarks.window DATA_FOLDER [launch] [first] [stalls] [memory]
 """
 
+import compileall
 import json
 import os
 import subprocess
@@ -15,6 +16,7 @@ import numpy as np
 import tifffile
 from PIL import Image
 
+import camgui
 from tests.benchmarks.timing import hc18_frames
 from tests.ui.screen import virtual_screen
 
@@ -25,16 +27,26 @@ SIZES = {
     "16 MP": (4000, 4000),
 }
 
-# Both programs end as soon as their window is on the screen and painted.
-UNTIL_SHOWN = """
-import os
-from PySide6.QtWidgets import QApplication
-def until_shown(*_):
-    while not any(window.isExposed() for window in QApplication.topLevelWindows()):
-        QApplication.processEvents()
-    QApplication.processEvents()
-    os._exit(0)
-QApplication.exec = until_shown
+# Both programs print the time of their first paint, and of their first wait for input after it.
+STOPWATCH = """
+import os, time
+from PySide6 import QtCore, QtWidgets
+class QApplication(QtWidgets.QApplication):
+    painted = False
+    def __init__(self, words):
+        super().__init__(words)
+        self.installEventFilter(self)
+    def eventFilter(self, _, event):
+        if event.type() == QtCore.QEvent.Type.Paint:
+            self.removeEventFilter(self)
+            self.painted = time.time()
+        return False
+    def exec(self):
+        while not self.painted:
+            self.processEvents()
+        print(self.painted, time.time(), flush=True)
+        os._exit(0)
+QtWidgets.QApplication = QApplication
 """
 LAUNCHES = {
     "camgui": "from camgui.__main__ import main; main([])",
@@ -73,14 +85,15 @@ def write_loop(path, frames, shape, count):
 def launch(frames, folder):
     scenario("compiled")
     seconds = {name: [] for name in LAUNCHES}
-    for _ in range(8):
+    for _ in range(7):
         for name, script in LAUNCHES.items():
-            start = time.perf_counter()
-            subprocess.run([sys.executable, "-c", UNTIL_SHOWN + script], check=True)
-            seconds[name].append(time.perf_counter() - start)
-    ours, bare = (np.median(taken[1:]) for taken in seconds.values())
-    measured = f"{ours / bare:.2f} x ({ours:.2f} s against {bare:.2f} s)"
+            start = time.time()
+            printed = subprocess.check_output([sys.executable, "-c", STOPWATCH + script])
+            seconds[name].append(np.array(printed.split(), float) - start)
+    (visible, ready), (bare, _) = (np.median(taken, axis=0) for taken in seconds.values())
+    measured = f"{visible / bare:.2f} x ({visible:.2f} s against {bare:.2f} s)"
     row("Launch to a visible window, against a bare one", "1.5 x", "1.1 x", measured)
+    row("Launch until it takes input", "", "", f"{ready / bare:.2f} x ({ready:.2f} s)")
 
 
 def first(frames, folder):
@@ -115,6 +128,7 @@ def memory(frames, folder):
 
 def main(data, *names):
     frames = hc18_frames(Path(data))
+    compileall.compile_dir(Path(camgui.__file__).parent, quiet=1)  # as an install does
     parts = {part.__name__: part for part in (launch, first, stalls, memory)}
     print("| Figure | Must | Aim | Measured |\n|---|---|---|---|")
     with virtual_screen() as screen, tempfile.TemporaryDirectory() as folder:

@@ -12,6 +12,8 @@ from camgui.ui.canvas.raster import PictureItem
 from camgui.ui.canvas.tool import Tool
 from camgui.ui.canvas.viewpoint import Point, Viewpoint
 
+pg.setConfigOptions(background=theme.FIELD, foreground=theme.MUTED, imageAxisOrder="row-major")
+
 Item = TypeVar("Item", bound=QGraphicsItem)
 _DRAG_FROM = 5  # screen pixels; a hand that shakes less than this is still clicking
 _MARGIN = 0.98
