@@ -39,13 +39,12 @@ def join_arcs(
             hopeful = last - first == 1
             if hopeful and of_lines < 0.15:
                 continue
-            for circle in (False, True):
+            bar = 0.7 * of_lines if hopeful else 1.5 * of_lines + 0.1 + variance
+            for circle in (True, False):
                 ellipse, of_arc = fit_ellipse(_samples(own, xy), circle)
-                hopeful = hopeful or of_arc < 6 * of_lines + 1
-                if not of_arc < (
-                    0.7 * of_lines if last - first == 1 else 1.5 * of_lines + 0.1 + variance
-                ):
-                    break
+                hopeful = hopeful or of_arc < 4 * of_lines + 1 + 4 * variance
+                if not (of_arc < bar and ellipse[4] > 0):
+                    continue
                 ellipse = _refined(pixels, own, ellipse, circle, xy)
                 if not ellipse[5] ** 2 / ellipse[4] > (1.5 if loop else _TIGHTEST_BEND):
                     continue

@@ -38,7 +38,7 @@ def strong_borders(jigsaw: Jigsaw) -> StrongBorders:
     edge_count = sum(np.count_nonzero(a[1:] != a[:-1]) for a in (levels, levels.T))
     points, chains = _room_for(int(edge_count))
     chains = chains[: trace_chains(levels, FAINTEST, points, chains)]
-    measure_edges(pixels, levels, FAINTEST, points, chains)
+    measure_edges(pixels, levels, points, chains)
 
     strong_points, strong = _room_for(int(edge_count))
     strong = strong[: keep_strong(points, chains, strong_points, strong)].copy()

@@ -5,20 +5,20 @@ import math
 import numpy as np
 
 from camgui.corners.grey import brightness, grey_at
+from camgui.corners.strength import faintest_beside
 from camgui.jit import bare_helper, helper, kernel
 
-SHARPNESS = 3.0  # an edge's step, over the change in as many pixels beside it
-_MASKED = 2.5  # an edge beside one this much higher is its halo
+_ROUGHNESS = 2.5  # an edge's step, over the texture on its smoother side
 _LONGEST_GAP = 8  # weak points that a strong chain may cross
 _SHORTEST_EDGE = 10
 
 # The columns of a profile across the border.
-_BRIGHT, _DARK, _BRIGHT_SLOPE, _DARK_SLOPE = range(4)
+_BRIGHT, _DARK, _BRIGHT_TEXTURE, _DARK_TEXTURE, _STEP = range(5)
 
 
 @kernel
 def measure_edges(
-    pixels: np.ndarray, levels: np.ndarray, faintest: float, points: np.ndarray, chains: np.ndarray
+    pixels: np.ndarray, levels: np.ndarray, points: np.ndarray, chains: np.ndarray
 ) -> None:
     """Set each chain's noise, and each point's levels, strength and sub-pixel position."""
     for chain in chains:
@@ -37,10 +37,14 @@ def measure_edges(
             point.bright = _level(point.bright, _mean(profiles, _BRIGHT, first, last), chance)
             point.dark = _level(point.dark, _mean(profiles, _DARK, first, last), chance)
             step = point.bright - point.dark
-            above = abs(_mean(profiles, _BRIGHT_SLOPE, first, last))
-            below = abs(_mean(profiles, _DARK_SLOPE, first, last))
-            clutter = min(above, below) * 0.75 + max(above, below) * 0.25 - chance
-            point.strong = step > max(faintest, SHARPNESS * clutter, max(above, below) / _MASKED)
+            texture = min(
+                _mean(profiles, _BRIGHT_TEXTURE, first, last),
+                _mean(profiles, _DARK_TEXTURE, first, last),
+            )
+            seen = _mean(profiles, _STEP, first, last) + 2 * chance
+            point.strong = min(step, seen) > faintest_beside(texture) and (
+                step > _ROUGHNESS * (texture - 1.2 * noise - chance)
+            )
             point.x, point.y, nx, ny = frames[i, 0], frames[i, 1], frames[i, 2], frames[i, 3]
             if not point.strong:
                 point.bright = point.dark + max(step, contrast)
@@ -79,30 +83,29 @@ def _profiles(
     pixels: np.ndarray, levels: np.ndarray, points: np.ndarray, frames: np.ndarray
 ) -> tuple[np.ndarray, float, float]:
     """Prefix sums of the profile along the chain, the pixel noise and the mean contrast."""
-    profiles = np.zeros((len(points) + 1, 4))
+    profiles = np.zeros((len(points) + 1, 5))
     noise = contrast = 0.0
     for i in range(len(points)):
         point = points[i]
         middle = (point.bright + point.dark) / 2
         contrast += point.bright - point.dark
+        step = 0.0
         for side in (_BRIGHT, _DARK):
             sign, level = (1.0, point.bright) if side == _BRIGHT else (-1.0, point.dark)
             row, column = _pixel(pixels, frames, i, 3 * sign)
+            inner = pixels[row, column]
             # In a thin piece or a sharp tip, the sample has left the piece again.
             if sign * (levels[row, column] - middle) > 0:
-                level = pixels[row, column]
+                level = inner
             noise += abs(
                 (pixels[row, column] - pixels[row - 1, column])
                 - (pixels[row, column - 1] - pixels[row - 1, column - 1])
             )
             row, column = _pixel(pixels, frames, i, 6 * sign)
-            slope = pixels[row, column] - level
-            if sign * (levels[row, column] - middle) <= 0 and abs(slope) < 1.5 * (
-                point.bright - point.dark
-            ):
-                slope = 0.0
             profiles[i + 1, side] = profiles[i, side] + level
-            profiles[i + 1, side + 2] = profiles[i, side + 2] + slope
+            profiles[i + 1, side + 2] = profiles[i, side + 2] + abs(pixels[row, column] - inner)
+            step += sign * pixels[_pixel(pixels, frames, i, 1.5 * sign)]
+        profiles[i + 1, _STEP] = profiles[i, _STEP] + step
     deviation = noise / (2 * len(points)) * math.sqrt(math.pi / 2) / 2
     return profiles, deviation, contrast / len(points)
 

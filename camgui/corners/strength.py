@@ -6,7 +6,7 @@ import numpy as np
 
 from camgui.corners.geometry import tangent
 from camgui.corners.grey import grey_at
-from camgui.jit import helper
+from camgui.jit import bare_helper, helper
 
 FAINTEST = 0.04  # of the image's range
 _FAINTEST_IN_NOISE = 0.12
@@ -14,6 +14,12 @@ _SHARPNESS = 3.0  # an edge's step, over the change in as many pixels beside it
 _EVENNESS = 2.0  # its step, over the step's deviation along it
 _HALO = 2.5  # an edge beside one this much higher is its halo
 _SAMPLES = 24
+
+
+@bare_helper
+def faintest_beside(texture: float) -> float:
+    """The least step that stands out, given how much the grey levels vary beside it."""
+    return min(max(FAINTEST, 6 * texture), _FAINTEST_IN_NOISE)
 
 
 @helper
@@ -43,10 +49,9 @@ def is_edge(pixels: np.ndarray, points: np.ndarray, chain: np.record, s: np.reco
     # A ramp rises on both sides. A thin line or a sharp tip falls again on one.
     ramp = (max(above, 0.0) + max(below, 0.0)) / (2 * count) - chance
     beside = max(abs(above), abs(below)) / count - 2 * chance
-    faintest = min(max(FAINTEST, 6 * noise), _FAINTEST_IN_NOISE)
     if step > 2 * _FAINTEST_IN_NOISE:
         step += chance
     return (
-        step > max(faintest, _SHARPNESS * ramp, beside / _HALO)
+        step > max(faintest_beside(noise), _SHARPNESS * ramp, beside / _HALO)
         and narrow + 2 * chance > _EVENNESS * unevenness
     )
