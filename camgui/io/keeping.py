@@ -6,8 +6,10 @@ from pathlib import Path
 
 from camgui.errors import CamguiError
 from camgui.folders import data_folder
-from camgui.io.scan import Scan
+from camgui.io.read import read_scan
+from camgui.io.scan import Scan, fingerprint
 from camgui.io.study_file import SUFFIX, DamagedStudy, read_saved, save_study
+from camgui.io.tables import Columns, measurement_columns
 from camgui.io.writing import make_folder
 from camgui.study.model import Study
 
@@ -20,8 +22,8 @@ class Kept:
     protected: bool = False  # there is work here that could not be read: do not save over it
 
 
-def kept_path(fingerprint: str) -> Path:
-    return data_folder() / "studies" / f"{fingerprint}{SUFFIX}"
+def kept_path(key: str) -> Path:
+    return data_folder() / "studies" / f"{key}{SUFFIX}"
 
 
 def restore(scan: Scan) -> Kept:
@@ -55,8 +57,20 @@ def lock_path(scan: Scan) -> Path:
     return path
 
 
-def is_outlined(fingerprint: str) -> bool:
+def is_outlined(key: str) -> bool:
     try:
-        return bool(read_saved(kept_path(fingerprint)).study.frames())
+        return bool(read_saved(kept_path(key)).study.frames())
     except CamguiError:
         return False
+
+
+def kept_measurements(path: Path) -> Columns | None:
+    """The measurements of the work kept for a file, if it has any."""
+    kept = kept_path(fingerprint(path))
+    if not kept.exists():
+        return None
+    try:
+        study = read_saved(kept).study
+    except CamguiError as error:
+        raise CamguiError(f"{path.name}: its saved work cannot be read") from error
+    return measurement_columns(study, read_scan(path)) if study.frames() else None

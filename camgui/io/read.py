@@ -69,18 +69,21 @@ def file_kind(path: Path) -> str | None:
 
 
 def list_scans(folder: Path) -> list[Path]:
-    """The images in a folder and its sub-folders, in natural order (2 before 10).
+    """The images in a folder and its sub-folders, in natural order."""
+    return sorted((path for paths in walk_scans(folder) for path in paths), key=natural_order)
+
+
+def walk_scans(folder: Path) -> Iterator[list[Path]]:
+    """The folder's own images, then those of each sub-folder in turn.
 
     A file named like an image is listed even if it is damaged, so that it is reported.
     """
     with _reading(folder, "folder"):
         next(folder.iterdir(), None)  # os.walk would hide the reason
-    found = []
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if not name.startswith(".")]
         paths = (Path(parent, name) for name in names if not name.startswith("."))
-        found += [path for path in paths if _looks_like_image(path)]
-    return sorted(found, key=_natural_order)
+        yield [path for path in paths if _looks_like_image(path)]
 
 
 def _looks_like_image(path: Path) -> bool:
@@ -92,7 +95,8 @@ def _looks_like_image(path: Path) -> bool:
         return False
 
 
-def _natural_order(path: Path) -> tuple[list[str | int], ...]:
+def natural_order(path: Path) -> tuple[list[str | int], ...]:
+    """A key that sorts 2 before 10."""
     return tuple(
         [int(run) if odd % 2 else run for odd, run in enumerate(re.split(r"(\d+)", part))]
         for part in (str(path.parent).casefold(), path.stem.casefold(), path.name)

@@ -105,9 +105,11 @@ def _source(scan: Scan) -> Dataset:
 
 def _outline_group(item: Structure, outline: Outline, row: Row, source: Dataset) -> Any:
     closed = _corner_origin(np.vstack([outline.contour, outline.contour[:1]]))
+    region = sr.ImageRegion("POLYLINE", closed, _image(source, row))
+    _name_true_class(region, source)
     return sr.PlanarROIMeasurementsAndQualitativeEvaluations(
         _tracking(item, source),
-        referenced_region=sr.ImageRegion("POLYLINE", closed, _image(source, row)),
+        referenced_region=region,
         measurements=_measurements(row),
         qualitative_evaluations=[_status(row)],
     )
@@ -116,6 +118,7 @@ def _outline_group(item: Structure, outline: Outline, row: Row, source: Dataset)
 def _caliper_group(line: Caliper, row: Row, source: Dataset) -> Any:
     ends = _corner_origin(np.array([line.start, line.end]))
     where = sr.CoordinatesForMeasurement("POLYLINE", ends, _image(source, row))
+    _name_true_class(where, source)
     return sr.MeasurementsAndQualitativeEvaluations(
         _tracking(line, source), measurements=_measurements(row, [where])
     )
@@ -127,11 +130,14 @@ def _corner_origin(points: np.ndarray) -> np.ndarray:
 
 def _image(source: Dataset, row: Row) -> sr.SourceImageForRegion:
     frames = [row["frame"]] if int(source.get("NumberOfFrames") or 1) > 1 else None
-    # highdicom knows no retired or private class, so the true one goes in afterwards.
     known = uid.UltrasoundMultiFrameImageStorage if frames else uid.UltrasoundImageStorage
-    image = sr.SourceImageForRegion(known, source.SOPInstanceUID, frames)
-    image.ReferencedSOPSequence[0].ReferencedSOPClassUID = source.SOPClassUID
-    return image
+    return sr.SourceImageForRegion(known, source.SOPInstanceUID, frames)
+
+
+def _name_true_class(coordinates: Dataset, source: Dataset) -> None:
+    # highdicom refuses retired and private classes, so `_image` gave it one that it knows.
+    image = coordinates.ContentSequence[0].ReferencedSOPSequence[0]
+    image.ReferencedSOPClassUID = source.SOPClassUID
 
 
 def _tracking(item: Structure | Caliper, source: Dataset) -> sr.TrackingIdentifier:

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from camgui.errors import CamguiError
-from camgui.io.read import list_scans
+from camgui.io.read import walk_scans
 from camgui.io.scan import Scan, fingerprint
 from camgui.io.writing import Target, write_file
 from camgui.outline.model import Outline, Point, Stroke
@@ -62,13 +62,12 @@ def read_saved(path: Path) -> SavedStudy:
 
 def find_scan(saved: SavedStudy, folder: Path) -> Path | None:
     """The file in a folder that a study was made on, whatever it is called now."""
-    candidates = (path for path in list_scans(folder) if path.is_file())
+    candidates = (path for path in next(walk_scans(folder)) if path.is_file())
     same_size = (path for path in candidates if path.stat().st_size == saved.file_size)
     return next((path for path in same_size if fingerprint(path) == saved.fingerprint), None)
 
 
 def encode(study: Study, scan: Scan, frame: int) -> bytes:
-    calibration = study.calibration
     record = {
         "format": FORMAT,
         "version": VERSION,
@@ -80,6 +79,21 @@ def encode(study: Study, scan: Scan, frame: int) -> bytes:
             "frames": len(scan),
         },
         "frame": frame,
+    }
+    return _text(record | _work(study)).encode() + b"\n"
+
+
+def same_work(first: Study, second: Study) -> bool:
+    return json.loads(_text(_work(first))) == json.loads(_text(_work(second)))
+
+
+def _text(record: dict[str, Any]) -> str:
+    return json.dumps(record, default=lambda number: number.tolist())
+
+
+def _work(study: Study) -> dict[str, Any]:
+    calibration = study.calibration
+    return {
         "calibration": calibration
         and {"mm_per_pixel": calibration.mm_per_pixel, "source": calibration.source},
         "structures": [
@@ -91,7 +105,6 @@ def encode(study: Study, scan: Scan, frame: int) -> bytes:
             for item in study.calipers
         ],
     }
-    return json.dumps(record, default=lambda number: number.tolist()).encode() + b"\n"
 
 
 def decode(content: bytes) -> SavedStudy:

@@ -26,6 +26,12 @@ def check_target(target: Target, overwrite: bool) -> None:
         raise _failure(path, error) from error
 
 
+def check_not_source(target: Target, source: Path | None) -> None:
+    with contextlib.suppress(OSError):  # one of them does not exist
+        if source and source.samefile(target):
+            raise CamguiError(f"cannot write {target}: it is a scan, and scans are never changed")
+
+
 class AlreadyExists(CamguiError):
     """Nothing was written, because the caller had not asked to replace the file."""
 
@@ -37,8 +43,7 @@ def write_file(
 
     `source` is the scan that the content came from, which not even `overwrite` replaces.
     """
-    if source and Path(target).resolve() == source.resolve():
-        raise CamguiError(f"cannot write {target}: it is the scan, and scans are never changed")
+    check_not_source(target, source)
     check_target(target, overwrite)
     path = Path(target).resolve()
     partial = path.with_name(f".{secrets.token_hex(6)}.partial")

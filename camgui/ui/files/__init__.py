@@ -1,0 +1,1 @@
+"""Folders, kept work, patient details and exports, as the window offers them."""

@@ -1,0 +1,125 @@
+"""The view as a PNG, always by way of a preview: scanners burn names into the pixels."""
+
+import math
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QBuffer, QObject, QRectF, QSize, Qt
+from PySide6.QtGui import QImage, QPainter, QTransform
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QHBoxLayout, QVBoxLayout
+
+from camgui.io.images import checked_suffix
+from camgui.io.scan import Scan
+from camgui.io.writing import write_file
+from camgui.ui.canvas.canvas import Canvas
+from camgui.ui.files.boxes import BoxEditor
+from camgui.ui.files.exports import Exporter, Shown
+from camgui.ui.widgets import action, label, note
+
+if TYPE_CHECKING:
+    from camgui.ui.window import Window
+
+_SMALLEST, _LARGEST = 700, 4096  # pixels along the crop's longer side, and the whole figure's
+
+
+class Figure(QObject):
+    def __init__(self, window: "Window", exporter: Exporter) -> None:
+        super().__init__(window)
+        self._window, self._exporter = window, exporter
+        self._blanks: list[QRectF] = []  # in image pixels: kept for the scan's other frames
+        tip = "The view as a PNG, after cropping it and blanking any names"
+        entry = action(window.menus.export, "Figure…", tip, self._preview, "Ctrl+Shift+E")
+        exporter.enable_when(entry)
+        window.document.scan_changed.connect(self._blanks.clear)
+
+    def _preview(self) -> None:
+        window, scan = self._window, self._window.document.scan
+        assert scan is not None
+        window.playback.play.setChecked(False)
+        crop = _first_crop(scan, window.canvas)
+        figure = _render(scan, window.canvas, crop)
+        scale = QTransform.fromScale(
+            figure.width() / scan.shape[1], figure.height() / scan.shape[0]
+        )
+        editor = BoxEditor(figure, scale.mapRect(crop), [scale.mapRect(b) for b in self._blanks])
+
+        def save() -> None:
+            self._blanks[:] = map(scale.inverted()[0].mapRect, editor.blanks)
+            image = editor.result()
+
+            def write(_: Shown, path: Path, overwrite: bool) -> None:
+                write_png(path, image, overwrite)
+
+            self._exporter.export("Figure", "figure#", ["PNG (*.png)"], write)
+
+        dialog = Preview(window, editor)
+        dialog.accepted.connect(save)
+        dialog.open()
+
+
+class Preview(QDialog):
+    def __init__(self, window: "Window", editor: BoxEditor) -> None:
+        super().__init__(window)
+        self.editor = editor
+        self.setWindowTitle("Figure")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.resize(QSize(900, 660).boundedTo(window.size() * 0.92))
+        warning = "Scanners print names, numbers and dates in the image, even inside the crop. "
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        buttons.addButton("Save…", QDialogButtonBox.ButtonRole.AcceptRole)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        self._size = label(role="note")
+        bottom = QHBoxLayout()
+        help = (
+            "Drag the blue frame to crop. Drag inside it to blank; right-click a box to remove it."
+        )
+        bottom.addWidget(note(help), 1)
+        bottom.addWidget(self._size)
+        bottom.addWidget(buttons)
+        column = QVBoxLayout(self)
+        column.addWidget(label(warning + "Blank any that remain.", "banner", wrap=True))
+        column.addWidget(editor, 1)
+        column.addLayout(bottom)
+        editor.changed.connect(self._show_size)
+        self._show_size()
+
+    def _show_size(self) -> None:
+        self._size.setText(f"{self.editor.kept.width()} × {self.editor.kept.height()} px")
+
+
+def write_png(path: Path, image: QImage, overwrite: bool) -> None:
+    checked_suffix(path, (".png",))
+    content = QBuffer()
+    image.save(content, "PNG")  # type: ignore[call-overload]
+    write_file(path, bytes(content.data().data()), overwrite)
+
+
+def _first_crop(scan: Scan, canvas: Canvas) -> QRectF:
+    """What is on screen of the tissue region, in image pixels from the top left corner."""
+    left, top, right, bottom = scan.tissue_box or (0, 0, scan.shape[1], scan.shape[0])
+    tissue = QRectF(left, top, right - left, bottom - top)
+    seen = tissue & QRectF(canvas.box.viewRect().translated(0.5, 0.5).toAlignedRect())
+    return tissue if seen.isEmpty() else seen
+
+
+def _render(scan: Scan, canvas: Canvas, crop: QRectF) -> QImage:
+    """The whole frame and its overlays, at a whole number of pixels to each of the image's."""
+    height, width = scan.shape
+    times = math.ceil(_SMALLEST / max(crop.width(), crop.height()))
+    most = _LARGEST / max(width, height * scan.pixel_aspect)
+    times_or_less = min(times, math.floor(most) or most)
+    size = QSize(round(width * times_or_less), round(height * scan.pixel_aspect * times_or_less))
+    figure = QImage(size.expandedTo(QSize(1, 1)), QImage.Format.Format_RGB32)
+    figure.fill(Qt.GlobalColor.black)
+    viewpoint = canvas.viewpoint
+    centre, zoom = viewpoint.centre, viewpoint.zoom
+    canvas.tool.hover(None)
+    viewpoint.fit()  # the view clips whatever lies outside it
+    source = canvas.box.mapViewToScene(QRectF(-0.5, -0.5, width, height)).boundingRect()
+    with QPainter(figure) as painter:
+        canvas.scene().prepareForPaint()
+        stretch = Qt.AspectRatioMode.IgnoreAspectRatio
+        canvas.scene().render(painter, QRectF(figure.rect()), source, stretch)
+    viewpoint.move(centre, zoom)
+    return figure

@@ -1,0 +1,74 @@
+"""The strip above the image: whose scan it is, and whether the work is saved."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolButton, QWidget
+
+from camgui.ui.files.keeper import Keeper
+from camgui.ui.settings import settings
+from camgui.ui.widgets import action, label
+
+if TYPE_CHECKING:
+    from camgui.ui.window import Window
+
+
+class Header(QWidget):
+    hidden_changed = Signal(bool)
+
+    def __init__(self, window: "Window", keeper: Keeper) -> None:
+        super().__init__()
+        self._window, self._keeper = window, keeper
+        self.switch = action(
+            window.menus.view,
+            "Hide patient details",
+            "Hide the patient, the date and all file names, for a demonstration",
+            self._hide,
+            "Ctrl+Shift+H",
+            checked=False,
+        )
+        self.switch.setIconText("Hide details")
+        self.patient, self.state = label(), label(role="note")
+        self.patient.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.warning = label(role="banner", wrap=True)
+        button = QToolButton(focusPolicy=Qt.FocusPolicy.NoFocus)
+        button.setDefaultAction(self.switch)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(10, 1, 4, 1)
+        layout.addWidget(self.patient, 1)
+        layout.addWidget(self.state)
+        layout.addWidget(button)
+        window.stage.add_above(self)
+        window.stage.add_above(self.warning)
+        window.document.scan_changed.connect(self._show_patient)
+        keeper.changed.connect(self._show_state)
+        self._show_state()
+
+    @property
+    def hides_names(self) -> bool:
+        return self.switch.isChecked()
+
+    def restore_switch(self) -> None:
+        self.switch.setChecked(bool(settings().value("hide patient details", False, bool)))
+
+    def _hide(self, hidden: bool) -> None:
+        settings().setValue("hide patient details", hidden)
+        self._window.hide_names(hidden)
+        self._show_patient()
+        self.hidden_changed.emit(hidden)
+
+    def _show_patient(self) -> None:
+        scan = self._window.document.scan
+        if scan is None or self.hides_names:
+            self.patient.setText("Details hidden. Any text in the image itself still shows.")
+        elif scan.is_dicom:
+            self.patient.setText(f"{scan.patient or 'No patient named'} · {scan.date or 'no date'}")
+        else:
+            self.patient.setText(scan.name)
+
+    def _show_state(self) -> None:
+        problem = self._keeper.problem
+        self.state.setText(self._keeper.state)
+        advice = "camgui keeps trying; File > Save study as… writes your work somewhere else."
+        self.warning.setText(f"Your latest edits are not saved: {problem}. {advice}")
+        self.warning.setVisible(bool(problem))
