@@ -80,7 +80,8 @@ def write_labels(path: Target, labels: np.ndarray, overwrite: bool = False) -> N
 
 def entry_name(study: Study, item: Structure | Caliper, frame: int, reviewed: bool = True) -> str:
     """A name inside an archive that is unique in the study and safe on every system."""
-    names = [_safe(other.name).casefold() for other in (*study.structures, *study.calipers)]
+    items: list[Structure | Caliper] = [*study.structures, *study.calipers]
+    names = [_safe(other.name).casefold() for other in items]
     name = _safe(item.name)
     if names.count(name.casefold()) > 1:
         name += f" #{item.id}"

@@ -44,6 +44,10 @@ def write_report(path: Target, study: Study, scan: Scan, overwrite: bool = False
     if not study.frames():
         raise CamguiError("there are no measurements to report")
     source = _source(scan)
+    # highdicom refuses retired and private classes: it gets one it knows, swapped back below.
+    true_class = source.SOPClassUID
+    loop = len(scan) > 1
+    source.SOPClassUID = uid.UltrasoundMultiFrameImageStorage if loop else uid.UltrasoundImageStorage
     groups: list[Any] = []
     longest = 0
     for frame in study.frames():
@@ -77,6 +81,9 @@ def write_report(path: Target, study: Study, scan: Scan, overwrite: bool = False
             uid.ImplicitVRLittleEndian if longest > _MOST_POINTS else uid.ExplicitVRLittleEndian
         ),
     )
+    for element in report.iterall():
+        if element.keyword == "ReferencedSOPClassUID" and element.value == source.SOPClassUID:
+            element.value = true_class
     written = io.BytesIO()
     report.save_as(written, enforce_file_format=True)
     write_file(path, written.getvalue(), overwrite, scan.path)
@@ -105,11 +112,9 @@ def _source(scan: Scan) -> Dataset:
 
 def _outline_group(item: Structure, outline: Outline, row: Row, source: Dataset) -> Any:
     closed = _corner_origin(np.vstack([outline.contour, outline.contour[:1]]))
-    region = sr.ImageRegion("POLYLINE", closed, _image(source, row))
-    _name_true_class(region, source)
     return sr.PlanarROIMeasurementsAndQualitativeEvaluations(
         _tracking(item, source),
-        referenced_region=region,
+        referenced_region=sr.ImageRegion("POLYLINE", closed, _image(source, row)),
         measurements=_measurements(row),
         qualitative_evaluations=[_status(row)],
     )
@@ -118,7 +123,6 @@ def _outline_group(item: Structure, outline: Outline, row: Row, source: Dataset)
 def _caliper_group(line: Caliper, row: Row, source: Dataset) -> Any:
     ends = _corner_origin(np.array([line.start, line.end]))
     where = sr.CoordinatesForMeasurement("POLYLINE", ends, _image(source, row))
-    _name_true_class(where, source)
     return sr.MeasurementsAndQualitativeEvaluations(
         _tracking(line, source), measurements=_measurements(row, [where])
     )
@@ -130,14 +134,7 @@ def _corner_origin(points: np.ndarray) -> np.ndarray:
 
 def _image(source: Dataset, row: Row) -> sr.SourceImageForRegion:
     frames = [row["frame"]] if int(source.get("NumberOfFrames") or 1) > 1 else None
-    known = uid.UltrasoundMultiFrameImageStorage if frames else uid.UltrasoundImageStorage
-    return sr.SourceImageForRegion(known, source.SOPInstanceUID, frames)
-
-
-def _name_true_class(coordinates: Dataset, source: Dataset) -> None:
-    # highdicom refuses retired and private classes, so `_image` gave it one that it knows.
-    image = coordinates.ContentSequence[0].ReferencedSOPSequence[0]
-    image.ReferencedSOPClassUID = source.SOPClassUID
+    return sr.SourceImageForRegion(source.SOPClassUID, source.SOPInstanceUID, frames)
 
 
 def _tracking(item: Structure | Caliper, source: Dataset) -> sr.TrackingIdentifier:

@@ -117,7 +117,10 @@ def test_every_scanner_file_gets_a_report(data, tmp_path):
         study = Study().with_outlines(1, {len(scan) - 1: outline})
         camgui.write_report(tmp_path / path.name, study, scan)
         content = highdicom.sr.srread(tmp_path / path.name).content
-        area = content.get_planar_roi_measurement_groups()[0].get_measurements()[0]
+        (group,) = content.get_planar_roi_measurement_groups()
+        image = group.roi.ContentSequence[0]
+        assert image.referenced_sop_class_uid == pydicom.dcmread(path).SOPClassUID
+        area = group.get_measurements()[0]
         assert area.value == pytest.approx(camgui.measure(outline, scan).area)
 
 

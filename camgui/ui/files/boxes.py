@@ -10,11 +10,15 @@ _REACH = 7  # screen pixels from an edge within which it is grabbed
 _MARGIN = 10
 _LEFT, _TOP, _RIGHT, _BOTTOM = range(4)
 _Shape = Qt.CursorShape
-_CURSORS = {
-    **dict.fromkeys([(_LEFT,), (_RIGHT,)], _Shape.SizeHorCursor),
-    **dict.fromkeys([(_TOP,), (_BOTTOM,)], _Shape.SizeVerCursor),
-    **dict.fromkeys([(_LEFT, _TOP), (_RIGHT, _BOTTOM)], _Shape.SizeFDiagCursor),
-    **dict.fromkeys([(_RIGHT, _TOP), (_LEFT, _BOTTOM)], _Shape.SizeBDiagCursor),
+_CURSORS: dict[tuple[int, ...], Qt.CursorShape] = {
+    (_LEFT,): _Shape.SizeHorCursor,
+    (_RIGHT,): _Shape.SizeHorCursor,
+    (_TOP,): _Shape.SizeVerCursor,
+    (_BOTTOM,): _Shape.SizeVerCursor,
+    (_LEFT, _TOP): _Shape.SizeFDiagCursor,
+    (_RIGHT, _BOTTOM): _Shape.SizeFDiagCursor,
+    (_RIGHT, _TOP): _Shape.SizeBDiagCursor,
+    (_LEFT, _BOTTOM): _Shape.SizeBDiagCursor,
     (_LEFT, _TOP, _RIGHT, _BOTTOM): _Shape.SizeAllCursor,
 }
 

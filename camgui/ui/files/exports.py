@@ -224,17 +224,19 @@ class Exporter(QObject):
 
     def _copy(self) -> None:
         document, point = self._document, QLocale.system().decimalPoint()
+        scan = document.scan
 
         def text() -> str:
-            assert document.scan is not None
-            columns = tables.measurement_columns(document.study, document.scan)
+            if scan is None or document.scan is not scan:
+                raise CamguiError("Nothing was copied: another scan was opened meanwhile.")
+            columns = tables.measurement_columns(document.study, scan)
             return tables.table_text(columns, "\t", point)
 
         def copy(table: str) -> None:
             QGuiApplication.clipboard().setText(table)
             self._window.say("Copied the measurements.")
 
-        self._window.worker.in_order(lambda: document.scan and text(), lambda t: t and copy(t))
+        self._window.worker.in_order(text, copy)
 
     def _has_work(self) -> bool:
         return bool(self._document.study.structures or self._document.study.calipers)

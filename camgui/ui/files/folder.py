@@ -59,7 +59,9 @@ class FolderList(QDockWidget):
         self.place = heading("")
         self.place.setIndent(8)
         self.setTitleBarWidget(self.place)
-        self.view = QListView(uniformItemSizes=True, iconSize=THUMBNAIL, autoScroll=False)
+        self.view = QListView(uniformItemSizes=True)
+        self.view.setIconSize(THUMBNAIL)
+        self.view.setAutoScroll(False)
         self.view.setModel(self.model)
         self.view.setStyleSheet(f"QListView::item {{ height: {_ROW_HEIGHT}px; }}")
         self.view.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the keys belong to the image

@@ -1,0 +1,177 @@
+import csv
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+import tifffile
+from PIL import Image
+
+import camgui
+from camgui.__main__ import main
+from camgui.lab.polygons import polygon_scene
+from camgui.lab.scores import dice
+from tests.io.made import dark_disc, dicom, region
+
+
+@pytest.fixture(autouse=True)
+def here(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", os.pathsep.join(sys.path))
+    monkeypatch.chdir(tmp_path)
+    Image.fromarray(dark_disc()).save("disc.png")
+
+
+@pytest.fixture
+def scans(tmp_path):
+    (tmp_path / "scans/sub").mkdir(parents=True)
+    for name, x in (("a.png", 30), ("a.bmp", 50), ("sub/é.tif", 70)):
+        Image.fromarray(dark_disc(x)).save(tmp_path / "scans" / name)
+    (tmp_path / "scans/notes.txt").write_text("no image")
+    report = "1.2.840.10008.5.1.4.1.1.88.33"
+    dicom(tmp_path / "scans/SR1", Rows=None, PixelData=None, SOPClassUID=report)
+    return tmp_path / "scans"
+
+
+def run(line):
+    return main(line.split())
+
+
+def read(name):
+    with open(name, encoding="utf-8-sig", newline="") as file:  # noqa: PTH123
+        return list(csv.DictReader(file))
+
+
+def test_the_polygon_scene_end_to_end(capsys):
+    scene = polygon_scene(3, 4)
+    Image.fromarray(scene.pixels).save("scene.png")
+    truth = scene.truth == 1
+    y, x = np.argwhere(truth).mean(axis=0).round()
+    assert run(f"trace scene.png --click {x},{y} --mask m.png") == 0
+    assert "px²" in capsys.readouterr().out
+    assert dice(camgui.read_scan("m.png").frame(0) == 255, truth) >= 0.95
+    assert run("corners scene.png --tc -50 --csv c.csv") == 0
+    assert len(read("c.csv")) == pytest.approx(len(scene.corners), abs=2)
+    assert {"x", "y", "angle_deg", "strength"} <= read("c.csv")[0].keys()
+
+
+@pytest.mark.parametrize("model", ["frequentist", "bayesian", "colour"])
+def test_segment_equals_the_api(model):
+    assert run(f"segment disc.png --model {model} --labels l.tif --pieces p.csv --borders b") == 0
+    jigsaw = camgui.segment(dark_disc(), model=model)
+    assert np.array_equal(tifffile.imread("l.tif"), jigsaw.labels)
+    assert [int(row["size"]) for row in read("p.csv")] == jigsaw.pieces.size.tolist()
+    assert [float(row["delta"]) for row in read("b")] == pytest.approx(jigsaw.borders.delta)
+
+
+def test_method_exclude_and_automatic_start():
+    run("trace disc.png --click 45,30 --exclude 62,30 --method roundness --mask m.png --csv m.csv")
+    mask = camgui.read_scan("m.png").frame(0)
+    assert (mask[30, 45], mask[30, 62], read("m.csv")[0]["method"]) == (255, 0, "roundness")
+    run("trace disc.png --auto --csv auto.csv")
+    assert float(read("auto.csv")[0]["area"]) == pytest.approx(np.pi * 16**2, rel=0.1)
+
+
+def test_manual_scales():
+    dicom("cropped", dark_disc(), [region(0, 0, 300, 200, cm=0.03)])
+    options = ["", "--trust-scale", "--mm-per-pixel 0.5,0.1", "--calibrate 0,0,30,40,10"]
+    for number, option in enumerate(options):
+        run(f"trace cropped --click 50,30 --csv {number} {option}")
+    areas = np.array([float(read(str(number))[0]["area"]) for number in range(4)])
+    assert areas / areas[0] == pytest.approx([1, 0.09, 0.05, 0.04])
+
+
+def test_carrying_through_a_loop():
+    dicom("loop", np.array([dark_disc(46 + 2 * i, seed=i) for i in range(4)]), FrameTime=40)
+    outputs = "--mask m.tif --csv t --rois r.zip --report r.dcm --study s.camgui"
+    assert run(f"trace loop --frame 2 --click 48,30 --carry {outputs}") == 0
+    assert [row["status"] == "unreviewed" for row in read("t")] == [True, False, True, True]
+    centres = [np.nonzero(page)[1].mean() for page in tifffile.imread("m.tif")]
+    assert centres == pytest.approx([46, 48, 50, 52], abs=1)
+    assert camgui.load_study("s.camgui", camgui.read_scan("loop")).frames() == [0, 1, 2, 3]
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("trace disc.png --click -3,5", "disc.png: The click (-3, 5) is outside"),
+        ("trace disc.png", "needs a FILE, and --click"),
+        ("trace disc.png --click 5,5 --frame 2", "no frame 2"),
+        ("trace disc.png --click 5,5 --mask m.jpg", "end the name"),
+        ("trace disc.png --click 5,5 --carry --mask m.png", "end the name"),
+        ("trace disc.png --click 5,5 --mm-per-pixel 0", "positive"),
+        ("trace disc.png --click 5,5 --report r.dcm", "only to a DICOM"),
+        ("trace disc.png --click 5,5 --mask disc.png --overwrite", "never changed"),
+        ("trace disc.png --click 5,5 --mask gone/m.png", "no folder"),
+        ("segment gone.png", "gone.png: No such file"),
+        ("segment disc.png --pieces t --borders t", "two outputs"),
+        ("segment . --labels l.tif", "a folder or a pattern"),
+        ("corners disc.png --csv .", "not an ordinary file"),
+    ],
+)
+def test_bad_input_is_one_line_and_writes_nothing(line, cause, capsys, tmp_path):
+    assert run(line) == 1
+    (message,) = capsys.readouterr().err.splitlines()
+    assert cause in message
+    assert [path.name for path in tmp_path.iterdir()] == ["disc.png"]
+
+
+@pytest.mark.parametrize("line", ["trace a --click 5", "corners a --tc 50", "segmnet a"])
+def test_a_mistyped_command_is_one_line(line, capsys):
+    with pytest.raises(SystemExit, match="2"):
+        run(line)
+    assert len(capsys.readouterr().err.splitlines()) == 1
+
+
+@pytest.mark.parametrize("option", ["--labels", "--csv"])
+def test_nothing_is_replaced_unasked(option, tmp_path, capsys):
+    (tmp_path / "old.tif").write_text("precious")
+    assert run(f"segment disc.png {option} old.tif") == 1
+    assert "--overwrite" in capsys.readouterr().err
+    assert (tmp_path / "old.tif").read_text() == "precious"
+    assert run(f"segment disc.png {option} old.tif --overwrite") == 0
+
+
+def test_a_batch_on_two_cores_goes_on_past_a_bad_file(scans, tmp_path):
+    (scans / "0.png").write_bytes(b"")
+    words = "-m camgui segment scans --labels out --pieces two.csv --jobs 2"
+    done = subprocess.run([sys.executable, *words.split()], capture_output=True, text=True)
+    assert done.returncode == 1
+    assert "0.png: the file is empty" in done.stderr
+    assert "3 done, 1 failed" in done.stderr
+    table = csv.DictReader(done.stdout.splitlines())
+    assert [row["file"] for row in table] == ["a.bmp", "a.png", "sub/é.tif"]
+    for name, x in (("a.png", 30), ("a.bmp", 50), ("sub/é", 70)):
+        labels = tifffile.imread(f"out/{name}_labels.tif")
+        assert np.array_equal(labels, camgui.segment(dark_disc(x)).labels)
+    run("segment scans --pieces one.csv --jobs 1")
+    assert read("one.csv") == read("two.csv")
+
+
+def test_a_batch_of_clicks(scans, tmp_path, capsys):
+    sheet = "file;x;y;outline\nA.PNG;30;30;=1+1\na.png;80;30;back\né;70,5;30;\na;1;1;\nb.png;1;1;\n"
+    (tmp_path / "clicks.csv").write_text(sheet + "a.bmp;500;1;", "utf-8")
+    assert run("trace scans --clicks clicks.csv --csv t --mask m/{name}.png --jobs 1") == 1
+    errors = capsys.readouterr().err
+    assert all(cause in errors for cause in ("a: this could be", "b.png: no such", "is outside"))
+    assert [(row["file"], row["name"]) for row in read("t")] == [
+        ("a.png", "'=1+1"),
+        ("a.png", "back"),
+        ("sub/é.tif", "Outline 1"),
+    ]
+    assert camgui.read_scan("m/sub/é.png").frame(0)[30, 70] == 255
+
+
+def test_clicks_alone_name_their_files_and_masks_stay_in_their_folder(scans, tmp_path):
+    (scans / "sub/c.csv").write_text("file,x,y\n../a.png,30,30\n")
+    assert run("trace --clicks scans/sub/c.csv --mask masks") == 0
+    assert (tmp_path / "masks/a_mask.png").exists()
+
+
+@pytest.mark.parametrize("line", ["trace disc.png --click 50,30 --mask m.png", "corners disc.png"])
+def test_a_picture_loads_nothing_heavy_and_needs_no_display(line):
+    script = "import sys; from camgui.__main__ import main; main(); print(*sys.modules)"
+    done = subprocess.run([sys.executable, "-c", script, *line.split()], capture_output=True)
+    loaded = set(done.stdout.decode().splitlines()[-1].split())
+    assert "numpy" in loaded
+    assert not loaded & {"PySide6", "pydicom", "skimage", "scipy.ndimage", "joblib", "tifffile"}

@@ -1,0 +1,127 @@
+import csv
+
+import highdicom
+import numpy as np
+import pytest
+import roifile
+import tifffile
+from PIL import Image
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtTest import QTest
+
+from camgui.__main__ import main
+from camgui.study.model import Study
+from camgui.ui.files.figure import Preview
+from tests.io.made import box, dicom, full_study, loop, noise, region
+from tests.ui.files.steps import answer, export, listed, name_file, put
+from tests.ui.user import LEFT, RIGHT
+
+
+def read(path):
+    return list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
+
+
+def test_the_window_and_the_command_line_write_the_same(user, folder, tmp_path):
+    user.open(folder / "IM1", "Contour")
+    user.click((30, 30))
+    click = ",".join(map(str, user.document.study.outline(1, 0).include[0]))
+    pairs = [
+        ("Measurements…", ".csv", ["trace", "--click", click, "--csv"]),
+        ("Mask of this frame…", ".png", ["trace", "--click", click, "--mask"]),
+        ("Jigsaw labels…", ".tif", ["segment", "--labels"]),
+        ("Table of pieces…", ".csv", ["segment", "--pieces"]),
+        ("Table of borders…", ".csv", ["segment", "--borders"]),
+        ("Table of corners…", ".csv", ["corners", "--csv"]),
+    ]
+    for number, (entry, suffix, words) in enumerate(pairs):
+        export(user, entry, tmp_path / f"window{number}")
+        target = tmp_path / f"command{number}{suffix}"
+        assert main([*words, str(target), str(folder / "IM1")]) == 0
+        assert (tmp_path / f"window{number}{suffix}").read_bytes() == target.read_bytes(), entry
+
+
+def test_a_loops_exports_keep_their_frames(user, tmp_path):
+    user.open(loop(tmp_path / "loop"))
+    put(user, full_study())
+    export(user, "All masks…", tmp_path / "m.tif")
+    export(user, "ImageJ ROI set…", tmp_path / "r")
+    export(user, "DICOM report…", tmp_path / "sr")
+    assert tifffile.imread(tmp_path / "m.tif").any(axis=(1, 2)).tolist() == [False, True, True]
+    assert [roi.position for roi in roifile.roiread(tmp_path / "r.zip")] == [2, 2, 3, 3]
+    assert highdicom.sr.srread(tmp_path / "sr.dcm").PatientID == "P-4711"
+    user.press("Ctrl+Shift+C")
+    lines = QGuiApplication.clipboard().text().splitlines()
+    assert (len(lines), lines[1].split("\t")[:2]) == (5, ["'=1+1", "2"])
+
+
+def test_a_folders_table_gives_each_image_its_own_scale(user, folder, tmp_path):
+    user.open(folder)
+    listed(user)
+    for _ in range(2):
+        put(user, Study().with_outlines(1, {0: box(20, 20, 29, 29)}))
+        user.press("D")
+    export(user, "Measurements of the folder…", tmp_path / "all")
+    assert [(r["file"], r["area"]) for r in read(tmp_path / "all.csv")] == [
+        ("IM1", "1"),
+        ("IM2", "4"),
+    ]
+
+
+def test_replacing_is_asked_about_and_the_scan_is_never_replaced(user, folder, tmp_path):
+    scan = folder / "IM3 <b>.png"
+    before = scan.read_bytes()
+    user.open(scan)
+    put(user, Study().with_outlines(1, {0: box(20, 20, 29, 29)}))
+    (tmp_path / "old.csv").write_text("precious")
+    asked = answer("No")
+    export(user, "Measurements…", tmp_path / "old")
+    assert "old.csv" in asked[0]
+    assert (tmp_path / "old.csv").read_text() == "precious"
+    answer("Yes")
+    name_file(user, tmp_path / "old")
+    assert read(tmp_path / "old.csv")[0]["area"] == "100"
+    answer("Yes")
+    export(user, "Jigsaw labels…", scan)
+    assert "never changed" in user.dismiss_error()
+    assert scan.read_bytes() == before
+
+
+def drag(editor, start, end):
+    line = editor.to_screen(QRectF(*start, end[0] - start[0], end[1] - start[1]))
+    QTest.mousePress(editor, LEFT, pos=line.topLeft().toPoint())
+    QTest.mouseMove(editor, line.bottomRight().toPoint())
+    QTest.mouseRelease(editor, LEFT, pos=line.bottomRight().toPoint())
+
+
+def test_a_figure_starts_at_the_tissue_and_matches_the_image_to_the_pixel(user, tmp_path):
+    pixels = noise((500, 900))
+    user.open(dicom(tmp_path / "a", pixels, [region(100, 40, 849, 479)]), "Jigsaw")
+    user.window.viewing.jigsaw.setChecked(False)
+    user.choose("Figure…")
+    user.window.findChild(Preview).accept()
+    name_file(user, tmp_path / "figure")
+    with Image.open(tmp_path / "figure.png") as figure:
+        assert np.array_equal(figure.convert("L"), pixels[40:480, 100:850])
+        assert not figure.text
+
+
+def test_a_figure_is_cropped_and_blanked_by_dragging(user, tmp_path):
+    user.open(np.full((500, 900), 200, np.uint8), "Contour")
+    put(user, Study().with_outlines(1, {0: box(600, 300, 699, 399, (500, 900))}))
+    user.choose("Figure…")
+    preview = user.window.findChild(Preview)
+    editor = preview.editor
+    drag(editor, (0, 0), (100, 50))
+    drag(editor, (200, 100), (400, 150))
+    drag(editor, (200, 300), (400, 350))
+    middle = editor.to_screen(editor.blanks[1]).center().toPoint()
+    QTest.mouseClick(editor, RIGHT, Qt.KeyboardModifier.NoModifier, middle)
+    preview.accept()
+    name_file(user, tmp_path / "figure")
+    with Image.open(tmp_path / "figure.png") as image:
+        figure = np.array(image.convert("RGB")).astype(int)
+    assert figure.shape[:2] == pytest.approx((450, 800), abs=2)
+    assert not figure[53:97, 103:297].any()
+    assert (figure[253:297, 103:297] == 200).all()
+    assert np.ptp(figure[246:254, 530:570], axis=2).max() > 80, "the outline is drawn, in colour"
