@@ -1,5 +1,7 @@
 """`camgui`: run a command, or open the window."""
 
+import atexit
+import gc
 import importlib
 import os
 import sys
@@ -42,6 +44,9 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run_command(name: str, words: list[str]) -> int:
+    # Importing numba makes many objects and no garbage: searching them is a sixth of a short run.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     command = importlib.import_module(f"camgui.cli.{name}")
     parser = Parser(prog=f"camgui {name}", description=COMMANDS[name])
     command.add_arguments(parser)

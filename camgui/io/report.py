@@ -36,6 +36,8 @@ _MAY_BE_BLANK = (
     *("StudyID", "StudyDate", "StudyTime", "AccessionNumber", "ReferringPhysicianName"),
 )
 _IDENTIFIERS = ("SOPClassUID", "SOPInstanceUID", "SeriesInstanceUID", "StudyInstanceUID")
+_PATIENT_AND_STUDY_GROUPS = (0x08, 0x10, 0x12, 0x20, 0x32, 0x38)
+_NUMBER_OF_FRAMES = 0x0028_0008
 _MOST_POINTS = 8190  # in one element, when its length must fit in 16 bits
 
 
@@ -95,6 +97,9 @@ def _source(scan: Scan) -> Dataset:
         raise CamguiError(f"{scan.name}: a DICOM report can refer only to a DICOM image")
     scan.check_unchanged()
     header = read_header(scan.path)
+    for tag in list(header.keys()):
+        if tag.group not in _PATIENT_AND_STUDY_GROUPS and tag != _NUMBER_OF_FRAMES:
+            del header[tag]  # scanners write malformed private elements
     header.decode()
     for keyword in _IDENTIFIERS:
         if not header.get(keyword):
