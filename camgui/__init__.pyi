@@ -21,3 +21,4 @@ from .outline.start import propose_start as propose_start
 from .outline.trace import trace as trace
 from .study.measure import Measurements as Measurements
 from .study.measure import measure as measure
+from .study.model import Study as Study

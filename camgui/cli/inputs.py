@@ -23,6 +23,10 @@ class Job:
     targets: dict[str, Path] = field(default_factory=dict)  # by option
     problem: str = ""  # known before any work is done
 
+    def add(self, clicks: list[Click], problem: str) -> None:
+        self.clicks += clicks
+        self.problem = self.problem or problem
+
 
 def add_input_arguments(parser: ArgumentParser, files: str = "+") -> None:
     add = parser.add_argument
@@ -59,13 +63,12 @@ def list_jobs(paths: list[Path]) -> list[Job]:
 
 def jobs_for_clicks(paths: list[Path], sheet: Path, keep_others: bool) -> list[Job]:
     """The jobs that a CSV file of clicks asks for, among `paths` or else beside the file."""
-    clicks = read_clicks(sheet)
+    clicks, problems = read_clicks(sheet)
     if not paths:
         jobs: dict[Path, Job] = {}
         for name, rows in clicks.items():
             path = _absolute(sheet.parent / name)
-            problem = f"{name}: this is a folder, not a file" if path.is_dir() else ""
-            jobs.setdefault(path, Job(path, name, problem=problem)).clicks.extend(rows)
+            jobs.setdefault(path, Job(path, name)).add(rows, problems.get(name, ""))
         return list(jobs.values())
     listed = list_jobs(paths)
     index = _index(listed)
@@ -76,14 +79,15 @@ def jobs_for_clicks(paths: list[Path], sheet: Path, keep_others: bool) -> list[J
         matches = next((index[key] for key in map(_plain, spellings) if key in index), [])
         matches = [job for job in matches if job.name == name] or matches
         if len(matches) == 1:
-            matches[0].clicks.extend(rows)
+            matches[0].add(rows, problems.get(name, ""))
         elif matches:
             choices = " or ".join(job.name for job in matches[:2])
             failed.append(Job(Path(name), name, problem=f"{name}: this could be {choices}"))
-        elif whole_folders and not (sheet.parent / name).is_file():
+        elif whole_folders and not os.path.isfile(sheet.parent / name):  # noqa: PTH113
             failed.append(Job(Path(name), name, problem=f"{name}: no such image in the folder"))
     named = set(map(_absolute, paths))
-    return [job for job in listed if job.clicks or keep_others or job.path in named] + failed
+    wanted = (j for j in listed if j.clicks or j.problem or keep_others or j.path in named)
+    return [*wanted, *failed]
 
 
 def assign_targets(jobs: list[Job], option: str, target: Path, suffix: str, batch: bool) -> None:
@@ -124,7 +128,7 @@ def _index(jobs: list[Job]) -> dict[str, list[Job]]:
 
 
 def _plain(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold()
+    return unicodedata.normalize("NFKC", name).casefold()
 
 
 def _absolute(path: Path) -> Path:

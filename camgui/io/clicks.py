@@ -29,8 +29,8 @@ class Click:
     frame: int | None = None  # from 0; None leaves the choice to the command
 
 
-def read_clicks(path: Path) -> dict[str, list[Click]]:
-    """Each file's clicks, in the order of the rows. See docs/command-line-and-api.md."""
+def read_clicks(path: Path) -> tuple[dict[str, list[Click]], dict[str, str]]:
+    """Each file's clicks in the order of the rows, and the problem of each file with a bad row."""
     import charset_normalizer  # late, so that a single --click does not wait for it
 
     try:
@@ -41,18 +41,23 @@ def read_clicks(path: Path) -> dict[str, list[Click]]:
         content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1
     ).best()
     clicks: dict[str, list[Click]] = {}
+    problems: dict[str, str] = {}
     try:
         separator, rows = _table(str(text or ""))
         for line, row in rows:
-            name = unicodedata.normalize("NFC", row["file"]).replace("\\", "/")
-            if not name:
+            name = row["file"].replace("\\", "/")
+            if not name or re.search(r"[\x00-\x1f]", name):
                 raise CamguiError(f"line {line} names no file")
-            clicks.setdefault(name, []).append(_click(row, line, separator))
+            of_file = clicks.setdefault(name, [])
+            try:
+                of_file.append(_click(row, line, separator))
+            except CamguiError as error:
+                problems.setdefault(name, f"{name}: {path.name}, {error}")
         if not clicks:
             raise CamguiError("there are no clicks under its headings")
     except (CamguiError, csv.Error) as error:
         raise CamguiError(f"{path.name}: {error}") from error
-    return clicks
+    return clicks, problems
 
 
 def _table(text: str) -> tuple[str, list[tuple[int, dict[str, str]]]]:
@@ -92,7 +97,7 @@ def _columns(headings: list[str]) -> dict[str, int]:
 
 def _click(row: dict[str, str], line: int, separator: str) -> Click:
     x, y = (_number(row[axis], f"line {line}: {axis}", separator) for axis in "xy")
-    kind = row.get("kind", "")
+    kind = unicodedata.normalize("NFKC", row.get("kind", ""))
     if kind.casefold() not in _INCLUDES:
         raise CamguiError(f"line {line}: the kind is {kind!r}; write include or exclude")
     frame = None
@@ -105,10 +110,13 @@ def _click(row: dict[str, str], line: int, separator: str) -> Click:
 
 
 def _number(cell: str, where: str, separator: str) -> float:
+    cell = unicodedata.normalize("NFKC", cell)
     # Sheets that separate with semicolons write a thousand as 1.000; the others as 1,000.
     grouping = r"\." if separator == ";" else ","
     if re.fullmatch(rf"[1-9]\d?{grouping}\d{{3}}", cell):
         raise CamguiError(f"{where} is {cell!r}, which reads two ways; give it two decimals")
+    # A mark between thousands that cannot be the decimal one: 1 250, 1,250.5 or 1.250,5.
+    cell = re.sub(r"(?<=\d)([ '](?=\d{3}\b)|,(?=\d{3}\.)|\.(?=\d{3},))", "", cell)
     if not re.fullmatch(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d{1,2})?", cell):
         raise CamguiError(f"{where} is {cell!r}, not a number of pixels")
     return float(cell.replace(",", "."))

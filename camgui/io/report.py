@@ -49,7 +49,9 @@ def write_report(path: Target, study: Study, scan: Scan, overwrite: bool = False
     # highdicom refuses retired and private classes: it gets one it knows, swapped back below.
     true_class = source.SOPClassUID
     loop = len(scan) > 1
-    source.SOPClassUID = uid.UltrasoundMultiFrameImageStorage if loop else uid.UltrasoundImageStorage
+    source.SOPClassUID = (
+        uid.UltrasoundMultiFrameImageStorage if loop else uid.UltrasoundImageStorage
+    )
     groups: list[Any] = []
     longest = 0
     for frame in study.frames():

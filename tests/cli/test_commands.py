@@ -150,10 +150,10 @@ def test_a_batch_on_two_cores_goes_on_past_a_bad_file(scans, tmp_path):
 
 def test_a_batch_of_clicks(scans, tmp_path, capsys):
     sheet = "file;x;y;outline\nA.PNG;30;30;=1+1\na.png;80;30;back\né;70,5;30;\na;1;1;\nb.png;1;1;\n"
-    (tmp_path / "clicks.csv").write_text(sheet + "a.bmp;500;1;", "utf-8")
+    (tmp_path / "clicks.csv").write_text(sheet + "a.bmp;5;5;\na.bmp;;1;", "utf-8")
     assert run("trace scans --clicks clicks.csv --csv t --mask m/{name}.png --jobs 1") == 1
     errors = capsys.readouterr().err
-    assert all(cause in errors for cause in ("a: this could be", "b.png: no such", "is outside"))
+    assert all(cause in errors for cause in ("a: this could be", "b.png: no such", "line 8: x is"))
     assert [(row["file"], row["name"]) for row in read("t")] == [
         ("a.png", "'=1+1"),
         ("a.png", "back"),
