@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from camgui.ui.contour.mode import ContourMode
 from camgui.ui.corners.mode import CornersMode
+from camgui.ui.files.feature import Files
 from camgui.ui.jigsaw.mode import JigsawMode
 from camgui.ui.mode import Mode
 
@@ -17,4 +18,4 @@ MODES: list[type[Mode]] = [
     CornersMode,
 ]
 
-FEATURES: list[Callable[["Window"], object]] = []
+FEATURES: list[Callable[["Window"], object]] = [Files]
