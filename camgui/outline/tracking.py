@@ -17,7 +17,8 @@ BLURS = (0.24, 0.12, 0.05)
 BAND = np.linspace(-0.3, 0.3, 9)
 STATIONS = 72
 HARMONICS = 5
-FIRST_FRAME_WEIGHT = 1.0
+PROFILE_WEIGHT = 2.5
+EVEN_WALL = (0.65, 0.85)  # the share of the band's variance that its mean profile explains
 STIFFNESS = 0.05
 AFFINE_STIFFNESS = 0.003
 ITERATIONS = 4
@@ -49,7 +50,8 @@ class Tracker:
         self._curve = geometry.resample(contour, max(len(contour), STATIONS))
         self._curve_basis = self._basis(self._curve, np.arange(len(self._curve)) / len(self._curve))
         stations = geometry.resample(smooth(contour, 0.1 * self._radius), STATIONS)
-        offsets = geometry.normals(stations)[:, None] * (BAND[:, None] * self._radius)
+        normals = geometry.normals(stations)
+        offsets = normals[:, None] * (BAND[:, None] * self._radius)
         self._band = (stations[:, None] + offsets).reshape(-1, 2)
         turns = np.repeat(np.arange(STATIONS) / STATIONS, len(BAND))
         self._band_basis = self._basis(np.repeat(stations, len(BAND), axis=0), turns)
@@ -58,33 +60,44 @@ class Tracker:
         self._stiffness = np.tile(stiffness, 2)
         self._bend = np.zeros(len(self._stiffness))
         self._first = self._previous = self._looks(self._views(pixels))
+        self._profiles = [_profile(look, normals, self._radius) for look in self._first]
+        # The mean profile frees a wall from clutter that stands still, but only if the wall looks
+        # alike all the way round. A ventricle's does not, and the profile would lead it astray.
+        evenness = self._profiles[1][:, 0].var() / (self._first[1][:, 0].var() or 1)
+        self._profile_weight = np.interp(evenness, EVEN_WALL, (0, PROFILE_WEIGHT))
 
     def follow(self, pixels: np.ndarray) -> np.ndarray:
         """The curve on the next frame."""
         views = self._views(pixels)
-        for view, first, previous in zip(views, self._first, self._previous, strict=True):
+        for level in zip(views, self._first, self._previous, self._profiles, strict=True):
             for _ in range(ITERATIONS):
-                self._bend += self._step(view, first, previous)
+                self._bend += self._step(*level)
         self._previous = self._looks(views)
         return self._curve + self._curve_basis @ self._bend.reshape(2, -1).T
 
-    def _step(self, view: _View, first: np.ndarray, previous: np.ndarray) -> np.ndarray:
-        """One Gauss-Newton step. Samples that match badly, such as a valve's, count for less."""
+    def _step(
+        self, view: _View, first: np.ndarray, previous: np.ndarray, profile: np.ndarray
+    ) -> np.ndarray:
+        """One Gauss-Newton step toward the first frame, the last one and the wall's profile."""
         seen = view.at(self._points())
-        slopes = (seen[:, 1:] + previous[:, 1:]) / 2
-        steepness = (slopes**2).sum(axis=1)
-        if not steepness.mean() > 0:
+        texture = (seen[:, 1:] + previous[:, 1:]) / 2
+        floor = 0.1 * (texture**2).sum(axis=1).mean() * view.step**2
+        if not floor > 0:
             return np.zeros_like(self._bend)
         weights, pull = np.zeros(len(seen)), np.zeros(len(seen))
-        for look, share in ((previous, 1.0), (first, FIRST_FRAME_WEIGHT)):
-            error = look[:, 0] - seen[:, 0]
-            error -= np.median(error)  # a change of gain moves nothing
-            typical = np.mean(error**2) + 0.1 * steepness.mean() * view.step**2
-            weight = share / (1 + error**2 / (4 * typical))
+        for look in (previous, first):
+            error = _difference(look, seen)
+            # Samples that match badly, such as a passing valve's, count for less.
+            weight = 1 / (1 + error**2 / (4 * (np.mean(error**2) + floor)))
             weights += weight
             pull += weight * error
-        jacobian = (slopes[:, :, None] * self._band_basis[:, None]).reshape(len(seen), -1)
-        scale = weights @ steepness
+        slopes = np.concatenate([texture, profile[:, 1:]])
+        trust = self._profile_weight * _likeness(profile, seen) * _likeness(profile, first)
+        weights = np.concatenate([weights, trust])
+        pull = np.concatenate([pull, trust * _difference(profile, seen)])
+        basis = np.tile(self._band_basis, (2, 1))
+        jacobian = (slopes[:, :, None] * basis[:, None]).reshape(len(slopes), -1)
+        scale = weights @ (slopes**2).sum(axis=1)
         normal = (jacobian.T * weights) @ jacobian / scale + np.diag(self._stiffness + 0.01)
         return np.linalg.solve(normal, jacobian.T @ pull / scale - self._stiffness * self._bend)
 
@@ -114,6 +127,25 @@ class Tracker:
             values = np.dstack([blurred, *np.gradient(blurred, step)[::-1]])
             views.append(_View(values, low, step))
         return views
+
+
+def _profile(look: np.ndarray, normals: np.ndarray, radius: float) -> np.ndarray:
+    """A look averaged along the border, which keeps the wall and loses the speckle."""
+    levels = look[:, 0].reshape(STATIONS, -1).mean(axis=0)
+    slopes = np.gradient(levels, BAND * radius)[:, None] * normals[:, None]
+    return np.column_stack([np.tile(levels, STATIONS), slopes.reshape(-1, 2)])
+
+
+def _likeness(profile: np.ndarray, look: np.ndarray) -> np.ndarray:
+    """How much of the profile each station shows, 0 to 1, so that a gap in a wall pulls nothing."""
+    shape = profile[: len(BAND), 0] - profile[: len(BAND), 0].mean()
+    shown = look[:, 0].reshape(STATIONS, -1) @ shape / (shape @ shape or 1)
+    return np.repeat(np.clip(2 * shown - 0.6, 0, 1), len(BAND))
+
+
+def _difference(look: np.ndarray, seen: np.ndarray) -> np.ndarray:
+    error = look[:, 0] - seen[:, 0]
+    return error - np.median(error)  # a change of gain moves nothing
 
 
 def _blurring(length: int, blur: float, step: float) -> np.ndarray:

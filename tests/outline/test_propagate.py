@@ -2,8 +2,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy import ndimage
 
 import camgui
+from camgui.lab.scores import dice
 from camgui.outline.propagate import carry
 from tests.outline.shapes import disc, ellipse_mask, outline_of
 
@@ -58,3 +60,12 @@ def test_a_wrong_frame_or_shape_is_refused(loop):
         camgui.propagate(frames, outline_of(masks[0]), frame=20)
     with pytest.raises(camgui.CamguiError, match="shape"):
         camgui.propagate(frames, replace(outline_of(masks[0]), shape=(200, 200)))
+
+
+def test_a_wall_is_followed_through_speckle_that_stands_still(loop):
+    masks = loop[1]
+    noise = np.random.default_rng(0).normal(size=masks[0].shape)
+    speckle = np.exp(2 * ndimage.gaussian_filter(noise, 1.5))
+    frames = [np.where(mask, 40, 110) * speckle for mask in masks]
+    outlines = camgui.propagate(frames, outline_of(masks[0]))
+    assert min(dice(outlines[index].mask, mask) for index, mask in enumerate(masks)) > 0.93
