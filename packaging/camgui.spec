@@ -27,6 +27,7 @@ analysis = Analysis(
     hiddenimports=ours + collect_submodules("imagecodecs"),
     excludes=[
         *("torch", "jax", "cv2", "pytest", "hypothesis", "mypy", "setuptools", "tkinter"),
+        *("gdcm", "_gdcm", "readline"),  # unused, and readline is under the GPL
         *("PySide6.QtNetwork", "PySide6.QtQml", "PySide6.QtQuick", "camgui.lab.training"),
     ],
     hooksconfig={"matplotlib": {"backends": ["Agg", "SVG", "PDF"]}},
