@@ -13,7 +13,7 @@ from camgui.lab.training.scenes import scenes
 from camgui.outline.network import WEIGHTS
 from camgui.outline.polar import Belief, coverage
 
-STEPS, BATCH, WARM_UP, SAVE_EVERY = 20_000, 16, 60, 500
+STEPS, BATCH, WARM_UP, SAVE_EVERY = 12_000, 16, 60, 500
 
 
 def train(cases: list[Case], out: Path, steps: int = STEPS, seed: int = 0) -> None:
@@ -29,7 +29,7 @@ def train(cases: list[Case], out: Path, steps: int = STEPS, seed: int = 0) -> No
             np.stack([episode.question.channels(view) for episode, view in batch]),
             np.stack([coverage(episode.mask, view) for episode, view in batch]),
             np.stack([view.areas()[None] for _, view in batch], dtype=np.float32),
-            pace=min(step / WARM_UP, 1, 0.01 + (1 - step / steps) / 0.7),
+            pace=min(step / WARM_UP, 1.005 - step / steps),
         )
         for (episode, view), answer in zip(batch, odds, strict=True):
             user.hear(episode, Belief(view, answer.copy()))

@@ -38,7 +38,7 @@ class User:
         if question.prior is not None:
             click, error = self._correction(episode.mask, answer)
             # Poor answers are followed up more often: they have the most to teach.
-            chance = min(0.25 + 1.3 * error, 0.75)
+            chance = min(0.2 + error, 0.65)
             if click is None or len(clicks) > 6 or rng.random() > chance:
                 return
             clicks = (*clicks, click)

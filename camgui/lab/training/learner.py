@@ -11,7 +11,7 @@ from camgui.outline.network import forward
 from camgui.outline.polar import ANGLES, RINGS
 from camgui.outline.question import CHANNELS
 
-MATRIX_RATE, OTHER_RATE, DECAY, MOMENTUM = 0.012, 0.004, 0.03, 0.92
+MATRIX_RATE, OTHER_RATE, DECAY, MOMENTUM = 0.009, 0.004, 0.03, 0.92
 
 
 class _Wrap(torch.autograd.Function):

@@ -12,12 +12,12 @@ from camgui.lab.training.variation import Scene, vary
 from camgui.outline.pyramid import SIDE
 
 SHARES = {
-    "breast": 0.38,
+    "breast": 0.45,
     "hc18": 0.18,
-    "refilled": 0.06,
-    "implanted": 0.15,
-    "phantom": 0.17,
-    "drawing": 0.06,
+    "refilled": 0.04,
+    "implanted": 0.13,
+    "phantom": 0.15,
+    "drawing": 0.05,
 }
 KIND_SHARES = (0.22, 0.14, 0.12, 0.14, 0.38)
 REUSE = 4  # a simulation costs several times as much as a variation of it

@@ -64,7 +64,7 @@ def _warped(rng: np.random.Generator, scene: Scene) -> tuple[np.ndarray, np.ndar
         (low + high) / 2 - room,
         (low + high) / 2 + room,
     )
-    turn = rng.normal(0, 0.2) if rng.random() < 0.85 else rng.uniform(0, 2 * np.pi)
+    turn = rng.normal(0, 0.17) if rng.random() < 0.93 else rng.uniform(0, 2 * np.pi)
     scale[0] *= rng.choice([-1, 1])
     matrix = np.array([[np.cos(turn), -np.sin(turn)], [np.sin(turn), np.cos(turn)]]) * scale
 
