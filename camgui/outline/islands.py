@@ -9,9 +9,10 @@ from camgui.outline.model import Point, pixel_at
 from camgui.outline.patch import EMPTY, Patch
 
 # A plain picture has few pieces or large ones. Those of a scan hold a few hundred pixels.
-FEW_PIECES, LARGE_PIECE = 24, 2500
+FEW_PIECES, LARGE_PIECE = 64, 2500
 GROUND = 0.25  # the least share of the picture that a ground covers
-SHORE = 0.8  # the least share of an island's border that is with a ground
+CRISP = 8  # a step of this many deviations parts two pieces beyond doubt
+SHORE = 0.8  # the least share of an island's border that is crisp or with a ground
 
 
 def clicked_islands(
@@ -36,9 +37,12 @@ def clicked_islands(
 
 
 def _is_island(jigsaw: Jigsaw, piece: int) -> bool:
-    size, lengths = jigsaw.pieces.size, _border_lengths(jigsaw, piece)
-    ground = size > max(GROUND * jigsaw.labels.size, size[piece])
-    return bool(lengths[ground].sum() > SHORE * lengths.sum())
+    pieces, lengths = jigsaw.pieces, _border_lengths(jigsaw, piece)
+    share = pieces.size / jigsaw.labels.size
+    ground = share > max(GROUND, share[piece])
+    noise = np.maximum(pieces.deviation, pieces.deviation[piece])
+    crisp = np.abs(pieces.mean - pieces.mean[piece]) > CRISP * noise
+    return bool(share[piece] < 0.5 and lengths[ground | crisp].sum() > SHORE * lengths.sum())
 
 
 def _border_lengths(jigsaw: Jigsaw, piece: int) -> np.ndarray:

@@ -5,8 +5,12 @@ import numpy as np
 from camgui.engine.jigsaw import Jigsaw
 from camgui.errors import CamguiError
 from camgui.outline.patch import Patch
+from camgui.outline.roundness import roundest_belief
+from camgui.outline.zoom import whole_pyramid
 
-SPREAD = 0.2  # of the image's sides: how fast a piece's claim fades away from the centre
+SPREAD = 0.25  # of the image's sides: how fast a piece's claim fades away from the centre
+CANDIDATES = 10
+CLAIM_WEIGHT = 0.03  # against the merit of the roundest path about a piece
 
 
 def propose_start(jigsaw: Jigsaw) -> tuple[int, int]:
@@ -25,8 +29,12 @@ def propose_start(jigsaw: Jigsaw) -> tuple[int, int]:
     darkness = 1.01 - (pieces.mean - pieces.mean.min()) / (np.ptp(pieces.mean) or 1)
     claim = np.log(pieces.size) / 2 + 3 * np.log(darkness) - off_centre / (2 * SPREAD**2)
     # A scanner's black margin is dark, large and centred on the middle, so the rim comes last.
-    piece = np.lexsort((claim, ~at_rim, darkest))[-1]
-    return _innermost(Patch(labels == piece).trimmed())
+    ranked = np.lexsort((claim, ~at_rim, darkest))[::-1][:CANDIDATES]
+    peers = ranked[(darkest[ranked] == darkest[ranked[0]]) & (at_rim[ranked] == at_rim[ranked[0]])]
+    # A shadow is dark as well, but has no round edge about it.
+    starts = [_innermost(Patch(labels == piece).trimmed()) for piece in peers]
+    merits = [roundest_belief(whole_pyramid(jigsaw), [start], ()).merit for start in starts]
+    return starts[np.argmax(merits + CLAIM_WEIGHT * claim[peers])]
 
 
 def _innermost(patch: Patch) -> tuple[int, int]:

@@ -17,7 +17,7 @@ PLAIN = 0.9  # the merit of a belief that needs no closer look
 def best_pyramid(jigsaw: Jigsaw, find: Callable[..., Belief], include: Sequence[Point]) -> Pyramid:
     """The whole image, or for a target too small to see in that, a window about the click."""
     pyramid_of = jigsaw.derived(_pyramids)
-    best = pyramid = pyramid_of(None)
+    best = pyramid = whole_pyramid(jigsaw)
     spread = max(math.dist(include[0], point) for point in include)
     while pyramid.reduction > 1 and spread < 2 * SMALL * pyramid.side:
         belief, small = find(best, include[:1], ()), SMALL * pyramid.side
@@ -29,6 +29,10 @@ def best_pyramid(jigsaw: Jigsaw, find: Callable[..., Belief], include: Sequence[
         if closer.merit > belief.merit and closer.disc()[2] < small:
             best = pyramid
     return best
+
+
+def whole_pyramid(jigsaw: Jigsaw) -> Pyramid:
+    return jigsaw.derived(_pyramids)(None)
 
 
 def _pyramids(jigsaw: Jigsaw) -> Callable[[Box | None], Pyramid]:

@@ -75,6 +75,7 @@ def test_a_disc_scores_four_pi_and_beats_a_square(method):
 def test_shapes_that_touch_or_nest_keep_their_corners(method):
     image = np.full((200, 300), 40, np.uint8)
     image[20:180, 20:150], image[20:180, 150:280], image[70:120, 60:110] = 120, 200, 250
+    image[:10, ::10] = 0
     jigsaw = camgui.segment(image)
     for x, y in ((200, 60), (80, 90)):
         assert dice(camgui.trace(jigsaw, [(x, y)], (), method).mask, image == image[y, x]) > 0.98

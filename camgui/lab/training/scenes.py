@@ -12,11 +12,12 @@ from camgui.lab.training.variation import Scene, vary
 from camgui.outline.pyramid import SIDE
 
 SHARES = {
-    "breast": 0.45,
+    "breast": 0.43,
     "hc18": 0.18,
     "refilled": 0.04,
-    "implanted": 0.13,
-    "phantom": 0.15,
+    "implanted": 0.11,
+    "phantom": 0.13,
+    "heart": 0.06,
     "drawing": 0.05,
 }
 KIND_SHARES = (0.22, 0.14, 0.12, 0.14, 0.38)
@@ -40,6 +41,7 @@ def scenes(rng: np.random.Generator, cases: list[Case]) -> Iterator[Scene]:
             rng, pick(real["breast"]), pick(real["breast"] + real["hc18"])
         ),
         "phantom": lambda: _phantom(rng),
+        "heart": lambda: _heart(rng),
     }
     recent: dict[str, list[Scene]] = {name: [] for name in simulations}
     while True:
@@ -51,7 +53,7 @@ def scenes(rng: np.random.Generator, cases: list[Case]) -> Iterator[Scene]:
         else:
             if len(recent[name]) < 20 or rng.random() < 1 / REUSE:
                 recent[name] = [*recent[name][-200:], simulations[name]()]
-            scene = vary(rng, pick(recent[name]), framed=name == "phantom")
+            scene = vary(rng, pick(recent[name]), framed=name in ("phantom", "heart"))
         if scene.mask.sum() >= 30:
             yield scene
 
@@ -82,6 +84,39 @@ def _phantom(rng: np.random.Generator) -> Scene:
         at_edge=rng.random() < 0.1,
     )
     return Scene(phantom.pixels, phantom.mask.astype(np.float32))
+
+
+def _heart(rng: np.random.Generator) -> Scene:
+    """One of four chambers, parted by thick walls and thin valves that the beam partly misses."""
+    shape = (250, 320)
+    beams = tissue.sector_beams(shape, rng.uniform(0.6, 0.85), 0, rng.uniform(0, 0.05))
+    x, y = tissue.pixel_grid(shape)
+    lean, size = rng.normal(0, 0.2), rng.uniform(0.7, 1.15)
+    x, y = (x - rng.normal(160, 10)) / size, (y - rng.normal(150, 10) * size) / size
+    x, y = x + lean * y, y - lean * x
+    x, y = (axis + rng.uniform(1, 4) * tissue.noise(rng, shape, 35, 35) for axis in (x, y))
+    septum, valve = rng.uniform(3, 9), rng.uniform(0.5, 3)
+    depths = []
+    for side, end, lengths in (
+        (1, -1, (85, 125)),
+        (-1, -1, (55, 100)),
+        (1, 1, (40, 70)),
+        (-1, 1, (40, 70)),
+    ):
+        half, length = rng.uniform(20, 34), rng.uniform(*lengths)
+        oval = np.hypot((side * x - septum - 0.85 * half) / half, (end * y / length - 0.35) / 0.65)
+        depths.append(np.minimum(np.minimum(half * (1 - oval), end * y - valve), side * x - septum))
+    blood = np.max(depths, 0)
+    echo = np.clip(1 + 0.5 * tissue.noise(rng, shape, 45, 60), 0.1, 1.8)
+    image = rng.uniform(0.03, 0.3) * (1 + 5 * tissue.layers(rng, beams, 1))
+    wall = rng.uniform(0.2, 0.5) * echo
+    image += tissue.step(blood + rng.uniform(8, 20), 4) * (wall - image)
+    haze = rng.uniform(0, 0.1) + rng.uniform(0, 0.25) * np.exp(-5 * np.abs(beams.along))
+    image += tissue.step(blood, rng.uniform(1, 4)) * (haze - image)
+    grains = tissue.speckle(rng, beams, rng.uniform(1.3, 2.5), rng.uniform(2, 4))
+    image += rng.uniform(0.04, 0.1) * grains * np.clip(4 * image, 0.15, 1)
+    chamber = depths[rng.choice(4, p=(0.5, 0.2, 0.15, 0.15))] > 0
+    return Scene(tissue.to_bytes(image * beams.seen), (chamber & beams.seen).astype(np.float32))
 
 
 def _with_target(rng: np.random.Generator, scene: Scene, depth: np.ndarray, donor: Scene) -> Scene:
