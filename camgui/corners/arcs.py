@@ -8,7 +8,7 @@ from camgui.corners.grey import brightness, grey_at
 from camgui.corners.line_test import moments, scatter
 from camgui.jit import helper
 
-_LINE, _CIRCLE, _ELLIPSE = 3.0, 6.5, 9.5  # what each costs, in nats
+_LINE, _CIRCLE, _ELLIPSE = 3.0, 10.0, 13.0  # what each costs, in nats
 _LEAST_NOISE = 0.3  # no real edge fits its model better than this
 _TIGHTEST_BEND = 4.0  # px: an open arc that bends more sharply is a blurred corner
 _FEWEST_POINTS = 16

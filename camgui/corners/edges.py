@@ -5,12 +5,12 @@ import math
 import numpy as np
 
 from camgui.corners.grey import brightness, grey_at
-from camgui.corners.strength import faintest_beside
+from camgui.corners.strength import BOLD, faintest_beside
 from camgui.jit import bare_helper, helper, kernel
 
 _ROUGHNESS = 2.5  # an edge's step, over the texture on its smoother side
 _LONGEST_GAP = 8  # weak points that a strong chain may cross
-_SHORTEST_EDGE = 10
+_SHORTEST_EDGE = 13
 
 # The columns of a profile across the border.
 _BRIGHT, _DARK, _BRIGHT_TEXTURE, _DARK_TEXTURE, _STEP = range(5)
@@ -43,7 +43,7 @@ def measure_edges(
             )
             seen = _mean(profiles, _STEP, first, last) + 2 * chance
             point.strong = min(step, seen) > faintest_beside(texture) and (
-                step > _ROUGHNESS * (texture - 1.2 * noise - chance)
+                step > min(_ROUGHNESS * (texture - 1.2 * noise - chance), BOLD)
             )
             point.x, point.y, nx, ny = frames[i, 0], frames[i, 1], frames[i, 2], frames[i, 3]
             if not point.strong:

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from camgui.corners.creep_merge import SHORTEST_RUN
 from camgui.corners.ellipses import touch
 from camgui.corners.line_test import moments
 from camgui.jit import bare_helper, helper
@@ -11,7 +12,9 @@ from camgui.jit import bare_helper, helper
 # A point and a unit direction.
 Line = tuple[float, float, float, float]
 
-LEAST_TURN = math.radians(20)  # a gentler bend is no corner
+_LEAST_TURN = math.sin(math.radians(20))  # a gentler bend is no corner
+_CREEP = 16  # points by which a cut may follow its corner at a time
+_SHARPEST_TIP = math.sin(math.radians(10))
 
 
 @helper
@@ -41,6 +44,17 @@ def tangent(points: np.ndarray, s: np.record, near: int, x: float, y: float) -> 
     return x, y, dx, dy
 
 
+@bare_helper
+def cross(first: Line, second: Line) -> tuple[float, float, float]:
+    """Where two lines cross, and the sine of their angle: zero if they make no corner."""
+    sine = first[2] * second[3] - first[3] * second[2]
+    folded = first[2] * second[2] + first[3] * second[3] < 0
+    if not abs(sine) > (_SHARPEST_TIP if folded else _LEAST_TURN):
+        return 0.0, 0.0, 0.0
+    along = ((second[0] - first[0]) * second[3] - (second[1] - first[1]) * second[2]) / sine
+    return first[0] + along * first[2], first[1] + along * first[3], abs(sine)
+
+
 @helper
 def meet(
     points: np.ndarray, a: np.record, near_a: int, b: np.record, near_b: int
@@ -54,14 +68,11 @@ def meet(
     first, second = tangent(points, a, near_a, p.x, p.y), tangent(points, b, near_b, q.x, q.y)
     x = y = sine = 0.0
     for _ in range(3 if a.arc or b.arc else 1):
-        sine = first[2] * second[3] - first[3] * second[2]
-        folded = first[2] * second[2] + first[3] * second[3] < 0
-        if not abs(sine) > math.sin(LEAST_TURN / 2 if folded else LEAST_TURN):
+        x, y, sine = cross(first, second)
+        if sine == 0:
             return first, second, np.inf
-        along = ((second[0] - first[0]) * second[3] - (second[1] - first[1]) * second[2]) / sine
-        x, y = first[0] + along * first[2], first[1] + along * first[3]
         first, second = tangent(points, a, near_a, x, y), tangent(points, b, near_b, x, y)
-    return first, second, math.hypot(x - (p.x + q.x) / 2, y - (p.y + q.y) / 2) * abs(sine)
+    return first, second, math.hypot(x - (p.x + q.x) / 2, y - (p.y + q.y) / 2) * sine
 
 
 @bare_helper
@@ -75,6 +86,16 @@ def reach(chain: np.record) -> float:
     return 3.0 + 4.0 * chain.noise
 
 
+@bare_helper
+def _nearest(points: np.ndarray, first: int, last: int, best: int, to: Line) -> int:
+    least = np.inf
+    for i in range(max(first, best - _CREEP), min(last, best + _CREEP) + 1):
+        distance = (points[i].x - to[0]) ** 2 + (points[i].y - to[1]) ** 2
+        if distance < least:
+            best, least = i, distance
+    return best
+
+
 @helper
 def place_ends(points: np.ndarray, chain: np.record, stretches: np.ndarray) -> None:
     """End each stretch where it crosses its neighbour, or else beside its own last point."""
@@ -85,5 +106,10 @@ def place_ends(points: np.ndarray, chain: np.record, stretches: np.ndarray) -> N
     for k in range(0 if chain.closed else 1, len(stretches)):
         a, b = stretches[k - 1], stretches[k]
         crossing, _, distance = meet(points, a, a.stop - 1, b, b.start)
+        if k > 0 and 1 < distance < np.inf:
+            a.stop = b.start = _nearest(
+                points, a.start + SHORTEST_RUN, b.stop - SHORTEST_RUN, b.start, crossing
+            )
+            crossing, _, distance = meet(points, a, a.stop - 1, b, b.start)
         if distance < reach(chain):
             a.x1, a.y1 = b.x0, b.y0 = crossing[0], crossing[1]

@@ -2,14 +2,15 @@
 
 import numpy as np
 
-from camgui.corners.geometry import fit_to_points, length_of, meet, reach, tangent
+from camgui.corners.geometry import cross, fit_to_points, length_of, reach, tangent
 from camgui.corners.grey import triangle_area, triangle_gain
 from camgui.corners.refine import free_end, refine_line
-from camgui.jit import helper
+from camgui.jit import bare_helper, helper
 
 _SIGNIFICANT = 5.0  # nats that a line must earn
-_BLUR_GAIN = 1.5  # px²: what a line earns by following a corner that is merely blurred
-_PLAIN = 12.0  # an area of this many times the bar needs no test
+_BLUR_GAIN = 1.2  # px²: what a line earns by following a corner that is merely blurred
+_PLAIN = 12.0  # an area of this many times the price needs no test
+_MOST_AT_ONCE = 4
 
 
 @helper
@@ -18,103 +19,132 @@ def prune(
     points: np.ndarray,
     sums: np.ndarray,
     chain: np.record,
-    stretches: np.ndarray,
+    lines: np.ndarray,
     count: int,
+    rigour: float,
 ) -> int:
-    """One sweep along the chain. Returns the new count; the row after the last is scratch."""
-    bar = max(_SIGNIFICANT * chain.noise**2, _BLUR_GAIN)
-    trial = stretches[count:]
+    """One sweep, dropping lines that earn less than `rigour` times their price.
+
+    Returns the new count. The row after the last is scratch.
+    """
+    merged = lines[count]
     k = 0
     while k < count:
-        s = stretches[k]
-        inner = count > 3 if chain.closed else 0 < k < count - 1
-        before, after = stretches[(k + count - 1) % count], stretches[(k + 1) % count]
-        gone = 0
-        if inner and _gain_of_chamfer(pixels, points, chain, before, s, after, bar) < bar:
-            if k == 0:
-                after.start = s.start
-            elif k == count - 1:
-                before.stop = s.stop
-            else:
-                before.stop = after.start = (s.start + s.stop) // 2
-            before.fitted = after.fitted = False
-            gone = 1
-        else:
-            for span in (2, 3):
-                run = stretches[k : min(k + span, count)]
-                if len(run) < span or (chain.closed and count - span < 2):
+        gone, price = 0, 0.0
+        for last in range(k, min(k + _MOST_AT_ONCE, count)):
+            run = lines[k : last + 1]
+            price += rigour * _price(chain, lines[last])
+            if count - len(run) >= 3 if chain.closed else 0 < k <= last < count - 1:
+                before, after = lines[k - 1 if k else count - 1], lines[(last + 1) % count]
+                if _gain_over_corner(pixels, points, chain, before, run, after, price) < price:
+                    _hand_over(before, run, after)
+                    gone = len(run)
                     break
-                if _gain_of_bends(pixels, points, sums, chain, run, trial[0], bar) < bar * (
-                    span - 1
-                ):
-                    stretches[k + span - 1] = trial[0]
-                    gone = span - 1
-                    break
+            if last == k or (chain.closed and count - len(run) < 2):
+                continue
+            # Lines that would make no corner anyway must earn more.
+            saving = price - rigour * _price_of_long(chain) * (0 if _straight(run) else 1)
+            if _gain_over_line(pixels, points, sums, chain, run, merged, saving) < saving:
+                lines[last] = merged
+                gone = len(run) - 1
+                break
         count -= gone
         for later in range(k, count if gone else k):
-            stretches[later] = stretches[later + gone]
+            lines[later] = lines[later + gone]
         k += 2 if gone else 1  # the neighbours must be refitted before they are judged
     return count
 
 
+@bare_helper
+def _price_of_long(chain: np.record) -> float:
+    return max(_SIGNIFICANT * chain.noise * chain.noise, _BLUR_GAIN)
+
+
+@bare_helper
+def _price(chain: np.record, s: np.record) -> float:
+    """What a line must earn, in px². In noise, a short one is most likely a bump in the border."""
+    return _price_of_long(chain) * (2 if length_of(s) < min(20 * chain.noise, 13) else 1)
+
+
+@bare_helper
+def _straight(run: np.ndarray) -> bool:
+    first, last = run[0], run[len(run) - 1]
+    return first.dx * last.dx + first.dy * last.dy > 0.92
+
+
+@bare_helper
+def _hand_over(before: np.record, run: np.ndarray, after: np.record) -> None:
+    """Share the run's points between its neighbours. No line spans the start of a loop."""
+    start, stop = run[0].start, run[len(run) - 1].stop
+    if before.stop != start:
+        after.start = start
+    elif after.start != stop:
+        before.stop = stop
+    else:
+        before.stop = after.start = (start + stop) // 2
+    before.fitted = after.fitted = False
+
+
 @helper
-def _gain_of_chamfer(
+def _gain_over_corner(
     pixels: np.ndarray,
     points: np.ndarray,
     chain: np.record,
     before: np.record,
-    s: np.record,
+    run: np.ndarray,
     after: np.record,
-    bar: float,
+    price: float,
 ) -> float:
-    """What a line earns over letting its two neighbours run on until they meet."""
-    crossing, _, distance = meet(points, before, before.stop - 1, after, after.start)
-    x, y = crossing[0], crossing[1]
-    if not (distance < 2 * reach(chain) + abs(length_of(s)) / 2 and _ahead(before, after, x, y)):
+    """What a run of lines earns over letting its two neighbours go on until they meet."""
+    x, y, sine = cross(
+        (before.x, before.y, before.dx, before.dy), (after.x, after.y, after.dx, after.dy)
+    )
+    ahead = (x - before.x0) * before.dx + (y - before.y0) * before.dy
+    behind = (after.x1 - x) * after.dx + (after.y1 - y) * after.dy
+    if not (sine > 0 and min(ahead, behind) > 0):
         return np.inf
-    path = ((before.x1, before.y1), (s.x0, s.y0), (s.x1, s.y1), (after.x0, after.y0))
-    area = gain = 0.0
-    for k in range(3):
-        area += abs(triangle_area((x, y), path[k], path[k + 1]))
-    if area > _PLAIN * bar:
+    area, nearest = 0.0, np.inf
+    for s in run:
+        area += abs(triangle_area((x, y), (s.x0, s.y0), (s.x1, s.y1)))
+    for point in points[run[0].start : run[len(run) - 1].stop]:
+        nearest = min(nearest, (point.x - x) ** 2 + (point.y - y) ** 2)
+    if area > _PLAIN * price or nearest * sine * sine > reach(chain) ** 2:
         return np.inf
-    point = points[(s.start + s.stop) // 2]
-    for k in range(3):
-        gain += triangle_gain(pixels, point, (x, y), path[k], path[k + 1])
+    gain, place = 0.0, (before.x1, before.y1)
+    for k in range(2 * len(run) + 1):
+        s = run[k // 2] if k < 2 * len(run) else after
+        onward = (s.x1, s.y1) if k % 2 else (s.x0, s.y0)
+        gain += triangle_gain(pixels, points[(s.start + s.stop) // 2], (x, y), place, onward)
+        place = onward
     return gain
 
 
 @helper
-def _ahead(before: np.record, after: np.record, x: float, y: float) -> bool:
-    """Whether both lines would still run forwards if they met here."""
-    first = (x - before.x0) * before.dx + (y - before.y0) * before.dy
-    return min(first, (after.x1 - x) * after.dx + (after.y1 - y) * after.dy) > 0
-
-
-@helper
-def _gain_of_bends(
+def _gain_over_line(
     pixels: np.ndarray,
     points: np.ndarray,
     sums: np.ndarray,
     chain: np.record,
     run: np.ndarray,
     line: np.record,
-    bar: float,
+    price: float,
 ) -> float:
     """What a run of lines earns over one line, which is left in `line`."""
     first, last = run[0], run[len(run) - 1]
+    start, end = (first.x0, first.y0), (last.x1, last.y1)
     area = 0.0
     for s in run:
-        area += abs(triangle_area((first.x0, first.y0), (s.x1, s.y1), (last.x1, last.y1)))
-    if area > 2 * _PLAIN * bar or first.dx * last.dx + first.dy * last.dy < -0.5:
+        area += abs(triangle_area(start, (s.x0, s.y0), (s.x1, s.y1)))
+    chord = (end[0] - start[0]) ** 2 + (end[1] - start[1]) ** 2
+    if area > 2 * _PLAIN * price or 10 * chord < (last.stop - first.start) ** 2:
         return np.inf
     line.start, line.stop = first.start, last.stop
     fit_to_points(points, sums, chain, line)
     refine_line(pixels, points, line, chain.noise, free_end(line, 1.0), free_end(line, -1.0), True)
     line.fitted = False
-    point = points[(line.start + line.stop) // 2]
     gain = 0.0
     for s in run:
+        point = points[(s.start + s.stop) // 2]
         x0, y0, _, _ = tangent(points, line, 0, s.x0, s.y0)
         x1, y1, _, _ = tangent(points, line, 0, s.x1, s.y1)
         gain += triangle_gain(pixels, point, (x0, y0), (s.x0, s.y0), (s.x1, s.y1))

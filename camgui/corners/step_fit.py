@@ -14,7 +14,7 @@ from camgui.jit import helper
 SHARPEST = 0.7  # px: half the width of the smooth step that matches an area-sampled edge
 NOISY = 0.3  # from this relative noise up, the likelihood has several peaks
 
-_PLACES = 21  # tried for each end of a line
+_PLACES = 25  # tried for each end of a line
 _SECTIONS = 12
 
 
@@ -54,7 +54,7 @@ def best_step(band: np.ndarray, half: float, width: float) -> tuple[float, float
 @helper
 def search_width(noise: float) -> float:
     """How far `expected_step` moves each end of a line, in px."""
-    return min(3 * noise, 5.0)
+    return min(4 * noise * max(noise, 0.8), 6.0)
 
 
 @helper

@@ -10,6 +10,7 @@ from camgui.jit import bare_helper, helper
 
 FAINTEST = 0.04  # of the image's range
 _FAINTEST_IN_NOISE = 0.12
+BOLD = 0.3  # a step this high shows in any texture
 _SHARPNESS = 3.0  # an edge's step, over the change in as many pixels beside it
 _EVENNESS = 2.0  # its step, over the step's deviation along it
 _HALO = 2.5  # an edge beside one this much higher is its halo
@@ -19,14 +20,14 @@ _SAMPLES = 24
 @bare_helper
 def faintest_beside(texture: float) -> float:
     """The least step that stands out, given how much the grey levels vary beside it."""
-    return min(max(FAINTEST, 6 * texture), _FAINTEST_IN_NOISE)
+    return min(max(FAINTEST, 5 * texture), _FAINTEST_IN_NOISE)
 
 
 @helper
 def is_edge(pixels: np.ndarray, points: np.ndarray, chain: np.record, s: np.record) -> bool:
     size = s.stop - s.start
     count = min(size - 2, _SAMPLES + int(100 * chain.noise * chain.noise))
-    narrow = wide = squares = above = below = expected = 0.0
+    narrow = wide = shares = squares = above = below = expected = 0.0
     for k in range(count):
         share = 0.1 + 0.8 * (k + 0.5) / count
         near = s.start + int(share * size)
@@ -38,20 +39,21 @@ def is_edge(pixels: np.ndarray, points: np.ndarray, chain: np.record, s: np.reco
             grey_at(pixels, x - 2.5 * dy, y + 2.5 * dx),
         )
         step = grey_at(pixels, x + dy, y - dx) - grey_at(pixels, x - dy, y + dx)
-        narrow, wide, squares = narrow + step, wide + bright - dark, squares + step * step
+        narrow, wide = narrow + step, wide + bright - dark
+        step /= point.bright - point.dark
+        shares, squares = shares + step, squares + step * step
         above += grey_at(pixels, x + 6 * dy, y - 6 * dx) - bright
         below += dark - grey_at(pixels, x - 6 * dy, y + 6 * dx)
         expected += point.bright - point.dark
-    narrow, step = narrow / count, max(narrow, wide) / count
+    step, shares = max(narrow, wide) / count, shares / count
     noise = chain.noise * expected / count
     chance = 2 * noise / math.sqrt(count)
-    unevenness = math.sqrt(max(squares / count - narrow * narrow - 2 * noise * noise, 0.0))
+    unevenness = math.sqrt(max(squares / count - shares * shares - 2 * chain.noise**2, 0.0))
     # A ramp rises on both sides. A thin line or a sharp tip falls again on one.
     ramp = (max(above, 0.0) + max(below, 0.0)) / (2 * count) - chance
     beside = max(abs(above), abs(below)) / count - 2 * chance
     if step > 2 * _FAINTEST_IN_NOISE:
         step += chance
-    return (
-        step > max(faintest_beside(noise), _SHARPNESS * ramp, beside / _HALO)
-        and narrow + 2 * chance > _EVENNESS * unevenness
-    )
+    sharpness = _SHARPNESS / 2 if step > BOLD else _SHARPNESS
+    even = shares + 4 * chain.noise / math.sqrt(count) > _EVENNESS * unevenness
+    return even and step > max(faintest_beside(noise), sharpness * ramp, beside / _HALO)

@@ -7,6 +7,7 @@ from camgui.corners.creep_merge import cut_into_runs
 from camgui.corners.geometry import fit_to_points
 from camgui.corners.prune import prune
 from camgui.corners.refine import refine_lines
+from camgui.corners.step_fit import NOISY
 from camgui.corners.strength import is_edge
 from camgui.jit import kernel
 
@@ -30,14 +31,16 @@ def find_stretches(
         for k in range(count):
             own[k].start, own[k].stop = cuts[k], cuts[k + 1]
             fit_to_points(points, sums, chain, own[k])
-        rough, before = True, 0
-        while count != before:
-            refine_lines(pixels, points, chain, own[:count], rough)
-            before, count = count, prune(pixels, points, sums, chain, own, count)
+        for rigour in (0.25, 1.0):
+            before = 0
+            while count != before:
+                refine_lines(pixels, points, chain, own[:count], True)
+                before, count = count, prune(pixels, points, sums, chain, own, count, rigour)
         count = join_arcs(pixels, points, sums, chain, own[:count])
-        for s in own[:count]:
-            s.chain, s.fitted = c, False
-        refine_lines(pixels, points, chain, own[:count], not rough)
+        for _ in range(2 if chain.noise > NOISY else 1):
+            for s in own[:count]:
+                s.chain, s.fitted = c, False
+            refine_lines(pixels, points, chain, own[:count], False)
         for s in own[:count]:
             s.strong = is_edge(pixels, points, chain, s)
         total += count
