@@ -4,7 +4,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_submodules
+from PyInstaller.utils.hooks import collect_submodules, copy_metadata
 
 HERE = Path(SPECPATH)
 ROOT = HERE.parent
@@ -22,6 +22,7 @@ analysis = Analysis(
     datas=[
         (str(ROOT / "resources"), "camgui/resources"),
         (str(ROOT / "camgui" / "__init__.pyi"), "camgui"),
+        *copy_metadata("camgui"),  # for its version
     ],
     # Commands, the public API and the image codecs are all imported by name.
     hiddenimports=ours + collect_submodules("imagecodecs"),

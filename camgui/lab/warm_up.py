@@ -19,10 +19,10 @@ def _engine() -> None:
 
 
 def _outline() -> None:
-    from camgui.lab.speckle import sample_scan
+    from camgui.lab.speckle import speckle_phantom
     from camgui.outline import clicks, edits, model, start, trace
 
-    pixels = _frame(sample_scan().pixels)
+    pixels = _frame(speckle_phantom(0, shape=(96, 128)).pixels)
     jigsaw = camgui.segment(pixels)
     x, y = start.propose_start(jigsaw)
     for method in model.METHODS:

@@ -16,7 +16,7 @@ from pathlib import Path
 import numpy as np
 import tifffile
 from PIL import Image
-from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QSlider, QTableView
 
@@ -258,9 +258,8 @@ def main(events=5000, seed=0):
         sys.__excepthook__(*error)
 
     def new_user():
-        if windows:
-            windows.pop().deleteLater()
-            application.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        if len(windows) > 1:
+            windows.pop(0).deleteLater()
         windows.append(Window())
         return User(windows[-1])
 
