@@ -33,7 +33,7 @@ def obedient_edge(
     if both := set(inside) & set(outside):
         raise CamguiError(f"The pixel {min(both)} is both included and excluded.")
     region = region.trimmed()
-    if region.mask.shape == shape[:2] and region.mask.all():
+    if region.mask.shape == shape[:2] and min(shape[:2]) > 2 and region.mask.all():
         region = Patch(region.mask[1:-1, 1:-1], 1, 1)  # an outline is never the whole frame
     for attempt in range(4 + len(inside) + len(outside)):
         edge, region, missed = _main_part(region, shape, inside)
@@ -212,8 +212,3 @@ def _grown(mask: np.ndarray, steps: int) -> np.ndarray:
         view[1:] |= view[:-1]
         view[:-1] |= view[1:]
     return mask
-
-
-def painted(region: Patch, paint: Patch, add: bool, shape: tuple[int, ...]) -> Patch:
-    """A copy of the region with another added or taken away."""
-    return region.plus(paint) if add else region.minus(paint)

@@ -89,7 +89,9 @@ def _relax(edge: np.ndarray, contour: np.ndarray, work: np.ndarray) -> None:
             misfit[i] = abs(gap - slide[i] * slope)
         _blur(misfit, near, spare, reach)
         for i in range(count):
-            trust = 1.0 if reach == 1 else min(max(1.5 - 60 * near[i], 0.0), 1.0)
+            # Even the narrowest filter would shrink a mask of a few pixels to nothing.
+            trust = (count / 24) ** 3 if reach == 1 else 1.5 - 60 * near[i]
+            trust = min(max(trust, 0.0), 1.0)
             axis = 0 if edge[i, 0] != np.floor(edge[i, 0]) else 1
             contour[i, axis] += trust * (edge[i, axis] + slide[i] - contour[i, axis])
         reach *= 2

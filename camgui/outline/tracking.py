@@ -20,7 +20,8 @@ HARMONICS = 5
 PROFILE_WEIGHT = 2.5
 EVEN_WALL = (0.65, 0.85)  # the share of the band's variance that its mean profile explains
 STIFFNESS = 0.05
-AFFINE_STIFFNESS = 0.003
+AFFINE_STIFFNESS = 0.002
+CAUTION = 0.02
 ITERATIONS = 4
 
 
@@ -98,8 +99,11 @@ class Tracker:
         basis = np.tile(self._band_basis, (2, 1))
         jacobian = (slopes[:, :, None] * basis[:, None]).reshape(len(slopes), -1)
         scale = weights @ (slopes**2).sum(axis=1)
-        normal = (jacobian.T * weights) @ jacobian / scale + np.diag(self._stiffness + 0.01)
-        return np.linalg.solve(normal, jacobian.T @ pull / scale - self._stiffness * self._bend)
+        # The less the band looks as it first did, the less it is trusted to change the shape.
+        mismatch = np.mean(_difference(first, seen) ** 2) / (first[:, 0].var() + floor)
+        stiffness = self._stiffness + CAUTION * min(mismatch, 1) * (self._stiffness > 0)
+        normal = (jacobian.T * weights) @ jacobian / scale + np.diag(stiffness + 0.01)
+        return np.linalg.solve(normal, jacobian.T @ pull / scale - stiffness * self._bend)
 
     def _basis(self, points: np.ndarray, turns: np.ndarray) -> np.ndarray:
         """The ways in which points may move: together, affinely, and in waves round the curve."""

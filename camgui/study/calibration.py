@@ -36,7 +36,7 @@ class Calibration:
 
     def __post_init__(self) -> None:
         if self.mm_per_pixel and not all(1e-9 < side < 1e9 for side in self.mm_per_pixel):
-            raise CamguiError("The size of a pixel must be a positive number of millimetres.")
+            raise CamguiError("A scale needs a positive number of millimetres.")
 
 
 class Spacing(NamedTuple):

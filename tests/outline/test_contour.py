@@ -109,3 +109,9 @@ def test_a_pixel_reaches_half_a_unit_each_side_of_its_centre():
     for point in [(-0.51, 0), (19.5, 0), (0, 9.5), (np.nan, 0)]:
         with pytest.raises(CamguiError, match="outside the 20x10 image"):
             checked_points([point], (10, 20))
+
+
+@pytest.mark.parametrize("side", [1, 2, 3, 5])
+def test_a_tiny_mask_keeps_its_area_to_within_a_pixel(side):
+    contour = contour_of(Patch(np.ones((side, side), bool)))
+    assert geometry.area(contour) == pytest.approx(side**2, abs=0.9)

@@ -77,7 +77,9 @@ class AreaPlot(pg.PlotWidget):
             self.fontMetrics().horizontalAdvance(f"{np.nanmax(areas.values):.0f}0 mm²") + 12
         )
         axis.picture = None  # the unit may have changed while the range has not
-        self.line.setData(self._times, areas.values, pen=pg.mkPen(areas.colour), connect="finite")
+        self.line.setData(
+            self._times, areas.values, pen=pg.mkPen(areas.colour, width=2), connect="finite"
+        )
         self._dots.setData(
             self._times[areas.reviewed], areas.values[areas.reviewed], brush=areas.colour
         )

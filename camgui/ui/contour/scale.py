@@ -88,7 +88,7 @@ class ScalePanel(QWidget):
         assert self._document.scan is not None
         aspect = self._document.scan.scale.aspect
         self._ask(
-            {"The two points are apart by": 10.0},
+            {"Distance between the points": 0.0},
             2,
             lambda mm: two_point_calibration(start, end, mm, aspect),
         )
@@ -98,9 +98,10 @@ class ScalePanel(QWidget):
         assert scan is not None
         panes = scan.scale.panes(scan.shape, self._document.study.calibration)
         known = panes[0].mm_per_pixel if panes else None
-        dx, dy = known or (0.1, 0.1 * scan.scale.aspect)
+        dx, dy = known or (0.0, 0.0)  # no guess that Enter could accept
+        aspect = dy / dx if known else scan.scale.aspect
         fields = self._ask({"Pixel width": dx, "Pixel height": dy}, 6, typed_calibration)
-        fields[0].valueChanged.connect(lambda width: fields[1].setValue(width * dy / dx))
+        fields[0].valueChanged.connect(lambda width: fields[1].setValue(width * aspect))
 
     def _ask(
         self, questions: dict[str, float], decimals: int, make: Callable[..., Calibration]

@@ -3,7 +3,7 @@
 import functools
 
 from PySide6.QtCore import QEvent, QSignalBlocker, Qt
-from PySide6.QtGui import QColor, QIcon, QPixmap
+from PySide6.QtGui import QColor, QIcon, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QGridLayout, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
 from camgui.study.table import MEASURES, Row, quantity
@@ -12,6 +12,7 @@ from camgui.ui.contour.drawing import Entry
 from camgui.ui.contour.editor import Editor
 
 _ID = Qt.ItemDataRole.UserRole
+_EMPTY = "Point at a structure to see its outline,\nand click to take it."
 _TIPS = {
     "longest_diameter": "The two points of the outline that lie farthest apart",
     "perpendicular_diameter": "The longest line inside the outline at right angles to that",
@@ -79,6 +80,13 @@ class ItemTable(QTreeWidget):
     def rename(self) -> None:
         for row in self.selectedItems():
             self.editItem(row, 0)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self.topLevelItemCount():
+            with QPainter(self.viewport()) as painter:
+                painter.setPen(QColor(theme.MUTED))
+                painter.drawText(self.viewport().rect(), Qt.AlignmentFlag.AlignCenter, _EMPTY)
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShortcutOverride and self.state() == self.State.EditingState:

@@ -86,7 +86,7 @@ class ClickTool(SketchingTool):
         elif self._handle and (structure := self.document.study.structure(self._handle[0])):
             pen.dot(self._handle[1], structure.colour)
         elif self.preview:
-            pen.curve(self.preview.contour, theme.TEXT, 1, dashed=True)
+            pen.curve(self.preview.contour, theme.TEXT, 1.5, dashed=True)
 
     def hover(self, point: Point | None) -> None:
         super().hover(point)

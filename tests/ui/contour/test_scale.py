@@ -1,5 +1,7 @@
+from types import SimpleNamespace
+
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog
 
@@ -58,3 +60,18 @@ def test_a_doubtful_scale_is_explained_and_waits_for_the_users_word(user, mode):
     assert mode.scale.note.text() == "In pixels, because the image was resized."
     user.push("Confirm the file's 0.5 mm a pixel")
     assert listed(mode)[0][1].endswith("mm²") and "confirmed" in mode.scale.note.text()
+
+
+def test_each_pane_has_a_bar_as_long_as_its_label_says(user, mode):
+    panes = (Region(0, 0, 149, 199, (0.1, 0.3)), Region(150, 0, 299, 199, (0.7, 0.7)))
+    user.open(Scan.from_arrays([two_discs()], scale=Scale(panes, "regions")))
+    bars, labels = [], []
+    pen = SimpleNamespace(
+        view=QRectF(0, 0, 300, 200),
+        pixel=(0.5, 0.5),
+        curve=lambda points, *_, **__: bars.append(points),
+        label=lambda point, text, colour: labels.append(text),
+    )
+    mode._draw(pen)
+    assert labels == ["5 mm", "20 mm"]
+    assert [bar[-1][0] - bar[0][0] for bar in bars] == pytest.approx([5 / 0.1, 20 / 0.7])
