@@ -106,14 +106,17 @@ def first(frames, folder):
 
 
 def stalls(frames, folder):
-    found = {}
+    found, rates = {}, []
     for size, shape in SIZES.items():
         loop = write_loop(folder / "loop.tif", frames, shape, 3 if size == "16 MP" else 40)
-        for activity, longest in scenario("stalls", loop).items():
+        result = scenario("stalls", loop)
+        rates.append(f"{result['rate']:.0f}")
+        for activity, longest in result["stalls"].items():
             found.setdefault(activity, []).append(f"{longest:.0f}")
     for activity, longest in found.items():
         figure = f"Longest stall, {activity} ({' / '.join(SIZES)})"
         row(figure, "", "16 ms", f"{' / '.join(longest)} ms")
+    row("Frames a second played with their jigsaw, first time through", "", "30", " / ".join(rates))
 
 
 def memory(frames, folder):

@@ -5,11 +5,13 @@ import math
 import os
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QSlider
 
+from camgui.io.read import read_scan
 from camgui.ui import app
 from tests.ui.user import User, pause, wait_until
 
@@ -52,7 +54,7 @@ def first(user, path, started):
 
 def stalls(user, path):
     """Each activity is 50 events at 60 a second, with the jigsaw on show."""
-    window, found = user.window, {}
+    window, found, complete = user.window, {}, []
 
     def measure(activity, event, count=50):
         with Pulse() as pulse:
@@ -61,6 +63,13 @@ def stalls(user, path):
                 pause(16)
             user.settle()
         found[activity] = pulse.longest
+
+    def read_loop():
+        scan = read_scan(path)
+        return replace(scan, frame_times=tuple(index / 30 for index in range(len(scan))))
+
+    def note_frame():
+        complete.append(user.document.jigsaw is not None)
 
     def sweep(slider):
         span = slider.maximum() - slider.minimum()
@@ -71,7 +80,7 @@ def stalls(user, path):
     user.open("Simulated scan")
     user.click((385, 215))
     window.viewing.jigsaw.setChecked(True)
-    measure("opening and segmenting", lambda _: window.opener.open(Path(path)), 1)
+    measure("opening and segmenting", lambda _: window.opener.open_scan(read_loop), 1)
     height, width = user.document.scan.shape
 
     def point(index):
@@ -84,12 +93,15 @@ def stalls(user, path):
 
     measure("zooming", lambda index: user.wheel(point(0), 0.5 if index < 25 else -0.5))
     measure("hovering and clicking", trace)
+    user.document.frame_changed.connect(note_frame)
+    start = time.perf_counter()
+    measure("playing the loop", lambda index: window.playback.play.setChecked(index < 74), 75)
+    rate = sum(complete) / (time.perf_counter() - start)
     measure("dragging the frame slider", sweep(window.playback.slider))
-    measure("playing the loop", lambda index: window.playback.play.setChecked(index < 149), 150)
     window.set_mode("Corners")
     user.settle()
     measure("dragging the t_c slider", sweep(window.mode.panel.findChild(QSlider)))
-    return found
+    return {"stalls": found, "rate": rate}
 
 
 def memory(user, stills, loop):

@@ -44,6 +44,7 @@ def test_each_sample_opens_in_its_mode_and_fits_1280_by_720(user, sample):
     assert not panel.horizontalScrollBar().isVisible()
 
 
+@pytest.mark.filterwarnings("ignore:Function. .QDragEnterEvent")  # its successor is too new
 def test_a_dropped_file_opens_and_joins_the_recent_files(new_user, picture):
     user, dropped = new_user(), QMimeData()
     dropped.setUrls([QUrl.fromLocalFile(picture)])

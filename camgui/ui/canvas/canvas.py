@@ -4,7 +4,7 @@ from typing import Any, Literal, TypeVar
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QShowEvent, QWheelEvent
 from PySide6.QtWidgets import QGraphicsItem, QWidget
 
 from camgui.ui import theme
@@ -135,6 +135,10 @@ class Canvas(pg.GraphicsView):
             if self.is_on_image(point):
                 self.tool.click(point, button, event.modifiers())
 
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._follow_viewpoint()
+
     def leaveEvent(self, event: QEvent) -> None:
         self._hover(None)
 
@@ -183,7 +187,7 @@ class Canvas(pg.GraphicsView):
 
     def _follow_viewpoint(self, *_: Any) -> None:
         picture, scale = self.viewpoint.picture, self.scale_on_screen
-        if picture is None or self.box.width() < 1 or self.box.height() < 1:
+        if picture is None or self.isHidden() or self.box.rect().isEmpty():
             return
         seen = QRectF(0, 0, self.box.width() / scale, self.box.height() / (scale * picture.aspect))
         seen.moveCenter(QPointF(*self.viewpoint.centre))

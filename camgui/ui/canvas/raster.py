@@ -30,6 +30,8 @@ class ScreenItem(pg.GraphicsObject):
     def refresh(self, shape: tuple[int, ...] | None) -> None:
         """Redraw over an image of this (height, width), or draw nothing."""
         bounds = QRectF(-0.5, -0.5, shape[1], shape[0]) if shape else QRectF()
+        if bounds.isEmpty() and self._bounds.isEmpty():
+            return
         if bounds != self._bounds:
             self.prepareGeometryChange()
             self._bounds = bounds

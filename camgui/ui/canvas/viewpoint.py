@@ -25,12 +25,9 @@ class Viewpoint(QObject):
 
     def set_picture(self, picture: Picture | None) -> None:
         """Zoom and pan stay while the size does, as through a loop."""
-        same_size = self.picture and picture and self.picture.shape == picture.shape
-        self.picture = picture
+        old, self.picture = self.picture, picture
         self.picture_changed.emit()
-        if same_size:
-            self.moved.emit()
-        else:
+        if not (old and picture and (old.shape, old.aspect) == (picture.shape, picture.aspect)):
             self.fit()
 
     def fit(self) -> None:

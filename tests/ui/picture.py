@@ -1,0 +1,65 @@
+"""Make the README's picture from the built-in samples: python -m tests.ui.picture"""
+
+import os
+import tempfile
+from pathlib import Path
+
+from PIL import Image, ImageQt
+from PySide6.QtWidgets import QApplication
+
+from camgui.lab.speckle import sample_scan
+from camgui.ui import theme
+from camgui.ui.window import Window
+from tests.ui.user import User, pause
+
+TARGET = Path(__file__).parents[2] / "docs" / "images" / "window.png"
+GAP = 8
+
+
+def screenshot(user):
+    user.window.say("")
+    pause(100)
+    return ImageQt.fromqpixmap(user.window.grab()).convert("RGB")
+
+
+def contour(user):
+    user.open("Simulated scan")
+    for mask, name in zip(sample_scan().masks, ("Cyst", "Mass", "Nodule"), strict=False):
+        user.press("N")
+        user.click([axis.mean() for axis in mask.nonzero()[::-1]])
+        user.document.edit(
+            "Rename", lambda study, name=name: study.renamed(study.next_id - 1, name)
+        )
+    user.settle()
+    return screenshot(user)
+
+
+def jigsaw(user):
+    user.open("Simulated scan", "Jigsaw")
+    user.click((385, 215))
+    return screenshot(user)
+
+
+def corners(user):
+    user.open("Polygons")
+    return screenshot(user)
+
+
+def main():
+    with tempfile.TemporaryDirectory() as data:
+        os.environ.update(CAMGUI_DATA=data, QT_QPA_PLATFORM="offscreen")
+        theme.apply(QApplication([]))
+        user = User(Window())
+        large, *small = (mode(user) for mode in (contour, jigsaw, corners))
+        user.window.close()
+    size = (large.width - GAP) // 2, (large.height - GAP) // 2
+    picture = Image.new("RGB", (large.width + GAP + size[0], large.height), theme.RULE)
+    picture.paste(large)
+    for place, image in enumerate(small):
+        corner = large.width + GAP, place * (size[1] + GAP)
+        picture.paste(image.resize(size, Image.Resampling.LANCZOS), corner)
+    picture.save(TARGET, optimize=True)
+
+
+if __name__ == "__main__":
+    main()
