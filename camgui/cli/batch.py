@@ -77,6 +77,11 @@ def _plan_outputs(
             assign_targets(jobs, option, target, suffixes[0], batch)
             if jobs[0].targets[option].suffix.lower() not in suffixes:
                 raise CamguiError(f"end the name after --{option} in {' or '.join(suffixes)}")
+    # Outputs that an earlier run left in a sub-folder of the inputs are not inputs.
+    apart = (p for job in jobs for p in job.targets.values() if not _beside(p, job.path))
+    earlier = {path.resolve() for path in apart}
+    if batch and arguments.files and not any(path.is_file() for path in arguments.files):
+        jobs[:] = [job for job in jobs if job.path.resolve() not in earlier]
     tables = {option: path for option in command.tables if (path := getattr(arguments, option))}
     sources = [job.path for job in jobs] + [p for p in [getattr(arguments, "clicks", None)] if p]
     taken = {path.resolve(): "an input, and inputs are never changed" for path in sources}
@@ -90,6 +95,10 @@ def _plan_outputs(
         for folder in {path.parent for job in jobs for path in job.targets.values()}:
             make_folder(folder)
     return tables
+
+
+def _beside(first: Path, second: Path) -> bool:
+    return first.parent.resolve() == second.parent.resolve()
 
 
 def check_output(path: Path, overwrite: bool) -> None:

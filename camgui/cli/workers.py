@@ -1,6 +1,7 @@
 """Many files on all cores, with a progress bar."""
 
 import multiprocessing
+import os
 import signal
 import sys
 import threading
@@ -36,6 +37,16 @@ def progress(items: Iterable[Item], total: int, unit: str) -> Iterator[Item]:
     yield from tqdm(items, total=total, unit=unit, mininterval=pause, miniters=1)
 
 
+def _start_worker() -> None:
+    def end_with_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent deals with Ctrl+C
+    threading.Thread(target=end_with_parent, daemon=True).start()
+
+
 class _Processes(joblib.ParallelBackendBase):
     """Standard worker processes: unlike joblib's own, they can fork, and run in a frozen app."""
 
@@ -48,9 +59,7 @@ class _Processes(joblib.ParallelBackendBase):
         # A fork has its imports done already, but is safe only with no other thread running.
         forks = sys.platform == "linux" and threading.active_count() == 1
         context = multiprocessing.get_context("fork" if forks else "spawn")
-        self._pool = ProcessPoolExecutor(
-            n_jobs, context, signal.signal, (signal.SIGINT, signal.SIG_IGN)
-        )
+        self._pool = ProcessPoolExecutor(n_jobs, context, _start_worker)
         return n_jobs
 
     def submit(self, func: Callable[[], Any], callback: Any = None) -> Future:

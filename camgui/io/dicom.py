@@ -13,6 +13,7 @@ from camgui.io import lossless_jpeg
 from camgui.io.dicom_scale import read_scale, tissue_box
 from camgui.io.scan import HoldsNoImage, Scan, check_size
 
+_MOST_FRAMES = 100_000
 # Named, so that the pixels do not depend on which other decoders happen to be installed.
 _PLUGINS = {
     **dict.fromkeys([uid.JPEGBaseline8Bit, uid.JPEGExtended12Bit], "pillow"),
@@ -44,6 +45,8 @@ def open_dicom(path: Path) -> Scan:
     syntax = header.file_meta.TransferSyntaxUID
     _check_decodable(header, syntax)
     count = int(header.get("NumberOfFrames") or 1)
+    if not 0 < count <= _MOST_FRAMES:
+        raise CamguiError(f"its header gives {count} frames, and the limit is {_MOST_FRAMES:,}")
     palette = _palette(header) if header.PhotometricInterpretation == "PALETTE COLOR" else None
     source = pydicom.dcmread(path) if syntax == uid.DeflatedExplicitVRLittleEndian else path
 

@@ -2,6 +2,7 @@ import csv
 import os
 import subprocess
 import sys
+import threading
 
 import numpy as np
 import pytest
@@ -146,6 +147,18 @@ def test_a_batch_on_two_cores_goes_on_past_a_bad_file(scans, tmp_path):
         assert np.array_equal(labels, camgui.segment(dark_disc(x)).labels)
     run("segment scans --pieces one.csv --jobs 1")
     assert read("one.csv") == read("two.csv")
+
+
+def test_workers_that_cannot_fork_and_outputs_inside_the_folder(scans, capsys):
+    waiting = threading.Timer(600, print)  # with another thread alive, workers are spawned
+    waiting.start()
+    try:
+        assert run("segment scans --labels scans/out --jobs 2") == 0
+    finally:
+        waiting.cancel()
+    first = capsys.readouterr().out
+    assert run("segment scans --labels scans/out --jobs 1 --overwrite") == 0
+    assert capsys.readouterr().out == first
 
 
 def test_a_batch_of_clicks(scans, tmp_path, capsys):

@@ -178,7 +178,9 @@ def test_a_file_cut_short_is_one_line_with_its_name(tmp_path, kind, kept):
 def test_other_bad_files_name_their_cause(tmp_path):
     (tmp_path / "notes.png").write_text("BMI 23")
     dicom(tmp_path / "blank", PixelData=None)
+    dicom(tmp_path / "endless", NumberOfFrames=2_000_000_000, FrameTime=40)
     causes = {"notes.png": "not a DICOM", "blank": "no pixels", "gone": "No such", "": "a folder"}
+    causes["endless"] = "the limit is 100,000"
     for name, cause in causes.items():
         with pytest.raises(CamguiError, match=cause):
             read_scan(tmp_path / name)

@@ -4,7 +4,7 @@ import math
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QBuffer, QObject, QRectF, QSize, Qt
+from PySide6.QtCore import QBuffer, QObject, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QPainter, QTransform
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QHBoxLayout, QVBoxLayout
 
@@ -117,9 +117,15 @@ def _render(scan: Scan, canvas: Canvas, crop: QRectF) -> QImage:
     canvas.tool.hover(None)
     viewpoint.fit()  # the view clips whatever lies outside it
     source = canvas.box.mapViewToScene(QRectF(-0.5, -0.5, width, height)).boundingRect()
+    # As on a fine screen, so that lines and labels keep their weight in a large figure.
+    figure.setDevicePixelRatio(
+        max(1, max(crop.width(), crop.height()) * times_or_less // _SMALLEST)
+    )
     with QPainter(figure) as painter:
         canvas.scene().prepareForPaint()
+        target = QRectF(QPointF(), figure.deviceIndependentSize())
         stretch = Qt.AspectRatioMode.IgnoreAspectRatio
-        canvas.scene().render(painter, QRectF(figure.rect()), source, stretch)
+        canvas.scene().render(painter, target, source, stretch)
+    figure.setDevicePixelRatio(1)
     viewpoint.move(centre, zoom)
     return figure

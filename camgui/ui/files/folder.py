@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from camgui.ui.window import Window
 
 _ROW_HEIGHT = THUMBNAIL.height() + 6
-_WIDTH = 200
+_WIDTH = 210
 _LOOK_AHEAD = 3  # rows beyond the screen and beyond the open file
 
 
@@ -33,6 +33,8 @@ class FolderList(QDockWidget):
         previous = action(menu, "Previous image", tip, lambda: self._step(-1), "A", icon="back")
         tip = "Open the folder's next image"
         following = action(menu, "Next image", tip, lambda: self._step(1), "D", icon="forward")
+        previous.setIconText("Previous")
+        following.setIconText("Next")
         tip = "Show or hide the list of the folder's images"
         action(menu, "Folder list", tip, self._toggle, "Ctrl+L")
         self._lay_out(row(previous, following))
@@ -102,7 +104,7 @@ class FolderList(QDockWidget):
             return
 
         def done(paths: list[Path]) -> None:
-            self._show_files(path.parent, sorted({*paths, path}, key=natural_order))
+            self._show_files(path.parent, paths if path in paths else [path, *paths])
             self._follow_scan()
             if step:
                 self._step(step)
