@@ -67,7 +67,7 @@ def _to_array(image: Image.Image) -> np.ndarray:
         return np.array(image.convert("L"))
     if image.mode in ("P", "PA", "CMYK", "YCbCr"):
         return np.array(image.convert("RGBA"))
-    return np.array(image)
+    return np.asarray(image)
 
 
 def _frame_times(image: Image.Image, count: int) -> tuple[float, ...] | None:

@@ -69,7 +69,7 @@ def write_report(path: Target, study: Study, scan: Scan, overwrite: bool = False
             )
         ),
         procedure_reported=Code("363679005", "SCT", "Imaging procedure"),
-        imaging_measurements=groups,
+        imaging_measurements=groups[:1],
     )
     report = sr.ComprehensiveSR(
         evidence=[source],
@@ -85,7 +85,9 @@ def write_report(path: Target, study: Study, scan: Scan, overwrite: bool = False
             uid.ImplicitVRLittleEndian if longest > _MOST_POINTS else uid.ExplicitVRLittleEndian
         ),
     )
-    for element in report.iterall():
+    # The others join now: highdicom copies and searches what it is given, which doubles the time.
+    report.ContentSequence[-1].ContentSequence.extend(group[0] for group in groups[1:])
+    for element in report.iterall() if true_class != source.SOPClassUID else ():
         if element.keyword == "ReferencedSOPClassUID" and element.value == source.SOPClassUID:
             element.value = true_class
     written = io.BytesIO()

@@ -154,11 +154,18 @@ def too_large() -> CamguiError:
 def _with_brightness(picture: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     picture = brightness = np.ascontiguousarray(picture, picture.dtype.newbyteorder("="))
     if picture.ndim == 3:
-        red, green, blue = (picture[..., band] for band in range(3))
-        if np.array_equal(red, green) and np.array_equal(green, blue):
-            picture = brightness = np.ascontiguousarray(red)
+        # A few rows at a time stay in the processor's cache, and colour usually shows early.
+        step = max(1, 50_000 // picture.shape[1])
+        strips = [picture[top : top + step] for top in range(0, len(picture), step)]
+        if all((s[..., 0] == s[..., band]).all() for s in strips for band in (1, 2)):
+            picture = brightness = np.ascontiguousarray(picture[..., 0])
         else:
-            luma = np.float32(0.299) * red + np.float32(0.587) * green + np.float32(0.114) * blue
-            brightness = (luma if picture.dtype.kind == "f" else luma.round()).astype(picture.dtype)
+            brightness = np.concatenate([_luma(strip) for strip in strips])
     picture.flags.writeable = brightness.flags.writeable = False
     return picture, brightness
+
+
+def _luma(rgb: np.ndarray) -> np.ndarray:
+    weights = np.array([0.299, 0.587, 0.114], np.float32)
+    luma = weights[0] * rgb[..., 0] + weights[1] * rgb[..., 1] + weights[2] * rgb[..., 2]
+    return (luma if rgb.dtype.kind == "f" else np.rint(luma)).astype(rgb.dtype)

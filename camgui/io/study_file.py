@@ -88,7 +88,8 @@ def same_work(first: Study, second: Study) -> bool:
 
 
 def _text(record: dict[str, Any]) -> str:
-    return json.dumps(record, default=lambda number: number.tolist())
+    # Piece by piece: one `json.dumps` of a long loop would hold the GIL and stall the window.
+    return "".join(json.JSONEncoder(default=lambda number: number.tolist()).iterencode(record))
 
 
 def _work(study: Study) -> dict[str, Any]:

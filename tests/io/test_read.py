@@ -224,6 +224,14 @@ def test_frames_decode_on_demand_and_never_from_a_replaced_file(tmp_path):
             action()
 
 
+def test_brightness_of_colour_is_its_luma():
+    colour = noise((700, 300, 3))
+    colour[:600] = colour[:600, :, :1]
+    scan = Scan.from_arrays([colour])
+    assert np.array_equal(scan.picture(0), colour)
+    assert np.abs(scan.frame(0) - colour @ [0.299, 0.587, 0.114]).max() < 0.501
+
+
 def test_a_scan_of_arrays():
     scan = Scan.from_arrays([noise(), noise(seed=1)])
     assert np.array_equal(scan.frame(1), noise(seed=1))
