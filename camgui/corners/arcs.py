@@ -6,7 +6,7 @@ from camgui.corners.ellipses import Ellipse, fit_ellipse, touch
 from camgui.corners.geometry import length_of
 from camgui.corners.grey import brightness, grey_at
 from camgui.corners.line_test import moments, scatter
-from camgui.jit import helper
+from camgui.jit import bare_helper, helper
 
 _LINE, _CIRCLE, _ELLIPSE = 3.0, 10.0, 13.0  # what each costs, in nats
 _LEAST_NOISE = 0.3  # no real edge fits its model better than this
@@ -108,7 +108,7 @@ def _refined(
     return ellipse
 
 
-@helper
+@bare_helper
 def _bright_side(points: np.ndarray, ellipse: Ellipse) -> float:
     """1 if the outside of the ellipse is the brighter, else -1."""
     turning = 0.0
@@ -118,7 +118,7 @@ def _bright_side(points: np.ndarray, ellipse: Ellipse) -> float:
     return 1.0 if turning > 0 else -1.0
 
 
-@helper
+@bare_helper
 def _gain_of_lines(
     pixels: np.ndarray, points: np.ndarray, lines: np.ndarray, ellipse: Ellipse
 ) -> float:

@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from camgui.corners.chains import SHORTEST_CHAIN, dissolve_slivers, trace_chains
+from camgui.corners.chains import SHORTEST_CHAIN, trace_chains
 from camgui.corners.edges import keep_strong, measure_edges
 from camgui.corners.line_test import running_sums
 from camgui.corners.meetings import Grid, grid_of
 from camgui.corners.records import CHAIN, POINT
-from camgui.corners.strength import FAINTEST
+from camgui.corners.slivers import dissolve_slivers
+from camgui.corners.strength import BOLD, FAINTEST
 from camgui.engine.jigsaw import Jigsaw
 
 _SPECK = 12  # px: smaller pieces do not set the range of grey levels
@@ -32,8 +33,9 @@ def strong_borders(jigsaw: Jigsaw) -> StrongBorders:
     np.subtract(jigsaw.brightness, solid.min(), out=pixels, casting="unsafe")
     pixels /= grey_range
     levels = ((means - solid.min()) / grey_range).astype(np.float32).take(jigsaw.labels)
-    dissolve_slivers(levels, pixels)
-    dissolve_slivers(levels.T, pixels.T)
+    clear = max(8 * _usual_deviation(jigsaw) / grey_range, BOLD / 2)
+    dissolve_slivers(levels, pixels, clear)
+    dissolve_slivers(levels.T, pixels.T, clear)
 
     edge_count = sum(np.count_nonzero(a[1:] != a[:-1]) for a in (levels, levels.T))
     points, chains = _room_for(int(edge_count))
@@ -47,6 +49,11 @@ def strong_borders(jigsaw: Jigsaw) -> StrongBorders:
     return StrongBorders(
         pixels, grey_range, strong_points, strong, sums, grid_of(strong_points, levels.shape)
     )
+
+
+def _usual_deviation(jigsaw: Jigsaw) -> float:
+    pieces = jigsaw.pieces
+    return float(np.quantile(pieces.deviation, 0.5, weights=pieces.size, method="inverted_cdf"))
 
 
 def _room_for(edge_count: int) -> tuple[np.ndarray, np.ndarray]:

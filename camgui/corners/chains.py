@@ -1,50 +1,19 @@
 """Following the jigsaw's borders into chains.
 
-Both steps work on `levels`, the image with each pixel set to the mean of its piece. A chain runs
+`levels` is the image with each pixel set to the mean of its piece. A chain runs
 with the brighter side on its left, and at a junction the strongest border in goes on as the
 strongest border out, so a weak border that ends on a strong one does not break it.
 """
 
 import numpy as np
 
-from camgui.jit import bare_helper, helper, kernel
+from camgui.jit import bare_helper, kernel
 
-SLIVER_WIDTH = 3
 SHORTEST_CHAIN = 8  # pixel edges
 
 # Arms of a pixel corner: east, south, west, north.
 _STEP_X = np.array([1, 0, -1, 0])
 _STEP_Y = np.array([0, 1, 0, -1])
-
-
-@kernel
-def dissolve_slivers(levels: np.ndarray, pixels: np.ndarray) -> None:
-    """Along each row, turn a staircase of narrow pieces into one step, at half its height."""
-    height, width = levels.shape
-    for y in range(height):
-        x = 1
-        while x < width:
-            before = levels[y, x - 1]
-            if levels[y, x] == before:
-                x += 1
-                continue
-            rising = levels[y, x] > before
-            top = x  # where the last stair begins
-            ahead = x + 1
-            while ahead < width and ahead - top <= SLIVER_WIDTH:
-                if levels[y, ahead] != levels[y, top]:
-                    if (levels[y, ahead] > levels[y, top]) != rising:
-                        break
-                    top = ahead
-                ahead += 1
-            after = levels[y, top]
-            while x < top and (pixels[y, x] < (before + after) / 2) == rising:
-                levels[y, x] = before
-                x += 1
-            while x < top:
-                levels[y, x] = after
-                x += 1
-            x += 1
 
 
 @kernel
@@ -113,7 +82,7 @@ def _partner(levels: np.ndarray, faintest: float, x: int, y: int, arm: int) -> i
     return best if rank == 0 else second if rank == 1 else -1
 
 
-@helper
+@bare_helper
 def _rewind(
     levels: np.ndarray, faintest: float, x: int, y: int, arm: int
 ) -> tuple[int, int, int, bool]:
@@ -128,7 +97,7 @@ def _rewind(
             return x, y, arm, True
 
 
-@helper
+@bare_helper
 def _walk(
     levels: np.ndarray,
     faintest: float,

@@ -52,7 +52,7 @@ def best_cut(sums: np.ndarray, start: int, cut: int, stop: int, reach: int) -> i
     return best
 
 
-@helper
+@bare_helper
 def _merge(sums: np.ndarray, cuts: np.ndarray, count: int, bar: float, bayesian: bool) -> int:
     """Remove each cut that is above the bar and weaker than the next, but no two in a row."""
     kept, k = 1, 1
@@ -70,7 +70,7 @@ def _merge(sums: np.ndarray, cuts: np.ndarray, count: int, bar: float, bayesian:
     return kept
 
 
-@helper
+@bare_helper
 def _smash(sums: np.ndarray, cuts: np.ndarray, count: int, t_c: float, bayesian: bool) -> int:
     """Split every run that hides a corner, which early merging can cause."""
     k = 0

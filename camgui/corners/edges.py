@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from camgui.corners.grey import brightness, grey_at
-from camgui.corners.strength import BOLD, faintest_beside
+from camgui.corners.strength import BOLD, LEAST_WEIGHT, faintest_beside
 from camgui.jit import bare_helper, helper, kernel
 
 _ROUGHNESS = 2.5  # an edge's step, over the texture on its smoother side
@@ -13,7 +13,7 @@ _LONGEST_GAP = 8  # weak points that a strong chain may cross
 _SHORTEST_EDGE = 13
 
 # The columns of a profile across the border.
-_BRIGHT, _DARK, _BRIGHT_TEXTURE, _DARK_TEXTURE, _STEP = range(5)
+_BRIGHT, _DARK, _BRIGHT_TEXTURE, _DARK_TEXTURE, _STEP, _WIDE_STEP = range(6)
 
 
 @kernel
@@ -26,6 +26,7 @@ def measure_edges(
         frames = _frames(own, chain.closed)
         profiles, noise, contrast = _profiles(pixels, levels, own, frames)
         chain.noise = noise / contrast
+        chain.blur = _blur(profiles, len(own)) if contrast > max(BOLD, 6 * noise) else 0.0
         # Average along the chain until the noise is well below the contrast.
         reach = int(min(5 + 100 * chain.noise**2, len(own)))
         trust = 0.15 / (0.15 + 4 * chain.noise**2)
@@ -83,13 +84,13 @@ def _profiles(
     pixels: np.ndarray, levels: np.ndarray, points: np.ndarray, frames: np.ndarray
 ) -> tuple[np.ndarray, float, float]:
     """Prefix sums of the profile along the chain, the pixel noise and the mean contrast."""
-    profiles = np.zeros((len(points) + 1, 5))
+    profiles = np.zeros((len(points) + 1, 6))
     noise = contrast = 0.0
     for i in range(len(points)):
         point = points[i]
         middle = (point.bright + point.dark) / 2
         contrast += point.bright - point.dark
-        step = 0.0
+        step = wide_step = 0.0
         for side in (_BRIGHT, _DARK):
             sign, level = (1.0, point.bright) if side == _BRIGHT else (-1.0, point.dark)
             row, column = _pixel(pixels, frames, i, 3 * sign)
@@ -105,7 +106,9 @@ def _profiles(
             profiles[i + 1, side] = profiles[i, side] + level
             profiles[i + 1, side + 2] = profiles[i, side + 2] + abs(pixels[row, column] - inner)
             step += sign * pixels[_pixel(pixels, frames, i, 1.5 * sign)]
+            wide_step += sign * pixels[row, column]
         profiles[i + 1, _STEP] = profiles[i, _STEP] + step
+        profiles[i + 1, _WIDE_STEP] = profiles[i, _WIDE_STEP] + wide_step
     deviation = noise / (2 * len(points)) * math.sqrt(math.pi / 2) / 2
     return profiles, deviation, contrast / len(points)
 
@@ -120,6 +123,13 @@ def _pixel(pixels: np.ndarray, frames: np.ndarray, i: int, distance: float) -> t
 @bare_helper
 def _mean(profiles: np.ndarray, column: int, first: int, last: int) -> float:
     return (profiles[last, column] - profiles[first, column]) / (last - first)
+
+
+@bare_helper
+def _blur(profiles: np.ndarray, count: int) -> float:
+    """From how much of the step is climbed within 1.5 px of the edge."""
+    share = profiles[count, _STEP] / profiles[count, _WIDE_STEP]
+    return min(max(1.4 / share - 1.6, 0.0), 3.0) if share > 0 else 0.0
 
 
 @bare_helper
@@ -154,28 +164,29 @@ def keep_strong(
         closed = first < 0
         if closed:
             first = _outermost(own)
-        begin, gap, strong = used, 0, 0
+        begin, gap, strong, weight = used, 0, 0, 0.0
         for i in range(size):
             point = own[(first + i) % size]
             if closed or point.strong or used > begin:
                 kept_points[used] = point
                 used += 1
                 strong += point.strong
+                weight += point.strong * (point.bright - point.dark)
                 gap = 0 if closed or point.strong else gap + 1
             if gap > _LONGEST_GAP or i == size - 1:
                 used -= gap
-                if strong >= _SHORTEST_EDGE:
+                if strong >= _SHORTEST_EDGE and weight > 2 * LEAST_WEIGHT:
                     part = kept[count]
                     part.start, part.stop = begin, used
-                    part.closed, part.noise = closed, chain.noise
+                    part.closed, part.noise, part.blur = closed, chain.noise, chain.blur
                     count += 1
                 else:
                     used = begin
-                begin, gap, strong = used, 0, 0
+                begin, gap, strong, weight = used, 0, 0, 0.0
     return count
 
 
-@helper
+@bare_helper
 def _end_of_longest_gap(loop: np.ndarray) -> int:
     """A point that follows a long run of weak ones, or -1 if the loop is strong all round."""
     gap = 0
@@ -186,7 +197,7 @@ def _end_of_longest_gap(loop: np.ndarray) -> int:
     return -1
 
 
-@helper
+@bare_helper
 def _outermost(loop: np.ndarray) -> int:
     x = y = 0.0
     for point in loop:

@@ -31,7 +31,7 @@ def fit_to_points(points: np.ndarray, sums: np.ndarray, chain: np.record, s: np.
     s.arc = s.fitted = False
 
 
-@helper
+@bare_helper
 def tangent(points: np.ndarray, s: np.record, near: int, x: float, y: float) -> Line:
     """The line that touches the stretch nearest (x, y), directed as the chain is at `near`."""
     if not s.arc:
@@ -82,8 +82,8 @@ def length_of(s: np.record) -> float:
 
 @bare_helper
 def reach(chain: np.record) -> float:
-    """How far from its border a corner may lie, in px. Noise wears corners down."""
-    return 3.0 + 4.0 * chain.noise
+    """How far from its border a corner may lie, in px. Noise and blur wear corners down."""
+    return 3.0 + 4.0 * chain.noise + 1.5 * chain.blur
 
 
 @bare_helper

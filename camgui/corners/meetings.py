@@ -7,7 +7,7 @@ import numpy as np
 
 from camgui.corners.geometry import meet, reach
 from camgui.corners.line_test import Moments, discriminability, moments
-from camgui.jit import helper, kernel
+from camgui.jit import bare_helper, kernel
 
 NEAR = 8  # px from a loose end to the border that it may run into
 _SHORTEST_ARM = 5.0  # px
@@ -87,7 +87,7 @@ def find_meetings(
     return count
 
 
-@helper
+@bare_helper
 def _run_into(
     points: np.ndarray,
     chain: np.record,
@@ -118,13 +118,13 @@ def _run_into(
     return best
 
 
-@helper
+@bare_helper
 def _placed(points: np.ndarray, sums: np.ndarray, chain: np.record, s: np.record) -> Moments:
     count, x, y, xx, xy, yy = moments(sums, s.start, s.stop)
     return count, x + points[chain.start].x, y + points[chain.start].y, xx, xy, yy
 
 
-@helper
+@bare_helper
 def _describe(
     points: np.ndarray,
     chain: np.record,
@@ -143,13 +143,13 @@ def _describe(
     way2, corner.length2 = _arm(points, b, near_b, corner)
     corner.dx1, corner.dy1 = way1 * first[2], way1 * first[3]
     corner.dx2, corner.dy2 = way2 * second[2], way2 * second[3]
-    point = points[min(max(near_a + 6 * int(way1), a.start), a.stop - 1)]
+    point = points[near_a + int(way1) * min(16, (a.stop - a.start - 1) // 2)]
     bright_inside = corner.dx2 * first[3] - corner.dy2 * first[2] > 0
     corner.contrast = (point.bright - point.dark) * (1 if bright_inside else -1)
     return min(corner.length1, corner.length2) >= _SHORTEST_ARM
 
 
-@helper
+@bare_helper
 def _arm(points: np.ndarray, s: np.record, near: int, corner: np.record) -> tuple[float, float]:
     """Which way the stretch's longer part runs from the corner (1 is forwards), and how far."""
     forwards = s.stop - 1 - near >= near - s.start
@@ -186,5 +186,6 @@ def thin_out(corners: np.ndarray, width: int, height: int) -> np.ndarray:
                 keep[j if a.strength * abs(a.contrast) >= b.strength * abs(b.contrast) else i] = (
                     False
                 )
-                a.junction = b.junction = a.junction or b.junction
+                crossed = a.dx1 * b.dx1 + a.dy1 * b.dy1 < -0.5  # as on a chequerboard
+                a.junction = b.junction = a.junction or b.junction or crossed
     return keep

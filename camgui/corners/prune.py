@@ -57,7 +57,7 @@ def prune(
 
 @bare_helper
 def _price_of_long(chain: np.record) -> float:
-    return max(_SIGNIFICANT * chain.noise * chain.noise, _BLUR_GAIN)
+    return max(_SIGNIFICANT * chain.noise * chain.noise, _BLUR_GAIN * (1 + chain.blur) ** 2)
 
 
 @bare_helper
@@ -85,7 +85,7 @@ def _hand_over(before: np.record, run: np.ndarray, after: np.record) -> None:
     before.fitted = after.fitted = False
 
 
-@helper
+@bare_helper
 def _gain_over_corner(
     pixels: np.ndarray,
     points: np.ndarray,

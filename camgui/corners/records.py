@@ -14,8 +14,9 @@ def _record(floats: str = "", integers: str = "", flags: str = "") -> np.dtype:
 # One pixel edge of a border, and the grey levels on its two sides.
 POINT = _record("x y bright dark", flags="strong")
 
-# A span of points. `noise` is the deviation of the pixel noise over the contrast.
-CHAIN = _record("noise", "start stop", "closed")
+# A span of points. `noise` is the deviation of the pixel noise over the contrast. `blur` is
+# roughly the deviation of the edge's blur, in px, beyond that of a sharp photograph.
+CHAIN = _record("noise blur", "start stop", "closed")
 
 # A span of points that is one line or one arc, from (x0, y0) to (x1, y1). A line passes through
 # (x, y) along (dx, dy). An arc's ellipse has its centre at (x, y) and its major axis along

@@ -7,7 +7,7 @@ import numpy as np
 from camgui.corners.geometry import length_of, place_ends
 from camgui.corners.grey import brightness
 from camgui.corners.step_fit import NOISY, SHARPEST, best_step, expected_step, search_width
-from camgui.jit import helper
+from camgui.jit import bare_helper, helper
 
 # Pixels count from `margin` px inside a line's end, along the unit vector (x, y).
 Limit = tuple[float, float, float]
@@ -27,32 +27,33 @@ def refine_lines(
         if not (s.arc or s.fitted):
             head, tail = free_end(s, 1.0), free_end(s, -1.0)
             if k > 0 or chain.closed:
-                head = _corner_end(s, stretches[k - 1], 1.0)
+                head = _corner_end(s, stretches[k - 1], 1.0, chain.blur)
             if k + 1 < count or chain.closed:
-                tail = _corner_end(s, stretches[(k + 1) % count], -1.0)
+                tail = _corner_end(s, stretches[(k + 1) % count], -1.0, chain.blur)
             refine_line(pixels, points, s, chain.noise, head, tail, rough)
     place_ends(points, chain, stretches)
 
 
-@helper
+@bare_helper
 def free_end(s: np.record, inwards: float) -> Limit:
     return inwards * s.dx, inwards * s.dy, 1.5
 
 
-@helper
-def _corner_end(s: np.record, other: np.record, inwards: float) -> Limit:
+@bare_helper
+def _corner_end(s: np.record, other: np.record, inwards: float, blur: float) -> Limit:
     """Keep to this side of a blunt corner's bisector, and clear of a sharp corner's other arm."""
     if other.arc:
         return free_end(s, inwards)
+    blur = min(2 * blur, length_of(s) / 10)
     if s.dx * other.dx + s.dy * other.dy > 0:
         x, y = s.dx + other.dx, s.dy + other.dy
         scale = inwards / math.sqrt(x * x + y * y)
-        return x * scale, y * scale, 0.3
+        return x * scale, y * scale, 0.3 + blur
     sine = s.dx * other.dy - s.dy * other.dx
     if abs(sine) < 0.2:
         return free_end(s, inwards)
     sign = inwards if sine > 0 else -inwards
-    return sign * other.dy, -sign * other.dx, 0.6
+    return sign * other.dy, -sign * other.dx, 0.6 + blur
 
 
 @helper

@@ -9,7 +9,7 @@ import math
 
 import numpy as np
 
-from camgui.jit import helper
+from camgui.jit import bare_helper, helper
 
 SHARPEST = 0.7  # px: half the width of the smooth step that matches an area-sampled edge
 NOISY = 0.3  # from this relative noise up, the likelihood has several peaks
@@ -18,13 +18,13 @@ _PLACES = 25  # tried for each end of a line
 _SECTIONS = 12
 
 
-@helper
+@bare_helper
 def _step(distance: float) -> float:
     d = min(max(distance, -1.0), 1.0)
     return d * (0.75 - 0.25 * d * d)
 
 
-@helper
+@bare_helper
 def best_step(band: np.ndarray, half: float, width: float) -> tuple[float, float]:
     """The least-squares fit by Gauss-Newton, narrowing the step from `width` as it closes in."""
     shift = tilt = 0.0
@@ -51,7 +51,7 @@ def best_step(band: np.ndarray, half: float, width: float) -> tuple[float, float
     return shift, tilt
 
 
-@helper
+@bare_helper
 def search_width(noise: float) -> float:
     """How far `expected_step` moves each end of a line, in px."""
     return min(4 * noise * max(noise, 0.8), 6.0)

@@ -6,7 +6,7 @@ import numpy as np
 
 from camgui.corners.geometry import tangent
 from camgui.corners.grey import grey_at
-from camgui.jit import bare_helper, helper
+from camgui.jit import bare_helper
 
 FAINTEST = 0.04  # of the image's range
 _FAINTEST_IN_NOISE = 0.12
@@ -14,6 +14,7 @@ BOLD = 0.3  # a step this high shows in any texture
 _SHARPNESS = 3.0  # an edge's step, over the change in as many pixels beside it
 _EVENNESS = 2.0  # its step, over the step's deviation along it
 _HALO = 2.5  # an edge beside one this much higher is its halo
+LEAST_WEIGHT = 1.6  # step times length: a faint edge must be long to be seen
 _SAMPLES = 24
 
 
@@ -23,9 +24,9 @@ def faintest_beside(texture: float) -> float:
     return min(max(FAINTEST, 5 * texture), _FAINTEST_IN_NOISE)
 
 
-@helper
+@bare_helper
 def is_edge(pixels: np.ndarray, points: np.ndarray, chain: np.record, s: np.record) -> bool:
-    size = s.stop - s.start
+    size, scale = s.stop - s.start, 1 + chain.blur / 2
     count = min(size - 2, _SAMPLES + int(100 * chain.noise * chain.noise))
     narrow = wide = shares = squares = above = below = expected = 0.0
     for k in range(count):
@@ -34,16 +35,15 @@ def is_edge(pixels: np.ndarray, points: np.ndarray, chain: np.record, s: np.reco
         point = points[near]
         x, y = s.x0 + share * (s.x1 - s.x0), s.y0 + share * (s.y1 - s.y0)
         x, y, dx, dy = tangent(points, s, near, point.x if s.arc else x, point.y if s.arc else y)
-        bright, dark = (
-            grey_at(pixels, x + 2.5 * dy, y - 2.5 * dx),
-            grey_at(pixels, x - 2.5 * dy, y + 2.5 * dx),
-        )
-        step = grey_at(pixels, x + dy, y - dx) - grey_at(pixels, x - dy, y + dx)
+        nx, ny = dy * scale, -dx * scale
+        bright = grey_at(pixels, x + 2.5 * nx, y + 2.5 * ny)
+        dark = grey_at(pixels, x - 2.5 * nx, y - 2.5 * ny)
+        step = grey_at(pixels, x + nx, y + ny) - grey_at(pixels, x - nx, y - ny)
         narrow, wide = narrow + step, wide + bright - dark
-        step /= point.bright - point.dark
+        step = min(step / (point.bright - point.dark), 1.2 + 3 * chain.noise)
         shares, squares = shares + step, squares + step * step
-        above += grey_at(pixels, x + 6 * dy, y - 6 * dx) - bright
-        below += dark - grey_at(pixels, x - 6 * dy, y + 6 * dx)
+        above += grey_at(pixels, x + 6 * nx, y + 6 * ny) - bright
+        below += dark - grey_at(pixels, x - 6 * nx, y - 6 * ny)
         expected += point.bright - point.dark
     step, shares = max(narrow, wide) / count, shares / count
     noise = chain.noise * expected / count
@@ -56,4 +56,5 @@ def is_edge(pixels: np.ndarray, points: np.ndarray, chain: np.record, s: np.reco
         step += chance
     sharpness = _SHARPNESS / 2 if step > BOLD else _SHARPNESS
     even = shares + 4 * chain.noise / math.sqrt(count) > _EVENNESS * unevenness
-    return even and step > max(faintest_beside(noise), sharpness * ramp, beside / _HALO)
+    faintest = max(faintest_beside(noise), LEAST_WEIGHT / size)
+    return even and step > max(faintest, sharpness * ramp, beside / _HALO)

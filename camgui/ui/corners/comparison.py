@@ -1,9 +1,10 @@
 """Harris and SUSAN beside CAM, on linked views."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Generator
 from typing import TYPE_CHECKING
 
 import numpy as np
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from camgui.lab.experiments import DETECTOR_COLOURS
@@ -89,50 +90,43 @@ class PeerView:
         self.scoreboard.set_corners(xy, scene_of(self._document))
 
 
-class Comparison:
-    """The peers' views, with a row of scoreboards above the canvases and of sliders below."""
+class Comparison(QWidget):
+    """A column under each canvas: CAM's scoreboard, and each peer's with its sliders."""
 
     def __init__(self, window: "Window", scoreboard: Scoreboard) -> None:
-        self.shown = False
+        super().__init__()
         self.views = [PeerView(window, peer) for peer in PEERS]
-        self.header = _columns([scoreboard], *([view.scoreboard] for view in self.views))
-        self.footer = _columns(
-            [note("CAM needs no other setting: t_c = −50 suits every level of noise.")],
-            *([view.threshold, view.smoothing] for view in self.views),
-        )
-        self.set_shown(False)
+        self._remark = note("CAM needs no tuning: t_c = −50 suits every level of noise.")
+        self._remark.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._row = QHBoxLayout(self)
+        self._row.setContentsMargins(0, 0, 0, 0)
+        self._row.setSpacing(2)
+        self._add_column(scoreboard, self._remark)
+        self._for_peers = [self._remark, *(view.canvas for view in self.views)] + [
+            self._add_column(view.scoreboard, view.threshold, view.smoothing) for view in self.views
+        ]
 
     def set_shown(self, shown: bool) -> None:
-        self.shown = shown
-        self.footer.setVisible(shown)
-        for view in self.views:
-            view.canvas.setVisible(shown)
-            view.scoreboard.parentWidget().setVisible(shown)  # type: ignore[union-attr]
-        self.update()
-
-    def update(self) -> None:
+        """Show or hide the peers, and find their corners afresh."""
+        for widget in self._for_peers:
+            widget.setVisible(shown)
         for view in self.views:
             view.clear()
-            if self.shown:
+            if shown:
                 view.update()
 
     def tune(self) -> None:
         for view in self.views:
             view.tune()
 
-
-def _columns(*columns: Sequence[QWidget]) -> QWidget:
-    """Columns of equal width, which so line up with the canvases."""
-    whole = QWidget()
-    row = QHBoxLayout(whole)
-    row.setContentsMargins(0, 0, 0, 0)
-    row.setSpacing(2)
-    for widgets in columns:
+    def _add_column(self, *widgets: QWidget) -> QWidget:
+        """Columns are of equal width, and so line up with the canvases."""
         holder = QWidget()
         holder.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         column = QVBoxLayout(holder)
-        column.setContentsMargins(10, 2, 10, 4)
+        column.setContentsMargins(12, 2, 12, 6)
         for widget in widgets:
             column.addWidget(widget)
-        row.addWidget(holder, 1)
-    return whole
+        column.addStretch()
+        self._row.addWidget(holder, 1)
+        return holder

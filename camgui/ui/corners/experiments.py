@@ -34,14 +34,21 @@ class ExperimentsDialog(QDialog):
         self.setWindowTitle("The paper's experiments")
         self.resize(1040, 600)
         self.tabs = QTabWidget()
+        self.tabs.setDocumentMode(True)
         self._pages: dict[int, QVBoxLayout] = {}
         for figure, title in FIGURES.items():
             page = QWidget()
             self._pages[figure] = QVBoxLayout(page)
             waiting = label("Still to come…", "note")
             waiting.setAlignment(Qt.AlignmentFlag.AlignCenter)
-            self._pages[figure].addWidget(waiting)
+            self._pages[figure].addWidget(waiting, 1)
             self.tabs.addTab(page, f"{figure}: {title}")
+        self._pages[11].addWidget(
+            note(
+                "The paper reports, on one scene with its corners at whole pixels: "
+                "CAM 88% and 0.47 px, Harris 64% and 1.2 px, SUSAN 73.1% and 0.48 px."
+            )
+        )
         self.progress = QProgressBar()
         self.status = label(role="note")
         self.save = QPushButton("Save tables and plots…", autoDefault=False)
@@ -113,7 +120,7 @@ class ExperimentsDialog(QDialog):
         self.results[step.figure] = step
         page = self._pages[step.figure]
         page.itemAt(0).widget().hide()  # type: ignore[union-attr]
-        page.addWidget(figure_widget(step))
+        page.insertWidget(0, figure_widget(step), 1)
         self.save.setEnabled(True)
 
     def _finish(self, _: None) -> None:

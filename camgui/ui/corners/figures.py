@@ -3,6 +3,7 @@
 import math
 
 import pyqtgraph as pg
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
 from camgui.lab.experiments import COLUMNS, Result
@@ -18,13 +19,16 @@ def _table(result: Result) -> QTableWidget:
     table = QTableWidget(len(result.rows), len(COLUMNS))
     table.setHorizontalHeaderLabels(list(COLUMNS.values()))
     table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+    table.horizontalHeader().setMinimumSectionSize(64)
     table.verticalHeader().hide()
     table.verticalHeader().setDefaultSectionSize(56)
     table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
     table.horizontalHeader().setStretchLastSection(True)
     for r, row in enumerate(result.cells()):
         for c, text in enumerate(row):
-            table.setItem(r, c, QTableWidgetItem(text))
+            cell = QTableWidgetItem(text)
+            cell.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
+            table.setItem(r, c, cell)
     return table
 
 
@@ -34,7 +38,9 @@ def _plot(plot: Plot) -> pg.GraphicsLayoutWidget:
         top = max(y for panel in row for curve in panel.curves for y in curve.y if math.isfinite(y))
         for c, panel in enumerate(row):
             item = widget.addPlot(r, c, enableMenu=False)
-            if r == 0:
+            if r == 0 and len(panel.curves) == 1:
+                item.setTitle(panel.curves[0].name, color=panel.curves[0].colour, size="12pt")
+            elif r == 0:
                 item.addLegend(offset=(10, -10), labelTextColor=theme.TEXT, brush=theme.PANEL)
             if r == len(plot.rows) - 1:
                 item.setLabel("bottom", panel.x_label)

@@ -40,8 +40,7 @@ class CornersMode(Mode):
         self.experiments: ExperimentsDialog | None = None
         self._pointer: Point | None = None
         self._tuned = False
-        window.stage.add_above(self.comparison.header)
-        self.footer.addWidget(self.comparison.footer)
+        self.footer.addWidget(self.comparison)
         self._add_detector()
         self._add_scene()
         self._add_comparison()
@@ -165,7 +164,7 @@ class CornersMode(Mode):
     def _lay_out_views(self) -> None:
         comparing, scored = self.compare.isChecked(), scene_of(self.document) is not None
         self.comparison.set_shown(self.active and comparing)
-        self.comparison.header.setVisible(self.active and (comparing or scored))
+        self.comparison.setVisible(comparing or scored)
         self.tune.setEnabled(comparing and scored)
 
     def _follow_frame(self) -> None:
