@@ -45,8 +45,8 @@ def adjacency(runs: Runs, count: int) -> Graph:
     """Which pieces touch, and along how many cell edges."""
     # Connected pieces in a plane have fewer than three borders each.
     graph = new_graph(3 * count)
-    borders = _adjacency(runs, graph)
-    return graph._replace(ends=graph.ends[:borders], length=graph.length[:borders])
+    _adjacency(runs, graph)
+    return graph
 
 
 @bare_kernel
@@ -105,19 +105,17 @@ def _tally(grid: Grid, runs: Runs, model: Model, table: np.ndarray) -> None:
 
 
 @bare_kernel
-def _adjacency(runs: Runs, graph: Graph) -> int:
+def _adjacency(runs: Runs, graph: Graph) -> None:
     piece, first = runs.piece, runs.first_in_row
     columns = runs.start[first[1]]
-    borders = 0
     for row in range(len(first) - 1):
         for run in range(first[row], first[row + 1] - 1):
-            borders = add_border(graph, borders, piece[run], piece[run + 1], 1)
+            add_border(graph, piece[run], piece[run + 1], 1)
         if row:
             upper, lower, position = first[row - 1], first[row], row * columns
             while lower < first[row + 1]:
                 a, b = piece[np.uint32(upper)], piece[np.uint32(lower)]
                 upper, lower, end = _step(runs, upper, lower, columns)
                 if a != b:
-                    borders = add_border(graph, borders, a, b, end - position)
+                    add_border(graph, a, b, end - position)
                 position = end
-    return borders

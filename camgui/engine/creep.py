@@ -1,18 +1,44 @@
 """Creep: border cells cross to the neighbouring piece that explains them better."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from camgui.engine.cells import Grid, cell_area
-from camgui.engine.statistics import T_C, Model
+from camgui.engine.statistics import Model, n_star
 from camgui.jit import bare_helper, bare_kernel
 
-# What a cell's ties to a neighbour are worth, in nats. They pay for the search, and with the
+FINEST = 16
+"""A border creeps on cells down to N* / FINEST in area: with ties, that is where it settles."""
+
+# What a cell's ties to its neighbours are worth, in nats. They pay for the search, and with the
 # diagonals counted a border costs nearly the same in every direction.
-_SIDE_TIE = 0.6
-_DIAGONAL_TIE = _SIDE_TIE * 0.7
-_CUT = 5
-_MOST_PASSES = 24
-_FINE = 4
+_SIDE_TIE = 0.9
+_DIAGONAL_TIE = 0.63
+# To cut a piece makes a new one, which takes evidence; to cut a straight line takes more.
+_CUT = 5.0
+_LINE = 8.0
+_MOST_SWEEPS = 24
+_PULL, _HOLD = range(2)
+
+Ring = tuple[int, int, int, int, int, int, int, int]
+
+
+class _WorkLists(NamedTuple):
+    """Cells to visit as (row, column), in two lists that swap; which are listed; what changed."""
+
+    cells: np.ndarray
+    listed: np.ndarray
+    changed: np.ndarray
+
+
+def creep(grid: Grid, model: Model, table: np.ndarray) -> None:
+    """Move border cells until none wants to. Changes `grid.labels` and `table` in place."""
+    listed = np.empty(grid.labels.shape, np.uint8)
+    _mark_border_cells(grid.labels, listed)
+    room = min(listed.size, np.count_nonzero(listed) + 4096) + 8
+    work = _WorkLists(np.empty((2, room, 2), np.uint32), listed, np.zeros(len(table), bool))
+    _creep(grid, model, table, work, _TIES)
 
 
 def _tie_tables() -> np.ndarray:
@@ -21,22 +47,12 @@ def _tie_tables() -> np.ndarray:
     sides, diagonals = ring[:, 0::2], ring[:, 1::2]
     pull = _SIDE_TIE * sides.sum(1) + _DIAGONAL_TIE * diagonals.sum(1)
     arms = sides.sum(1) - (sides & diagonals & np.roll(sides, -1, 1)).sum(1)
-    # To cut a piece makes a new one, which takes evidence. This keeps thin lines whole.
-    return np.stack([pull, pull + _CUT * (arms > 1)])
+    hold = pull + _CUT * (arms > 1) + 1e-6
+    hold[[0b00010001, 0b01000100]] += _LINE
+    return np.stack([pull, hold])
 
 
 _TIES = _tie_tables()
-
-
-def creep(grid: Grid, model: Model, table: np.ndarray) -> None:
-    """Move border cells until none wants to. Changes `grid.labels` and `table` in place."""
-    size = grid.labels.size
-    queued = np.empty(size, np.uint8)
-    _mark_border_cells(grid.labels, queued.reshape(grid.labels.shape))
-    first = np.flatnonzero(queued.view(bool))
-    work = np.empty((2, min(size, 2 * len(first) + 1024) + 8), np.uint32)
-    work[0, : len(first)] = first
-    _creep(grid, model, table, work, len(first), queued, np.zeros(len(table), np.uint8), _TIES)
 
 
 @bare_kernel
@@ -55,79 +71,70 @@ def _mark_border_cells(labels: np.ndarray, marks: np.ndarray) -> None:
 
 
 @bare_helper
-def _bits(ring: tuple[int, ...], piece: int) -> np.uint32:
+def _bits(ring: Ring, piece: int) -> np.uint32:
     low = (ring[0] == piece) | (ring[1] == piece) << 1 | (ring[2] == piece) << 2
     middle = (ring[3] == piece) << 3 | (ring[4] == piece) << 4 | (ring[5] == piece) << 5
     return np.uint32(low | middle | (ring[6] == piece) << 6 | (ring[7] == piece) << 7)
 
 
+@bare_helper
+def _rival(ring: Ring, own: int, tried: int) -> int:
+    """A piece beside the cell that is neither of those given, or else `own`. No branches."""
+    rival = ring[6] if (ring[6] != own) & (ring[6] != tried) else own
+    rival = ring[4] if (ring[4] != own) & (ring[4] != tried) else rival
+    rival = ring[2] if (ring[2] != own) & (ring[2] != tried) else rival
+    return ring[0] if (ring[0] != own) & (ring[0] != tried) else rival
+
+
 @bare_kernel
-def _creep(
-    grid: Grid,
-    model: Model,
-    table: np.ndarray,
-    work: np.ndarray,
-    waiting: int,
-    queued: np.ndarray,
-    changed: np.ndarray,
-    ties: np.ndarray,
-) -> None:
-    labels = grid.labels
+def _creep(grid: Grid, model: Model, table: np.ndarray, work: _WorkLists, ties: np.ndarray) -> None:
+    labels, listed = grid.labels, work.listed
     rows, columns = labels.shape
-    # A border is refined only while the cells that these came from are larger than its N*.
-    least_divergence = -T_C / (_FINE * grid.side**2)
-    room = work.shape[1] - 8
-    at = np.uint32
-    for sweep in range(_MOST_PASSES):
-        current, upcoming, coming = work[sweep % 2], work[1 - sweep % 2], 0
+    room = work.cells.shape[1] - 8
+    at = np.uint32  # An unsigned index needs no test for wrapping.
+    waiting, first = 0, work.cells[0]
+    for row in range(rows):
+        for column in range(columns):
+            first[at(waiting), 0], first[at(waiting), 1] = row, column
+            waiting += listed[row, column]
+    for sweep in range(_MOST_SWEEPS):
+        current, upcoming, coming = work.cells[sweep % 2], work.cells[1 - sweep % 2], 0
         for i in range(waiting):
-            cell = current[i]
-            queued[cell] = 0
-            y = at(cell // at(columns))
-            x = at(cell - y * at(columns))
-            up, down = at(max(y - 1, 0)), at(min(y + 1, rows - 1))
-            left, right = at(max(x - 1, 0)), at(min(x + 1, columns - 1))
-            north, east, south, west = (
-                labels[up, x],
-                labels[y, right],
-                labels[down, x],
-                labels[y, left],
-            )
+            y, x = current[i, 0], current[i, 1]
+            listed[y, x] = 0
+            up, down = at(y - (y > 0)), at(min(y + 1, rows - 1))
+            left, right = at(x - (x > 0)), at(min(x + 1, columns - 1))
             ring = (
-                *(north, labels[up, right], east, labels[down, right]),
-                *(south, labels[down, left], west, labels[up, left]),
+                *(labels[up, x], labels[up, right], labels[y, right], labels[down, right]),
+                *(labels[down, x], labels[down, left], labels[y, left], labels[up, left]),
             )
             own = best = labels[y, x]
-            area = cell_area(grid, y, x)
-            most = ties[1, _bits(ring, own)] + 1e-6
-            tried = own
+            cell, area = y * columns + x, cell_area(grid, y, x)
+            most = ties[_HOLD, _bits(ring, own)]
+            rival = _rival(ring, own, own)
             for _ in range(2):
-                rival = own
-                for neighbour in (west, south, east, north):
-                    rival = neighbour if (neighbour != own) & (neighbour != tried) else rival
+                gain = area * model.preference(table, cell, own, rival)
+                gain += ties[_PULL, _bits(ring, rival)]
+                if gain > most and n_star(model, table, own, rival) < FINEST * grid.side**2:
+                    best, most = rival, gain
+                rival = _rival(ring, own, rival)
                 if rival == own:
                     break
-                tried = rival
-                gain = (
-                    area * model.preference(table, cell, own, rival) + ties[0, _bits(ring, rival)]
-                )
-                if gain > most and model.divergence(table, own, rival) > least_divergence:
-                    best, most = rival, gain
             if best == own:
                 continue
             labels[y, x] = best
             model.add(table, own, cell, cell + 1, -area)
             model.add(table, best, cell, cell + 1, area)
-            changed[own] = changed[best] = 1
-            for row, column in ((up, x), (y, right), (down, x), (y, left)):
-                near = at(row * columns + column)
-                fresh = (labels[row, column] != best) & (queued[near] == 0) & (coming < room)
-                upcoming[coming] = near
-                queued[near] |= fresh
+            work.changed[own] = work.changed[best] = True
+            for near_y, near_x in ((up, x), (y, right), (down, x), (y, left)):
+                fresh = (labels[near_y, near_x] != best) & (listed[near_y, near_x] == 0)
+                fresh &= coming < room
+                upcoming[at(coming), 0], upcoming[at(coming), 1] = near_y, near_x
+                listed[near_y, near_x] |= fresh
                 coming += fresh
-        for piece in range(len(changed)):
-            if changed[piece]:
-                changed[piece] = 0
+        for piece in range(len(table)):
+            if work.changed[piece]:
+                work.changed[piece] = False
                 model.fit(table, piece)
         waiting = coming
         if waiting == 0:

@@ -16,7 +16,9 @@ BOTH, MEANS, VARIANCES = range(3)
 _FLOOR = STEP**2 * 0.25
 # Tiny pieces borrow this many pixels' worth of the image's noise.
 _PRIOR_PIXELS = 2.0
-_SEP = 4
+# Means this far apart, squared and over the sum of the variances, make a clear step.
+_CLEAR_STEP = 4.0
+_SHARP_WEIGHT = 0.8
 
 Fit = tuple[float, float, float, float]
 """Mean, variance, its reciprocal and its logarithm."""
@@ -74,7 +76,7 @@ class Gaussian(NamedTuple):
 
     def divergence(self, table: np.ndarray, a: int, b: int) -> float:
         fit_a, fit_b = _rivals(self, table, a, b)
-        return self.weight * max(_divergence(fit_a, fit_b), _divergence(fit_b, fit_a))
+        return self.weight * _divergence(fit_a, fit_b)
 
     def preference(self, table: np.ndarray, cell: int, a: int, b: int) -> float:
         fit_a, fit_b = _rivals(self, table, a, b)
@@ -83,9 +85,10 @@ class Gaussian(NamedTuple):
         variances = fit_a[1] + fit_b[1]
         # Across a clear step the wider distribution would claim every blurred pixel, so the two
         # share a variance and the border settles half way up.
-        if (fit_a[0] - fit_b[0]) ** 2 > _SEP * variances:
-            return self.weight * (from_a - from_b) / variances
-        return 0.5 * self.weight * (from_a * fit_a[2] - from_b * fit_b[2] + fit_a[3] - fit_b[3])
+        shared = (from_a - from_b) / variances
+        own = 0.5 * (from_a * fit_a[2] - from_b * fit_b[2] + fit_a[3] - fit_b[3])
+        is_step = (fit_a[0] - fit_b[0]) ** 2 > _CLEAR_STEP * variances
+        return self.weight * (own + is_step * (shared - own))
 
     def misfit(self, table: np.ndarray, cell: int, area: float, piece: int) -> float:
         value, spread = _cell(self, cell)
@@ -100,15 +103,14 @@ class Gaussian(NamedTuple):
             shift, ratio = 0.0, ratio + shift
         return 0.5 * self.weight * area * (shift + ratio - 1 - _rough_log(ratio))
 
-    def between(self, table: np.ndarray, piece: int, a: int, b: int) -> bool:
-        level = table[piece, MEAN]
-        return (level - table[a, MEAN]) * (table[b, MEAN] - level) > 0
-
     def excess(self, table: np.ndarray, piece: int) -> float:
+        # Pixels that repeat their neighbours cannot hold lines a pixel wide.
+        if self.weight < _SHARP_WEIGHT:
+            return 0.0
         return 0.5 * self.weight * (table[piece, LOG_VARIANCE] - math.log(self.noise + _FLOOR))
 
-    def is_high(self, table: np.ndarray, cell: int, piece: int) -> bool:
-        return self.mean[cell] > table[piece, MEAN]
+    def lean(self, table: np.ndarray, cell: int, piece: int) -> float:
+        return self.mean[cell] - table[piece, MEAN]
 
 
 def gaussian_model(values: np.ndarray, differ: int = BOTH, bayesian: bool = False) -> Gaussian:

@@ -8,21 +8,25 @@ from camgui.jit import bare_helper
 
 
 class Graph(NamedTuple):
-    """Each border's two pieces (the lower first) and length; `slots` finds a border by its ends."""
+    """The first `count[0]` borders: the two pieces of each, the lower first, and its length.
+
+    `slots` is a hash table that finds a border by its ends.
+    """
 
     ends: np.ndarray
     length: np.ndarray
+    count: np.ndarray
     slots: np.ndarray
 
 
 def new_graph(room: int) -> Graph:
     slots = np.full(1 << (2 * room).bit_length(), -1, np.int32)
-    return Graph(np.empty((room, 2), np.int32), np.empty(room, np.int32), slots)
+    return Graph(np.empty((room, 2), np.int32), np.empty(room, np.int32), np.zeros(1, int), slots)
 
 
 @bare_helper
-def add_border(graph: Graph, count: int, a: int, b: int, length: int) -> int:
-    """Lengthen the border of two pieces, or append it. Returns the new count of borders."""
+def add_border(graph: Graph, a: int, b: int, length: int) -> None:
+    """Lengthen the border of two pieces, or append it."""
     low, high = min(a, b), max(a, b)
     mask = len(graph.slots) - 1
     # Nearby pieces have nearby numbers, and so nearby slots: large images stay in cache.
@@ -30,15 +34,28 @@ def add_border(graph: Graph, count: int, a: int, b: int, length: int) -> int:
     while True:
         border = graph.slots[np.uint32(slot)]
         if border < 0:
-            graph.slots[slot] = count
-            graph.ends[count, 0], graph.ends[count, 1] = low, high
-            graph.length[count] = length
-            return count + 1
+            graph.slots[slot] = graph.count[0]
+            _append(graph, low, high, length)
+            return
         at = np.uint32(border)
         if (graph.ends[at, 0] == low) & (graph.ends[at, 1] == high):
             graph.length[at] += length
-            return count
-        slot = (slot + 1 + (low & 1022) * 2) & mask
+            return
+        slot = (slot + 2 * low + 1) & mask
+
+
+@bare_helper
+def contract(graph: Graph, parent: np.ndarray, changed: np.ndarray) -> None:
+    """Bring the borders up to date with the joins in `parent`, which made the `changed` pieces."""
+    for slot in range(len(graph.slots)):
+        graph.slots[slot] = -1
+    count, graph.count[0] = graph.count[0], 0
+    for border in range(count):
+        a, b = find(parent, graph.ends[border, 0]), find(parent, graph.ends[border, 1])
+        if not changed[a] | changed[b]:
+            _append(graph, a, b, graph.length[border])
+        elif a != b:
+            add_border(graph, a, b, graph.length[border])
 
 
 @bare_helper
@@ -48,3 +65,10 @@ def find(parent: np.ndarray, item: int) -> int:
         parent[at] = parent[np.uint32(parent[at])]
         at = np.uint32(parent[at])
     return np.int64(at)
+
+
+@bare_helper
+def _append(graph: Graph, low: int, high: int, length: int) -> None:
+    at = np.uint32(graph.count[0])
+    graph.ends[at, 0], graph.ends[at, 1], graph.length[at] = low, high, length
+    graph.count[0] += 1

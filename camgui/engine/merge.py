@@ -1,130 +1,99 @@
 """Merge: borders that the evidence does not support go, the weakest first."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
-from camgui.engine.graph import Graph, add_border, find
+from camgui.engine.creep import FINEST
+from camgui.engine.graph import Graph, contract, find
 from camgui.engine.statistics import T_C, Model, n_star
 from camgui.jit import bare_helper, bare_kernel
 
 EDGE_CHARGE = 0.6
 """Creeping searches for differences, so each cell edge of a border must bring this many nats."""
-_MAXSIDE = 1e9
+
+# Creeping can strand an outlying pixel or two, which smashing would have charged for.
+_SPECK_CHARGE = 12.0
+# Weak borders are ranked in bins, which needs no sort.
+_BINS = 64
 
 
-class Merger:
-    """The pieces of one grid as they join. Only borders of pieces that changed are judged again."""
+class Merger(NamedTuple):
+    """The pieces of one grid as they join."""
 
-    def __init__(self, model: Model, table: np.ndarray, graph: Graph, side: int) -> None:
-        self.model, self.table, self.graph, self.side = model, table, graph, side
-        self.parent = np.arange(len(table), dtype=np.int32)
-        self.changed = np.ones(len(table), bool)
+    model: Model
+    table: np.ndarray
+    graph: Graph
+    side: int
+    parent: np.ndarray
+    changed: np.ndarray
 
-    def merge(self) -> None:
-        """Join pieces until every border that is left is supported."""
-        while True:
-            margins = np.empty(len(self.graph.length), np.float32)
-            _judge(self.model, self.table, self.graph, self.side, self.changed, margins)
-            weak = np.flatnonzero(margins < 0)
-            self.changed[:] = False
-            if not len(weak):
-                return
-            weak = weak[np.argsort(margins[weak], kind="stable")]
-            _join_weak(
-                self.model, self.table, self.graph, self.side, weak, self.parent, self.changed
-            )
-            self.contract()
 
-    def contract(self) -> None:
-        """Bring the borders up to date with the joins made."""
-        graph = self.graph
-        count = _contract(graph, self.parent)
-        self.graph = graph._replace(ends=graph.ends[:count], length=graph.length[:count])
+def new_merger(model: Model, table: np.ndarray, graph: Graph, side: int) -> Merger:
+    count = len(table)
+    return Merger(model, table, graph, side, np.arange(count, dtype=np.int32), np.ones(count, bool))
 
-    def finish(self) -> tuple[np.ndarray, np.ndarray]:
-        """Each original piece's new number, and the table under those numbers."""
-        names = np.empty_like(self.parent)
-        count = _renumber(self.parent, self.table, names)
-        return names, self.table[:count]
+
+def merge(merger: Merger) -> None:
+    """Join pieces until every border that is left is supported."""
+    _merge(merger, np.empty(_BINS, np.int32), np.empty_like(merger.graph.length))
+
+
+def survivors(merger: Merger) -> tuple[np.ndarray, np.ndarray]:
+    """Each original piece's new number, and the table under those numbers."""
+    is_root = merger.parent == np.arange(len(merger.parent))
+    roots = merger.parent
+    while not is_root[roots].all():
+        roots = roots[roots]
+    return (np.cumsum(is_root, dtype=np.int32) - 1)[roots], merger.table[is_root]
 
 
 @bare_helper
 def margin(model: Model, table: np.ndarray, a: int, b: int, length: int, side: int) -> float:
     """The evidence for a border of `length` cell edges, less what it needs. Negative merges."""
-    # A border that stopped creeping at its N* searched only among cells of that size.
-    searched = max(1.0, min(_MAXSIDE, math.sqrt(n_star(model, table, a, b)) / 2) / side)
-    return T_C - model.delta(table, a, b) - EDGE_CHARGE * length / searched
+    # A border that stopped creeping at its N* searched only among cells of that scale.
+    searched = max(1.0, math.sqrt(2 * n_star(model, table, a, b) / FINEST) / side)
+    speck = _SPECK_CHARGE / min(table[a, 0], table[b, 0])
+    return T_C - model.delta(table, a, b) - EDGE_CHARGE * length / searched - speck
 
 
 @bare_helper
-def join(model: Model, table: np.ndarray, parent: np.ndarray, a: int, b: int) -> int:
-    kept, gone = min(a, b), max(a, b)
-    parent[gone] = kept
+def join(merger: Merger, a: int, b: int) -> None:
+    kept, gone, table = min(a, b), max(a, b), merger.table
+    merger.parent[gone] = kept
+    merger.changed[kept] = True
     for column in range(table.shape[1]):
         table[kept, column] += table[gone, column]
-    model.fit(table, kept)
-    return kept
+    merger.model.fit(table, kept)
 
 
 @bare_kernel
-def _judge(
-    model: Model,
-    table: np.ndarray,
-    graph: Graph,
-    side: int,
-    changed: np.ndarray,
-    margins: np.ndarray,
-) -> None:
-    for border in range(len(margins)):
-        a, b = graph.ends[border, 0], graph.ends[border, 1]
-        margins[border] = 0
-        if changed[a] | changed[b]:
-            margins[border] = margin(
-                model, table, np.int64(a), np.int64(b), graph.length[border], side
-            )
-
-
-@bare_kernel
-def _join_weak(
-    model: Model,
-    table: np.ndarray,
-    graph: Graph,
-    side: int,
-    weak: np.ndarray,
-    parent: np.ndarray,
-    changed: np.ndarray,
-) -> None:
-    for border in weak:
-        a, b = find(parent, graph.ends[border, 0]), find(parent, graph.ends[border, 1])
-        if a == b:
-            continue
-        grown = changed[a] | changed[b]
-        if not grown or margin(model, table, a, b, graph.length[border], side) < 0:
-            changed[join(model, table, parent, a, b)] = True
-
-
-@bare_kernel
-def _contract(graph: Graph, parent: np.ndarray) -> int:
-    for slot in range(len(graph.slots)):
-        graph.slots[slot] = -1
-    count = 0
-    for border in range(len(graph.length)):
-        a, b = find(parent, graph.ends[border, 0]), find(parent, graph.ends[border, 1])
-        if a != b:
-            count = add_border(graph, count, a, b, graph.length[border])
-    return count
-
-
-@bare_kernel
-def _renumber(parent: np.ndarray, table: np.ndarray, names: np.ndarray) -> int:
-    count = 0
-    for piece in range(len(parent)):
-        if parent[piece] == piece:
-            names[piece] = count
-            for column in range(table.shape[1]):
-                table[count, column] = table[piece, column]
-            count += 1
-        else:
-            names[piece] = names[parent[piece]]
-    return count
+def _merge(merger: Merger, first_in_bin: np.ndarray, next_in_bin: np.ndarray) -> None:
+    """Work in rounds. Each judges again only the borders of the pieces that the last changed."""
+    model, table, graph, side, parent, changed = merger
+    joined = True
+    while joined:
+        contract(graph, parent, changed)
+        for rank in range(_BINS):
+            first_in_bin[rank] = -1
+        for border in range(graph.count[0]):
+            a, b = np.int64(graph.ends[border, 0]), np.int64(graph.ends[border, 1])
+            if changed[a] | changed[b]:
+                spare = margin(model, table, a, b, graph.length[border], side)
+                if spare < 0:
+                    rank = int(_BINS / (1 - spare / 8)) % _BINS
+                    next_in_bin[border], first_in_bin[rank] = first_in_bin[rank], border
+        for piece in range(len(changed)):
+            changed[piece] = False
+        joined = False
+        for rank in range(_BINS):
+            border = first_in_bin[rank]
+            while border >= 0:
+                a, b = find(parent, graph.ends[border, 0]), find(parent, graph.ends[border, 1])
+                if a != b:
+                    grown = changed[a] | changed[b]
+                    if not grown or margin(model, table, a, b, graph.length[border], side) < 0:
+                        join(merger, a, b)
+                        joined = True
+                border = next_in_bin[border]

@@ -3,6 +3,7 @@
 import numpy as np
 
 from camgui.engine import gaussian
+from camgui.engine.colour import colour_model
 from camgui.engine.jigsaw import MODELS, brightness_of
 from camgui.engine.noise import standardise
 from camgui.engine.statistics import Model
@@ -22,6 +23,8 @@ def pixel_model(pixels: np.ndarray, name: str) -> Model:
         )
     if pixels.dtype.kind == "f" and not np.isfinite(pixels).all():
         raise CamguiError("The image holds NaN or infinity: replace them with numbers first.")
+    if name == "colour":
+        return colour_model(standardise(np.atleast_3d(pixels)))
     paradigm, _, differ = name.partition("-")
     values = standardise(brightness_of(pixels))
     return gaussian.gaussian_model(values, _DIFFER[differ], paradigm == "bayesian")

@@ -10,8 +10,9 @@ STEP = 16
 """One quantisation step, in the units that the engine works in."""
 
 _BLOCK = 8
-_BLOCKS_ACROSS = 24
-_TEMPER = 1.0
+_BLOCKS_ACROSS = 20
+# Gives white noise a weight of 1 and ultrasound about 0.4.
+_TEMPER = 0.8
 
 
 class Noise(NamedTuple):
@@ -28,12 +29,15 @@ def standardise(pixels: np.ndarray) -> np.ndarray:
     if low == high:
         return np.zeros(pixels.shape, np.float32)
     values = np.subtract(pixels, low, dtype=exact, order="C")
-    sample = values.ravel()[:: values.size // 4096 | 1]
-    gaps = np.diff(np.unique(sample))
+    gaps = np.diff(np.sort(values.ravel()[:: values.size // 4096 | 1]))
     # An image of a few levels is a drawing, not a coarsely quantised measurement.
-    step = float(np.clip(gaps.min(initial=np.inf), (high - low) / 2**16, (high - low) / 32))
+    step = float(
+        np.clip(gaps[gaps > 0].min(initial=np.inf), (high - low) / 2**16, (high - low) / 32)
+    )
     values *= STEP / step
-    return np.rint(values, out=values).astype(np.float32, copy=False)
+    if pixels.dtype.kind == "f" or step != 1:
+        np.rint(values, out=values)
+    return values.astype(np.float32, copy=False)
 
 
 def measure_noise(values: np.ndarray) -> Noise:
@@ -70,9 +74,12 @@ def _difference_squares(values: np.ndarray, squares: np.ndarray) -> None:
             for kind in range(4):
                 lag = 1 + kind // 2
                 down = lag * (kind % 2)
-                total = 0.0
+                total, differing = 0.0, 0
                 for y in range(top, top + rows):
                     here, there = values[y, left:], values[y + down, left + lag - down :]
                     for x in range(columns):
                         total += (here[x] - there[x]) ** 2
-                squares[kind, i, j] = total / max(rows * columns, 1)
+                        differing += here[x] != there[x]
+                # A block that is mostly flat holds an edge, not noise.
+                if 3 * differing > max(rows, 0) * columns > 0:
+                    squares[kind, i, j] = total / (rows * columns)

@@ -9,13 +9,16 @@ from camgui.engine import census
 from camgui.engine.cells import Grid, finer, grid_shape
 from camgui.engine.creep import creep
 from camgui.engine.jigsaw import Jigsaw, Operation, Step
-from camgui.engine.merge import Merger
+from camgui.engine.merge import merge, new_merger, survivors
 from camgui.engine.models import pixel_model
 from camgui.engine.slivers import absorb_slivers
 from camgui.engine.smash import smash_cells
 from camgui.engine.statistics import Model
+from camgui.engine.stripes import smash_stripes
 
-_SLIVER_SIDE = 2
+# Borders that moved less than this many pixels, on average, need not creep again.
+_SETTLED_SHIFT = 0.1
+_MOST_SETTLING = 3
 
 
 def segment(pixels: ArrayLike, model: str = "frequentist") -> Jigsaw:
@@ -59,23 +62,37 @@ def _operations(pixels: np.ndarray, name: str) -> Iterator[tuple[Operation, Grid
     while pyramid:
         smash_cells(grid, model, table)
         yield "smash", grid, 0
-        table = _merge(grid, model)
+        table, _ = _merge(grid, model)
         yield "merge", grid, 0
         grid, model = finer(grid), pyramid.pop()
         creep(grid, model, table)
         yield "creep", grid, 0
-    yield "merge", grid, len(_merge(grid, model))
+    table, unsettled = _merge(grid, model)
+    if smash_stripes(grid.labels, model, table):
+        yield "smash", grid, 0
+        table, unsettled = _merge(grid, model)[0], True
+    for _ in range(_MOST_SETTLING):
+        if not unsettled:
+            break
+        creep(grid, model, table)
+        yield "creep", grid, 0
+        table, unsettled = _merge(grid, model)
+    yield "merge", grid, len(table)
 
 
-def _merge(grid: Grid, model: Model) -> np.ndarray:
-    """Count the connected pieces, join all that should join, and return the table of the rest."""
+def _merge(grid: Grid, model: Model) -> tuple[np.ndarray, bool]:
+    """Count the connected pieces and join all that should join.
+
+    Returns the table of those left, and whether slivers moved the borders enough to creep again.
+    """
     runs = census.find_runs(grid.labels)
     count = census.connect(runs)
-    table = census.tally(grid, runs, count, model)
-    merger = Merger(model, table, census.adjacency(runs, count), grid.side)
-    merger.merge()
-    while grid.side <= _SLIVER_SIDE and absorb_slivers(merger):
-        merger.merge()
-    names, table = merger.finish()
+    graph = census.adjacency(runs, count)
+    merger = new_merger(model, census.tally(grid, runs, count, model), graph, grid.side)
+    merge(merger)
+    moved = absorb_slivers(merger)
+    if moved:
+        merge(merger)
+    names, table = survivors(merger)
     census.paint(runs, names, grid.labels.ravel())
-    return table
+    return table, moved > _SETTLED_SHIFT * graph.length[: graph.count[0]].sum()

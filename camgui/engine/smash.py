@@ -8,13 +8,14 @@ from camgui.engine.cells import Grid, cell_area
 from camgui.engine.statistics import T_C, Model
 from camgui.jit import bare_kernel
 
-_SCALES = 2
+# Among many cells some differ by chance, so the search is charged the logarithm of their count,
+# and this for searching at several scales.
+_SCALES_CHARGE = 1.5
 
 
 def smash_cells(grid: Grid, model: Model, table: np.ndarray) -> int:
     """Give each cell that differs from its piece a new label. Returns how many did."""
-    # Among many cells, at many scales, some differ by chance: the search is charged for.
-    needed = -T_C + math.log(grid.labels.size) + _SCALES
+    needed = -T_C + math.log(grid.labels.size) + _SCALES_CHARGE
     return _smash_cells(grid, model, table, needed)
 
 

@@ -42,7 +42,7 @@ class Model(Protocol):
         """The discriminability of two pieces."""
 
     def divergence(self, table: np.ndarray, a: int, b: int) -> float:
-        """The evidence that one pixel gives, on average, for its own piece of the two."""
+        """The evidence that a pixel of `a` gives, on average, for `a` against `b`."""
 
     def preference(self, table: np.ndarray, cell: int, a: int, b: int) -> float:
         """The evidence, a pixel, that a cell belongs to `b` and not to `a`."""
@@ -50,20 +50,24 @@ class Model(Protocol):
     def misfit(self, table: np.ndarray, cell: int, area: float, piece: int) -> float:
         """The evidence that a cell is not drawn from its piece's distribution."""
 
-    def between(self, table: np.ndarray, piece: int, a: int, b: int) -> bool:
-        """Whether a piece's level could be a mixture of those of `a` and `b`."""
-
     def excess(self, table: np.ndarray, piece: int) -> float:
         """The evidence, a pixel, to be gained if all but the image's noise were explained."""
 
-    def is_high(self, table: np.ndarray, cell: int, piece: int) -> bool:
-        """Which half of its piece's distribution a cell falls in."""
+    def lean(self, table: np.ndarray, cell: int, piece: int) -> float:
+        """How far a cell lies above, or below, the middle of its piece's distribution."""
 
 
 @bare_helper
 def n_star(model: Model, table: np.ndarray, a: int, b: int) -> float:
     """Equation 1 of the paper for large pieces: the least area that tells `a` from `b`."""
-    return -T_C / max(model.divergence(table, a, b), 1e-12)
+    return -T_C / max(model.divergence(table, a, b), model.divergence(table, b, a), 1e-12)
+
+
+@bare_helper
+def is_mixture(model: Model, table: np.ndarray, piece: int, a: int, b: int) -> bool:
+    """Whether a piece lies between `a` and `b`: nearer to each than the other one is."""
+    towards_a = model.divergence(table, piece, a) < model.divergence(table, b, a)
+    return towards_a and model.divergence(table, piece, b) < model.divergence(table, a, b)
 
 
 def _let_kernels_call(name: str) -> None:

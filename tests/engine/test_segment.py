@@ -1,0 +1,117 @@
+import doctest
+import math
+
+import numpy as np
+import pytest
+from scipy import ndimage
+
+import camgui.engine.segment
+from camgui import CamguiError, segment, segment_steps
+from camgui.lab.bars import bar_scene, bars_found
+from camgui.lab.polygons import polygon_scene
+from camgui.lab.scores import misclassified
+
+
+def noise(seed, *shape):
+    return np.random.default_rng(seed).standard_normal(shape)
+
+
+@pytest.mark.parametrize("model", camgui.MODELS)
+def test_noise_is_one_piece(model):
+    assert [segment(noise(seed, 256, 256, 3), model).count for seed in range(4)] == [1] * 4
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (1, 50), (50, 1), (2, 3), (65, 129)])
+def test_a_flat_image_is_one_piece(shape):
+    jigsaw = segment(np.full(shape, 7.5))
+    assert jigsaw.count == 1
+    assert len(jigsaw.borders.delta) == 0
+
+
+@pytest.mark.parametrize("shape", [(1, 40), (40, 1), (4, 4), (37, 53)])
+def test_a_noise_free_step_is_cut_exactly(shape):
+    image = np.indices(shape)[np.argmax(shape)] >= max(shape) // 2
+    assert np.array_equal(segment(image).labels, image)
+
+
+@pytest.mark.parametrize(("snr", "most"), [(math.inf, 0.001), (8, 0.003), (2, 0.008), (1, 0.015)])
+@pytest.mark.parametrize("model", ["frequentist", "frequentist-mean", "bayesian", "bayesian-mean"])
+def test_polygons_are_six_pieces(snr, most, model):
+    scene = polygon_scene(1, snr)
+    jigsaw = segment(scene.pixels, model)
+    assert jigsaw.count == 6
+    assert misclassified(jigsaw.labels, scene.truth) < most
+
+
+@pytest.mark.parametrize("paradigm", ["frequentist", "bayesian"])
+def test_only_a_model_of_variance_sees_equal_means(paradigm):
+    scene = polygon_scene(2, equal_means=True)
+    both, variance, mean = (
+        misclassified(segment(scene.pixels, paradigm + differ).labels, scene.truth)
+        for differ in ("", "-variance", "-mean")
+    )
+    assert max(both, variance) < 0.02 < mean
+
+
+def test_only_the_colour_model_sees_hues_of_equal_brightness():
+    truth = polygon_scene(3).truth
+    hue = 30 * np.array([1, -0.299 / 0.587, 0])
+    image = 120 + (truth > 0)[..., None] * hue + 12 * noise(0, *truth.shape, 3)
+    assert segment(image).count == 1
+    jigsaw = segment(image, "colour")
+    assert jigsaw.count == 6
+    assert misclassified(jigsaw.labels, truth) < 0.01
+
+
+def test_the_colour_model_does_not_count_grey_three_times():
+    assert segment(np.dstack([polygon_scene(0, 1).pixels] * 3), "colour").count == 6
+
+
+@pytest.mark.parametrize("blur", [0.7, 1.5])
+def test_a_blurred_edge_has_one_border_half_way_up(blur):
+    scene = polygon_scene(4, math.inf)
+    image = ndimage.gaussian_filter(scene.pixels.astype(float), blur) + noise(0, 256, 256)
+    jigsaw = segment(image)
+    assert jigsaw.count == 6
+    assert misclassified(jigsaw.labels, scene.truth) < 0.004
+
+
+@pytest.mark.parametrize("snr", [math.inf, 8, 4])
+@pytest.mark.parametrize("turn", [np.asarray, np.transpose])
+def test_every_bar_survives(snr, turn):
+    pixels, truth = map(turn, bar_scene(0, snr))
+    assert bars_found(segment(pixels).labels, truth) == truth.max()
+
+
+def test_the_steps_end_in_the_same_jigsaw():
+    pixels = polygon_scene(0, 2).pixels[:250, :201]
+    *steps, last = segment_steps(pixels)
+    assert {step.operation for step in steps} == {"smash", "creep", "merge"}
+    assert [step.cell for step in steps] == sorted((step.cell for step in steps), reverse=True)
+    assert all(step.jigsaw is None and step.labels.shape == pixels.shape for step in steps)
+    assert np.array_equal(last.jigsaw.labels, segment(pixels).labels)
+
+
+@pytest.mark.parametrize(
+    ("pixels", "cause"),
+    [
+        ([[1, math.nan]], "NaN"),
+        ([[1, math.inf]], "infinity"),
+        (np.zeros((0, 4)), "non-empty"),
+        (np.zeros(4), r"shape \(4,\)"),
+        (np.zeros((2, 2), complex), "complex"),
+    ],
+)
+def test_what_is_not_an_image_is_refused(pixels, cause):
+    with pytest.raises(CamguiError, match=cause):
+        segment(pixels)
+
+
+def test_an_unknown_model_is_refused_with_the_choices():
+    with pytest.raises(CamguiError, match="bayesian-mean"):
+        segment([[1]], "magic")
+
+
+def test_the_docstring_example_runs():
+    failed, attempted = doctest.testmod(camgui.engine.segment)
+    assert attempted > failed == 0
