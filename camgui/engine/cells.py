@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numba import float32
 
 from camgui.jit import bare_helper, bare_kernel
 
@@ -83,11 +84,11 @@ def _pool(
     mean: np.ndarray, variance: np.ndarray, pooled: np.ndarray, last_down: float, last_across: float
 ) -> None:
     rows, columns = mean.shape
-    half, end = np.float32(0.5), pooled.shape[2] - 1
+    half, end = float32(0.5), pooled.shape[2] - 1
     for row in range(pooled.shape[1]):
         lower = min(2 * row + 1, rows - 1)
-        down = np.float32(last_down) if lower == rows - 1 else half
-        last = (2 * end, columns - 1, down, np.float32(last_across))
+        down = float32(last_down) if lower == rows - 1 else half
+        last = (2 * end, columns - 1, down, float32(last_across))
         means, variances = pooled[0, row], pooled[1, row]
         above, below = mean[2 * row], mean[lower]
         for x in range(end):

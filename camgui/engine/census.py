@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numba import uint32
 
 from camgui.engine.cells import Grid, cell_area
 from camgui.engine.graph import Graph, add_border, find, new_graph
@@ -62,8 +63,8 @@ def paint(runs: Runs, names: np.ndarray, flat_labels: np.ndarray) -> None:
 @bare_helper
 def _step(runs: Runs, upper: int, lower: int, columns: int) -> tuple[int, int, int]:
     """The next overlapping pair of runs in two rows, and where this pair's overlap ends."""
-    upper_end = runs.start[np.uint32(upper + 1)] + columns
-    lower_end = runs.start[np.uint32(lower + 1)]
+    upper_end = runs.start[uint32(upper + 1)] + columns
+    lower_end = runs.start[uint32(lower + 1)]
     return (
         upper + (upper_end <= lower_end),
         lower + (lower_end <= upper_end),
@@ -78,7 +79,7 @@ def _connect(runs: Runs, parent: np.ndarray) -> int:
     for row in range(1, len(first) - 1):
         upper, lower = first[row - 1], first[row]
         while lower < first[row + 1]:
-            if piece[np.uint32(upper)] == piece[np.uint32(lower)]:
+            if piece[uint32(upper)] == piece[uint32(lower)]:
                 a, b = find(parent, upper), find(parent, lower)
                 parent[max(a, b)] = min(a, b)
             upper, lower, _ = _step(runs, upper, lower, columns)
@@ -86,7 +87,7 @@ def _connect(runs: Runs, parent: np.ndarray) -> int:
     for run in range(len(piece)):
         # A parent always comes before its children, so it has its new number already.
         is_root = parent[run] == run
-        piece[run] = count if is_root else piece[np.uint32(parent[run])]
+        piece[run] = count if is_root else piece[uint32(parent[run])]
         count += is_root
     return count
 
@@ -114,7 +115,7 @@ def _adjacency(runs: Runs, graph: Graph) -> None:
         if row:
             upper, lower, position = first[row - 1], first[row], row * columns
             while lower < first[row + 1]:
-                a, b = piece[np.uint32(upper)], piece[np.uint32(lower)]
+                a, b = piece[uint32(upper)], piece[uint32(lower)]
                 upper, lower, end = _step(runs, upper, lower, columns)
                 if a != b:
                     add_border(graph, a, b, end - position)

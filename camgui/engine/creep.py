@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numba import uint32
 
 from camgui.engine.cells import Grid, cell_area
 from camgui.engine.statistics import Model, n_star
@@ -36,7 +37,7 @@ def creep(grid: Grid, model: Model, table: np.ndarray) -> None:
     """Move border cells until none wants to. Changes `grid.labels` and `table` in place."""
     listed = np.empty(grid.labels.shape, np.uint8)
     _mark_border_cells(grid.labels, listed)
-    room = min(listed.size, np.count_nonzero(listed) + 4096) + 8
+    room = min(listed.size, int(np.count_nonzero(listed)) + 4096) + 8
     work = _WorkLists(np.empty((2, room, 2), np.uint32), listed, np.zeros(len(table), bool))
     _creep(grid, model, table, work, _TIES)
 
@@ -71,10 +72,10 @@ def _mark_border_cells(labels: np.ndarray, marks: np.ndarray) -> None:
 
 
 @bare_helper
-def _bits(ring: Ring, piece: int) -> np.uint32:
+def _bits(ring: Ring, piece: int) -> int:
     low = (ring[0] == piece) | (ring[1] == piece) << 1 | (ring[2] == piece) << 2
     middle = (ring[3] == piece) << 3 | (ring[4] == piece) << 4 | (ring[5] == piece) << 5
-    return np.uint32(low | middle | (ring[6] == piece) << 6 | (ring[7] == piece) << 7)
+    return uint32(low | middle | (ring[6] == piece) << 6 | (ring[7] == piece) << 7)
 
 
 @bare_helper
@@ -91,7 +92,7 @@ def _creep(grid: Grid, model: Model, table: np.ndarray, work: _WorkLists, ties: 
     labels, listed = grid.labels, work.listed
     rows, columns = labels.shape
     room = work.cells.shape[1] - 8
-    at = np.uint32  # An unsigned index needs no test for wrapping.
+    at = uint32  # An unsigned index needs no test for wrapping.
     waiting, first = 0, work.cells[0]
     for row in range(rows):
         for column in range(columns):

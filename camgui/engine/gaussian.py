@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from numba import float32, uint32
 
 from camgui.engine.cells import pool_moments
 from camgui.engine.noise import STEP, measure_noise
@@ -121,8 +122,8 @@ def gaussian_model(values: np.ndarray, differ: int = BOTH, bayesian: bool = Fals
 
 @bare_helper
 def _cell(model: Gaussian, cell: int) -> tuple[float, float]:
-    index = np.uint32(cell)
-    return model.mean[index], model.variance[index] if len(model.variance) else np.float32(0)
+    index = uint32(cell)
+    return model.mean[index], model.variance[index] if len(model.variance) else float32(0)
 
 
 @bare_helper
@@ -139,7 +140,7 @@ def _fit(mean: float, variance: float) -> Fit:
 @bare_helper
 def _rivals(model: Gaussian, table: np.ndarray, a: int, b: int) -> tuple[Fit, Fit]:
     """The fits of two pieces that share whichever parameter may not differ."""
-    p, q = table[np.uint32(a)], table[np.uint32(b)]
+    p, q = table[uint32(a)], table[uint32(b)]
     if model.differ == BOTH:
         return (
             (p[MEAN], p[VARIANCE], p[PRECISION], p[LOG_VARIANCE]),

@@ -3,19 +3,20 @@
 from typing import NamedTuple
 
 import numpy as np
+from numba import int64, uint32
 
 from camgui.jit import bare_helper
 
 
 class Graph(NamedTuple):
-    """The first `count[0]` borders: the two pieces of each, the lower first, and its length.
+    """The first `used[0]` borders: the two pieces of each, the lower first, and its length.
 
     `slots` is a hash table that finds a border by its ends.
     """
 
     ends: np.ndarray
     length: np.ndarray
-    count: np.ndarray
+    used: np.ndarray
     slots: np.ndarray
 
 
@@ -32,12 +33,12 @@ def add_border(graph: Graph, a: int, b: int, length: int) -> None:
     # Nearby pieces have nearby numbers, and so nearby slots: large images stay in cache.
     slot = (8 * high + ((low * 40503) >> 7 & 255)) & mask
     while True:
-        border = graph.slots[np.uint32(slot)]
+        border = graph.slots[uint32(slot)]
         if border < 0:
-            graph.slots[slot] = graph.count[0]
+            graph.slots[slot] = graph.used[0]
             _append(graph, low, high, length)
             return
-        at = np.uint32(border)
+        at = uint32(border)
         if (graph.ends[at, 0] == low) & (graph.ends[at, 1] == high):
             graph.length[at] += length
             return
@@ -49,7 +50,7 @@ def contract(graph: Graph, parent: np.ndarray, changed: np.ndarray) -> None:
     """Bring the borders up to date with the joins in `parent`, which made the `changed` pieces."""
     for slot in range(len(graph.slots)):
         graph.slots[slot] = -1
-    count, graph.count[0] = graph.count[0], 0
+    count, graph.used[0] = graph.used[0], 0
     for border in range(count):
         a, b = find(parent, graph.ends[border, 0]), find(parent, graph.ends[border, 1])
         if not changed[a] | changed[b]:
@@ -60,15 +61,15 @@ def contract(graph: Graph, parent: np.ndarray, changed: np.ndarray) -> None:
 
 @bare_helper
 def find(parent: np.ndarray, item: int) -> int:
-    at = np.uint32(item)
+    at = uint32(item)
     while parent[at] != at:
-        parent[at] = parent[np.uint32(parent[at])]
-        at = np.uint32(parent[at])
-    return np.int64(at)
+        parent[at] = parent[uint32(parent[at])]
+        at = uint32(parent[at])
+    return int64(at)
 
 
 @bare_helper
 def _append(graph: Graph, low: int, high: int, length: int) -> None:
-    at = np.uint32(graph.count[0])
+    at = uint32(graph.used[0])
     graph.ends[at, 0], graph.ends[at, 1], graph.length[at] = low, high, length
-    graph.count[0] += 1
+    graph.used[0] += 1

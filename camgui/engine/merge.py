@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from numba import int64
 
 from camgui.engine.creep import FINEST
 from camgui.engine.graph import Graph, contract, find
@@ -77,8 +78,8 @@ def _merge(merger: Merger, first_in_bin: np.ndarray, next_in_bin: np.ndarray) ->
         contract(graph, parent, changed)
         for rank in range(_BINS):
             first_in_bin[rank] = -1
-        for border in range(graph.count[0]):
-            a, b = np.int64(graph.ends[border, 0]), np.int64(graph.ends[border, 1])
+        for border in range(graph.used[0]):
+            a, b = int64(graph.ends[border, 0]), int64(graph.ends[border, 1])
             if changed[a] | changed[b]:
                 spare = margin(model, table, a, b, graph.length[border], side)
                 if spare < 0:

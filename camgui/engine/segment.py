@@ -16,6 +16,7 @@ from camgui.engine.smash import smash_cells
 from camgui.engine.statistics import Model
 from camgui.engine.stripes import smash_stripes
 
+_LARGEST_CELL = 128
 # Borders that moved less than this many pixels, on average, need not creep again.
 _SETTLED_SHIFT = 0.1
 _MOST_SETTLING = 3
@@ -53,7 +54,7 @@ def _operations(pixels: np.ndarray, name: str) -> Iterator[tuple[Operation, Grid
     """Each operation and the live grid after it; the last also gives the count of pieces."""
     pyramid = [pixel_model(pixels, name)]
     shape, side = pixels.shape[:2], 1
-    while 4 * side < max(shape):
+    while 2 * side < max(shape) and side < _LARGEST_CELL:
         pyramid.append(pyramid[-1].coarser(shape, side))
         side *= 2
     grid = Grid(np.zeros(grid_shape(shape, side), np.int32), side, *shape)
@@ -95,4 +96,4 @@ def _merge(grid: Grid, model: Model) -> tuple[np.ndarray, bool]:
         merge(merger)
     names, table = survivors(merger)
     census.paint(runs, names, grid.labels.ravel())
-    return table, moved > _SETTLED_SHIFT * graph.length[: graph.count[0]].sum()
+    return table, moved > _SETTLED_SHIFT * graph.length[: graph.used[0]].sum()

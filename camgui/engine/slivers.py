@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numba import int64
 
 from camgui.engine.graph import Graph, find
 from camgui.engine.merge import Merger, join
@@ -10,7 +11,7 @@ from camgui.engine.statistics import is_mixture, n_star
 from camgui.jit import bare_helper, bare_kernel
 
 # Blur spreads an edge over at most this many pixels of one piece.
-_BLUR_WIDTH = 4.0
+_BLUR_WIDTH = 5.0
 # Noise spreads one over the square root of this many times N*.
 _NOISE_SPREAD = 6.0
 # A sliver touches its far side along at least this share of its perimeter.
@@ -35,7 +36,8 @@ def absorb_slivers(merger: Merger) -> float:
     A thin piece that is darker or lighter than both of its sides is a line, and stays.
     """
     count = len(merger.table)
-    shapes = _Shapes(*np.zeros((3, count)), np.empty(count, np.int32), np.zeros(count, bool))
+    perimeter, width, score = np.zeros((3, count))
+    shapes = _Shapes(perimeter, width, score, np.empty(count, np.int32), np.zeros(count, bool))
     _find_slivers(merger, shapes)
     return _absorb(merger, shapes)
 
@@ -45,23 +47,23 @@ def _end(graph: Graph, end: int) -> tuple[int, int, int]:
     """Each border from either end: the piece there, the other piece, and the length."""
     border = end // 2
     ends = graph.ends[border]
-    return np.int64(ends[end % 2]), np.int64(ends[1 - end % 2]), graph.length[border]
+    return int64(ends[end % 2]), int64(ends[1 - end % 2]), graph.length[border]
 
 
 @bare_kernel
 def _find_slivers(merger: Merger, shapes: _Shapes) -> None:
     model, table, graph, side = merger.model, merger.table, merger.graph, merger.side
     perimeter, width, shared, near_side, is_sliver = shapes
-    for end in range(2 * graph.count[0]):
+    for end in range(2 * graph.used[0]):
         piece, other, length = _end(graph, end)
         perimeter[piece] += length
         if length > shared[piece]:
             shared[piece], near_side[piece] = length, other
     for piece in range(len(table)):
         width[piece], shared[piece] = 2 * table[piece, 0] / (side * max(perimeter[piece], 1)), 0
-    for end in range(2 * graph.count[0]):
+    for end in range(2 * graph.used[0]):
         piece, other, length = _end(graph, end)
-        near = np.int64(near_side[piece])
+        near = int64(near_side[piece])
         if width[piece] > max(_BLUR_WIDTH, 2 * side) or other == near:
             continue
         thin = side <= 2 or width[piece] ** 2 < _NOISE_SPREAD * n_star(model, table, near, other)
@@ -80,7 +82,7 @@ def _absorb(merger: Merger, shapes: _Shapes) -> float:
     absorbed, before = 0.0, -1.0
     while absorbed > before:
         before = absorbed
-        for end in range(2 * graph.count[0]):
+        for end in range(2 * graph.used[0]):
             piece, other, length = _end(graph, end)
             wide = width[other] > _SIDE_RATIO * width[piece]
             shallow = depth[other] == 0 or depth[other] + width[piece] < _BLUR_WIDTH

@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from numba import uint32
 
 from camgui.engine.cells import Grid, cell_area
 from camgui.engine.statistics import T_C, Model
@@ -29,10 +30,7 @@ def _smash_cells(grid: Grid, model: Model, table: np.ndarray, needed: float) -> 
         for column in range(columns):
             if column == columns - 1:
                 area = cell_area(grid, row, column)
-            if (
-                model.misfit(table, row * columns + column, area, np.uint32(labels[column]))
-                > needed
-            ):
+            if model.misfit(table, row * columns + column, area, uint32(labels[column])) > needed:
                 labels[column] = fresh
                 fresh += 1
     return fresh - len(table)

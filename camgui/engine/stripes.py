@@ -4,6 +4,7 @@ Without this a bank of fine bars stays one piece of high variance, as in Figure 
 """
 
 import numpy as np
+from numba import int64
 
 from camgui.engine.merge import EDGE_CHARGE
 from camgui.engine.statistics import T_C, Model
@@ -55,7 +56,7 @@ def _sample_roughness(
     rows, columns = labels.shape
     for y in range(rows - 1):
         for x in range(1 + y % 3, columns - 1, 3):
-            piece, cell = np.int64(labels[y, x]), y * columns + x
+            piece, cell = int64(labels[y, x]), y * columns + x
             if suspect[piece]:
                 lean = model.lean(table, cell, piece)
                 for direction in range(len(_DIRECTIONS)):
@@ -78,7 +79,7 @@ def _part(
     rows, columns = labels.shape
     for y in range(rows):
         for x in range(columns):
-            piece, cell, lean = np.int64(labels[y, x]), y * columns + x, 0.0
+            piece, cell, lean = int64(labels[y, x]), y * columns + x, 0.0
             down, right = along[piece, 0], along[piece, 1]
             if down == right == 0:
                 continue

@@ -32,7 +32,7 @@ def border_table(jigsaw: Jigsaw) -> Borders:
     model = pixel_model(jigsaw.pixels, jigsaw.model)
     table = census.tally(Grid(jigsaw.labels, 1, *jigsaw.labels.shape), runs, jigsaw.count, model)
     graph = census.adjacency(runs, jigsaw.count)
-    order = np.lexsort(graph.ends[: graph.count[0]].T[::-1])
+    order = np.lexsort(graph.ends[: graph.used[0]].T[::-1])
     ends, strengths = graph.ends[order].astype(np.int64), np.empty((2, len(order)))
     _strengths(model, table, ends, strengths)
     first, second = np.ascontiguousarray(ends.T, np.int32)

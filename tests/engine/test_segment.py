@@ -28,7 +28,7 @@ def test_a_flat_image_is_one_piece(shape):
     assert len(jigsaw.borders.delta) == 0
 
 
-@pytest.mark.parametrize("shape", [(1, 40), (40, 1), (4, 4), (37, 53)])
+@pytest.mark.parametrize("shape", [(1, 40), (40, 1), (8, 8), (37, 53)])
 def test_a_noise_free_step_is_cut_exactly(shape):
     image = np.indices(shape)[np.argmax(shape)] >= max(shape) // 2
     assert np.array_equal(segment(image).labels, image)

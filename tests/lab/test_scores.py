@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 
 from camgui.lab.scores import Overlap, best_union, misclassified, overlap
 
@@ -15,4 +16,4 @@ def test_best_union_takes_the_pieces_mostly_inside():
 
 
 def test_a_region_is_matched_to_one_piece_only():
-    assert misclassified(np.array([[2, 2, 1, 0, 0]]), np.array([[0, 0, 0, 1, 1]])) == 0.2
+    assert misclassified(np.array([[2, 2, 1, 0, 0]]), np.array([[0, 0, 0, 1, 1]])) == pytest.approx(0.2)
