@@ -74,6 +74,12 @@ def draw_guides(pen: Pen, result: Measurements, colour: str) -> None:
     pen.curve(result.ellipse.curve() / (result.mm_per_pixel or 1), theme.TEXT, 1, dashed=True)
 
 
+def round_number(most: float) -> float:
+    """The largest of 1, 2, 5, 10, 20 and so on, or their tenths, that is within `most`."""
+    power = 10.0 ** math.floor(math.log10(most))
+    return max(step * power for step in (1, 2, 5) if step == 1 or step * power <= most)
+
+
 def draw_scale_bar(pen: Pen, pane: Region) -> None:
     """A round number of millimetres, in the lower right corner of what is seen of a pane."""
     assert pane.mm_per_pixel is not None
@@ -82,8 +88,7 @@ def draw_scale_bar(pen: Pen, pane: Region) -> None:
     room = min(_BAR_PIXELS * across, seen.width() - 40 * across) * pane.mm_per_pixel[0]
     if room <= 0 or seen.height() < 50 * down:
         return
-    power = 10.0 ** math.floor(math.log10(room))
-    mm = max(step * power for step in (1, 2, 5) if step == 1 or step * power <= room)
+    mm = round_number(room)
     right, y = seen.right() - 24 * across, seen.bottom() - 14 * down
     left, tick = right - mm / pane.mm_per_pixel[0], y - 5 * down
     pen.curve([(left, tick), (left, y), (right, y), (right, tick)], theme.TEXT, closed=False)

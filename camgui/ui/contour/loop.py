@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QProgressBar, QVBoxLayout, QWidget
 
 from camgui.errors import CamguiError
@@ -53,7 +52,8 @@ class LoopStrip(QWidget):
         self.progress = QProgressBar()
         self.summary = widgets.note()
         self._idle, self._busy = widgets.row(self.carry), widgets.row(self.progress, self.stop)
-        self.plot: AreaPlot | None = None  # built for the first loop: it is slow to make
+        self.plot = AreaPlot()
+        self.plot.frame_chosen.connect(self._document.set_frame)
 
         controls = QWidget()
         controls.setFixedWidth(self.fontMetrics().horizontalAdvance("n") * 30)
@@ -63,9 +63,10 @@ class LoopStrip(QWidget):
         for widget in (self._idle, self._busy, widgets.row(self.accept, self.accept_all)):
             column.addWidget(widget)
         column.addWidget(self.summary, 1)
-        self._row = QHBoxLayout(self)
-        self._row.setContentsMargins(8, 6, 0, 0)
-        self._row.addWidget(controls, 0, Qt.AlignmentFlag.AlignLeft)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(8, 6, 0, 0)
+        row.addWidget(controls)
+        row.addWidget(self.plot, 1)
         self.setFixedHeight(7 * self.fontMetrics().height() + 8)
         self._document.scan_closing.connect(self._abandon)
         self._document.scan_changed.connect(self._follow_scan)
@@ -81,7 +82,7 @@ class LoopStrip(QWidget):
         unreviewed = self._unreviewed()
         self.accept.setEnabled(outline is not None and not outline.reviewed)
         self.accept_all.setEnabled(bool(unreviewed))
-        if not (scan and is_loop and self.plot):
+        if not (scan and is_loop):
             return
         self.plot.show_frame(self._document.frame)
         calibration = self._document.study.calibration
@@ -108,14 +109,9 @@ class LoopStrip(QWidget):
         scan, self._plotted, self._range = self._document.scan, (), ""
         self.setVisible(scan is not None and len(scan) > 1)
         if scan and len(scan) > 1:
-            if self.plot is None:
-                self.plot = AreaPlot()
-                self.plot.frame_chosen.connect(self._document.set_frame)
-                self._row.addWidget(self.plot, 1)
             self.plot.show_scan(scan)
 
     def _show_areas(self, areas: Areas | None) -> None:
-        assert self.plot is not None
         self.plot.show_areas(areas)
         if areas:
             known = areas.values[areas.values >= 0]

@@ -1,11 +1,12 @@
 """Area against time. Clicking or dragging on it changes the frame."""
 
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
-import pyqtgraph as pg
-from PySide6.QtCore import QPointF, Qt, Signal
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QWidget
 
 from camgui.io.scan import Scan
 from camgui.outline import geometry
@@ -13,6 +14,7 @@ from camgui.study.calibration import Calibration
 from camgui.study.measure import measure_area
 from camgui.study.model import Structure
 from camgui.ui import theme
+from camgui.ui.contour.drawing import round_number
 
 
 class Areas(NamedTuple):
@@ -36,68 +38,86 @@ def areas_of(structure: Structure, scan: Scan, calibration: Calibration | None) 
     return Areas(values, reviewed, "mm" if in_mm else "px", structure.colour)
 
 
-class AreaPlot(pg.PlotWidget):
+class AreaPlot(QWidget):
+    """Painted directly: a pyqtgraph plot takes longer than a screen refresh to make."""
+
     frame_chosen = Signal(int)
 
     def __init__(self) -> None:
-        super().__init__(background=theme.PANEL, enableMenu=False)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        super().__init__()
         self.setToolTip("Area against time. Dots mark reviewed frames. Click or drag to go to one.")
-        menu = self.plotItem.ctrlMenu
-        menu.setParent(self, menu.windowFlags())  # or it would outlive the window
-        self.plotItem.hideButtons()
-        self.plotItem.setMouseEnabled(False, False)
-        self.plotItem.setContentsMargins(0, 6, 8, 0)
-        for side in ("left", "bottom"):
-            self.plotItem.getAxis(side).setStyle(maxTickLevel=1, tickLength=3)
-        self._times: np.ndarray = np.zeros(1)
-        self.line = pg.PlotCurveItem(connect="finite", antialias=True)
-        self._dots = pg.ScatterPlotItem(size=6, pen=None)
-        self.marker = pg.InfiniteLine(pen=theme.TEXT)
-        for item in (self.line, self._dots, self.marker):
-            self.plotItem.addItem(item)
+        self.areas: Areas | None = None
+        self.frame = 0
+        self._times: np.ndarray = np.arange(2.0)
+        self._time_unit = ""
 
     def show_scan(self, scan: Scan) -> None:
-        timed = scan.frame_times is not None
-        self._times = np.array(scan.frame_times) if timed else np.arange(len(scan)) + 1.0
-        self.plotItem.getAxis("bottom").tickStrings = lambda values, *_: [
-            f"{value:g} s" if timed else f"{value:g}" for value in values
-        ]
-        self.plotItem.setXRange(self._times[0], self._times[-1], padding=0.01)
+        times = scan.frame_times
+        timed = times is not None and times[-1] > times[0]
+        self._times = np.array(times) if timed else np.arange(len(scan)) + 1.0
+        self._time_unit = " s" if timed else ""
         self.show_areas(None)
 
     def show_areas(self, areas: Areas | None) -> None:
-        axis = self.plotItem.getAxis("left")
-        self.setVisible(areas is not None)
-        if areas is None:
-            self.line.clear()
-            return
-        axis.tickStrings = lambda values, *_: [f"{value:.10g} {areas.unit}²" for value in values]
-        axis.setWidth(
-            self.fontMetrics().horizontalAdvance(f"{np.nanmax(areas.values):.0f}0 mm²") + 12
-        )
-        axis.picture = None  # the unit may have changed while the range has not
-        self.line.setData(
-            self._times, areas.values, pen=pg.mkPen(areas.colour, width=2), connect="finite"
-        )
-        self._dots.setData(
-            self._times[areas.reviewed], areas.values[areas.reviewed], brush=areas.colour
-        )
-        low, high = np.nanmin(areas.values), np.nanmax(areas.values)
-        margin = max(0.1 * (high - low), 0.02 * high)
-        self.plotItem.setYRange(low - margin, high + margin, padding=0)
+        self.areas = areas
+        self.update()
 
     def show_frame(self, frame: int) -> None:
-        self.marker.setValue(self._times[min(frame, len(self._times) - 1)])
+        self.frame = frame
+        self.update()
+
+    def x_of(self, time: Any) -> Any:
+        return np.interp(time, self._times[[0, -1]], (self._box.left(), self._box.right()))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if event.buttons() & Qt.MouseButton.LeftButton:
-            place = QPointF(self.mapToScene(event.position().toPoint()))
-            time = self.plotItem.vb.mapSceneToView(place).x()
-            self.frame_chosen.emit(int(np.abs(self._times - time).argmin()))
+        if self.areas and event.buttons() & Qt.MouseButton.LeftButton:
+            gaps = np.abs(self.x_of(self._times) - event.position().x())
+            self.frame_chosen.emit(int(gaps.argmin()))
 
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        event.accept()
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if (areas := self.areas) is None:
+            return
+        box, low, high = self._box, np.nanmin(areas.values), np.nanmax(areas.values)
+        margin = max(0.1 * (high - low), 0.02 * high)
+        span = low - margin, high + margin
+        y_of: Any = partial(np.interp, xp=span, fp=(box.bottom(), box.top()))
+        xs, ys = self.x_of(self._times), y_of(areas.values)
+        with QPainter(self) as painter:
+            painter.fillRect(box, QColor(theme.FIELD))
+            for area in _ticks(*span, 4):
+                y = float(y_of(area))
+                painter.setPen(QColor(theme.RULE))
+                painter.drawLine(QLineF(box.left(), y, box.right(), y))
+                _write(painter, box.left() / 2, y, f"{area:.10g} {areas.unit}²")
+            for time in _ticks(self._times[0], self._times[-1], self.width() // 90 + 1):
+                middle = (box.bottom() + self.height()) / 2
+                _write(painter, self.x_of(time), middle, f"{time:g}{self._time_unit}")
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QPen(QColor(areas.colour), 1.5))
+            known = np.flatnonzero(np.isfinite(ys[:-1] + ys[1:]))
+            lines = [QLineF(xs[i], ys[i], xs[i + 1], ys[i + 1]) for i in known]
+            painter.drawLines(lines)
+            painter.setPen(QPen(QColor(areas.colour), 6, c=Qt.PenCapStyle.RoundCap))
+            for frame in areas.reviewed:
+                painter.drawPoint(QPointF(xs[frame], ys[frame]))
+            painter.setPen(QColor(theme.TEXT))
+            painter.drawLine(QLineF(xs[self.frame], box.top(), xs[self.frame], box.bottom()))
+
+    @property
+    def _box(self) -> QRectF:
+        metrics = self.fontMetrics()
+        left = metrics.horizontalAdvance("00000000 mm²")
+        return QRectF(self.rect()).adjusted(left, 6, -16, -metrics.height() - 4)
+
+
+def _ticks(low: float, high: float, most: int) -> np.ndarray:
+    step = round_number(2.5 * (high - low) / most)
+    return step * np.arange(np.ceil(low / step), np.floor(high / step) + 1)
+
+
+def _write(painter: QPainter, x: float, y: float, text: str) -> None:
+    painter.setPen(QColor(theme.MUTED))
+    painter.drawText(QRectF(x - 80, y - 20, 160, 40), Qt.AlignmentFlag.AlignCenter, text)

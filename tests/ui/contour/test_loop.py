@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
 from tests.ui.contour.conftest import drifting_discs, listed
@@ -41,16 +42,13 @@ def test_a_corrected_or_accepted_frame_is_never_overwritten(user, mode, carried)
 
 def test_the_plot_shows_every_area_and_is_linked_to_the_frame_both_ways(user, mode, carried):
     plot = mode.loop.plot
-    times, areas = plot.line.getData()
-    assert np.allclose(times, user.document.scan.frame_times)
-    assert np.allclose(areas, np.pi * 900, rtol=0.1)
-    place = plot.mapFromScene(plot.plotItem.vb.mapViewToScene(plot.plotItem.vb.viewRect().center()))
-    place.setX(place.x() + 20)
-    QTest.mouseClick(plot.viewport(), LEFT, pos=place)
+    assert np.allclose(plot.areas.values, np.pi * 900, rtol=0.1) and plot.areas.reviewed == [0]
+    QTest.mouseClick(plot, LEFT, pos=QPoint(round(plot.x_of(0.16)), 30))
     user.settle()
     assert user.document.frame == 4
     user.press("Left")
-    assert plot.marker.value() == pytest.approx(0.12)
+    marker = plot.grab().toImage().pixelColor(int(plot.x_of(0.12)), 10)
+    assert marker.lightness() > 100
 
 
 def test_stopping_keeps_the_frames_done_so_far(user, mode):
