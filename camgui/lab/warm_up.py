@@ -1,4 +1,7 @@
-"""Compile one stage's kernels into the cache, by using them as the window does."""
+"""Compile one stage's kernels into the cache, by using them as the window does.
+
+The outline and corner stages are given their jigsaws, so that they need not wait for the engine.
+"""
 
 import sys
 
@@ -13,8 +16,7 @@ def warm_up(stage: str) -> None:
 
 
 def _engine() -> None:
-    for kind in (np.uint8, np.uint16):
-        *_, last = camgui.segment_steps(_frame(polygon_scene().pixels.astype(kind)))
+    *_, last = camgui.segment_steps(_frame(polygon_scene().pixels))
     assert last.jigsaw and last.jigsaw.pieces and last.jigsaw.borders
 
 
@@ -23,7 +25,8 @@ def _outline() -> None:
     from camgui.outline import clicks, edits, model, start, trace
 
     pixels = _frame(speckle_phantom(0, shape=(96, 128)).pixels)
-    jigsaw = camgui.segment(pixels)
+    squares = np.arange(12 * 16).reshape(12, 16).repeat(8, axis=0).repeat(8, axis=1)
+    jigsaw = _given(pixels, squares)
     x, y = start.propose_start(jigsaw)
     for method in model.METHODS:
         outline = edits.click(jigsaw, None, (x, y), method=method)
@@ -39,15 +42,19 @@ def _corners() -> None:
     from camgui.lab.peers import SUSAN, Picture, detect
 
     for scene in (polygon_scene(), curved_scene()):
-        camgui.find_corners(camgui.segment(_frame(scene.pixels)))
+        camgui.find_corners(_given(_frame(scene.pixels), scene.truth))
     detect(SUSAN, Picture(scene.pixels), SUSAN.default)
 
 
 def _models() -> None:
     grey = polygon_scene().pixels
     for model in camgui.MODELS:
-        for pixels in (grey, np.dstack([grey, grey[::-1], grey])):
+        for pixels in (grey, grey.astype(np.uint16), np.dstack([grey, grey[::-1], grey])):
             assert camgui.segment(_frame(pixels), model).borders
+
+
+def _given(pixels: np.ndarray, labels: np.ndarray) -> camgui.Jigsaw:
+    return camgui.Jigsaw(pixels, labels.astype(np.int32), int(labels.max()) + 1)
 
 
 def _frame(pixels: np.ndarray) -> np.ndarray:

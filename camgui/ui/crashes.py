@@ -1,6 +1,7 @@
 """Unexpected errors: a dialog, and a log that can be sent on without leaking anything."""
 
 import platform
+import sys
 import traceback
 from contextlib import suppress
 from datetime import datetime
@@ -25,6 +26,7 @@ def report(window: QWidget, error: BaseException) -> None:
         show_error(window, str(error))
         return
     entry = describe(error)
+    print(entry, end="", file=sys.stderr)
     logged = ""
     with suppress(OSError):
         _append(entry)

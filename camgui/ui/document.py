@@ -1,6 +1,6 @@
 """What is open: the scan, the frame on screen, its jigsaw and the user's work. GUI thread only."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
@@ -199,10 +199,16 @@ class Document(QObject):
             self.worker.latest(
                 "jigsaw", self.jigsaw_getter(), lambda _: self._take_jigsaw(), needs=self.needs
             )
-        frames, index, model = self.frames, self.frame, self.model
-        self.worker.latest("frames ahead", lambda: _decode_ahead(frames, index))
+        frames, model = self.frames, self.model
+        self._prepare("frames ahead", frames.get, None)
+        self._prepare("jigsaws ahead", lambda index: frames.get(index).jigsaw(model), self.needs)
+
+    def _prepare(self, job: str, make: Callable[[int], object], needs: str | None) -> None:
+        assert self.frames is not None
+        around = self.frames.neighbours(self.frame)
+        # A damaged frame is reported when the user comes to it.
         self.worker.latest(
-            "jigsaws ahead", lambda: _segment_ahead(frames, index, model), needs=self.needs
+            job, lambda: (make(index) for index in around), failed=lambda _: None, needs=needs
         )
 
     def _end_failed_forming(self, job: str) -> None:
@@ -214,21 +220,6 @@ class Document(QObject):
         if jigsaw is not self.jigsaw:
             self.jigsaw = jigsaw
             self.jigsaw_changed.emit()
-
-
-def _decode_ahead(frames: Frames, index: int) -> Iterator[None]:
-    for other in frames.neighbours(index):
-        try:
-            frames.get(other)
-        except ValueError:
-            return  # a damaged frame is reported when the user comes to it
-        yield
-
-
-def _segment_ahead(frames: Frames, index: int, model: str) -> Iterator[None]:
-    for other, _ in zip(frames.neighbours(index), _decode_ahead(frames, index), strict=False):
-        frames.get(other).jigsaw(model)
-        yield
 
 
 class _Swap(QUndoCommand):

@@ -5,6 +5,7 @@ import os
 import sys
 import threading
 from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QProcess, QProcessEnvironment, Signal
@@ -19,8 +20,7 @@ STAGES = {
     "corners": "corners",
     "models": "the other models",
 }
-_AT_ONCE = 2  # once the engine, which the others use, is compiled
-WARM_UP_FLAG = "--warm-up"
+_AT_ONCE = 2
 _PACKAGE = Path(camgui.__file__).parent
 
 
@@ -45,9 +45,9 @@ class Kernels(QObject):
         self._start_children()
 
     def wait(self, stage: str | None, cancelled: threading.Event) -> None:
-        """Block a worker thread until the stage is compiled or its job is cancelled."""
-        if stage in self._pending:
-            while not (self._pending[stage].wait(0.05) or cancelled.is_set()):
+        """Block a worker thread until the engine and the stage are compiled, or it is cancelled."""
+        for needed in {"engine", stage} & self._pending.keys() if stage else ():
+            while not (self._pending[needed].wait(0.05) or cancelled.is_set()):
                 pass
 
     def close(self) -> None:
@@ -59,7 +59,7 @@ class Kernels(QObject):
         self._children.clear()
 
     def _start_children(self) -> None:
-        for stage in ["engine"] if "engine" in self.pending else self.pending[:_AT_ONCE]:
+        for stage in self.pending[:_AT_ONCE]:
             if stage not in self._children:
                 self._start(stage)
         self.changed.emit()
@@ -71,7 +71,7 @@ class Kernels(QObject):
         child.setStandardOutputFile(QProcess.nullDevice())
         child.setStandardErrorFile(QProcess.nullDevice())
         if getattr(sys, "frozen", False):
-            child.start(sys.executable, [WARM_UP_FLAG, stage])
+            child.start(sys.executable, ["--warm-up", stage])  # see packaging/launch.py
             return
         # The child must import this very copy of the package, wherever the user started from.
         environment = QProcessEnvironment.systemEnvironment()
@@ -91,10 +91,9 @@ class Kernels(QObject):
 
 def _stamp_folder() -> Path:
     """Named after everything that makes numba compile afresh, found without importing numba."""
-    from importlib.util import find_spec
-
     numba = find_spec("numba")
     files = [Path(sys.executable), _PACKAGE / "jit.py", Path((numba and numba.origin) or "")]
+    files += [_PACKAGE / "lab" / "warm_up.py", _PACKAGE / "lab" / "susan.py"]
     files += [file for stage in STAGES for file in sorted((_PACKAGE / stage).glob("*.py"))]
     state = [(str(file), file.stat().st_mtime_ns) for file in files if file.is_file()]
     digest = hashlib.sha256(repr(state).encode()).hexdigest()[:16]

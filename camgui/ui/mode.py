@@ -32,7 +32,7 @@ class Mode(QObject, Tool):
         self.hint = ""
         self.layer = window.canvas.add_layer()
         self.layer.hide()
-        self.menu = QMenu(self.title, window)
+        self.menu = QMenu(f"&{self.title}", window)
         self.panel = QWidget()
         self.column = QVBoxLayout(self.panel)
         self.column.setContentsMargins(10, 4, 10, 8)

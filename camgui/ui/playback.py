@@ -53,6 +53,7 @@ class Playback(QWidget):
         layout.addWidget(self.caption)
         document.scan_changed.connect(self._follow_scan)
         document.frame_changed.connect(self._follow_frame)
+        document.worker.failed.connect(lambda _: self.play.setChecked(False))
         self._follow_scan()
 
     def seek(self, frame: int) -> None:

@@ -36,12 +36,15 @@ QToolButton[role="button"] {{ padding: 4px 2px; }}
 QPushButton:hover, QToolButton:hover, QToolButton[role="button"]:hover {{ background: {RULE}; }}
 QPushButton:checked, QToolButton:checked, QToolButton[role="button"]:checked {{
     background: {SELECTED}; border-color: {SKY}; }}
+QDialogButtonBox QPushButton {{ min-width: 60px; }}
 QPushButton:default, QPushButton:focus {{ border-color: {SKY}; }}
 QPushButton:disabled, QToolButton[role="button"]:disabled {{ background: {PANEL}; }}
 QLabel[role="heading"] {{ color: {MUTED}; font-weight: bold; padding-top: 6px; }}
 QLabel[role="note"] {{ color: {MUTED}; }}
 QLabel[role="message"] {{ color: {YELLOW}; }}
 QLabel[role="banner"] {{ background: #4a3a10; padding: 6px 10px; }}
+QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
+QFileDialog QToolButton {{ background: {MUTED}; }}
 QStatusBar {{ border-top: 1px solid {RULE}; }}
 QStatusBar::item {{ border: none; }}
 QMenu {{ border: 1px solid {RULE}; }}

@@ -25,6 +25,7 @@ from camgui.ui.worker import Worker
 
 Part = TypeVar("Part")
 _FIRST_SIZE = QSize(1280, 800)
+_TITLE_BAR = 60
 _PANEL_WIDTH = 330
 
 
@@ -49,7 +50,7 @@ class Window(QMainWindow):
         self.setCentralWidget(self._pages)
         self.setStatusBar(self.status)
         self.setWindowTitle("camgui")
-        self.resize(_FIRST_SIZE.boundedTo(self.screen().availableSize()))
+        self._size_for_screen()
         _restore("geometry", self.restoreGeometry)
         if welcome_ready:
             welcome_ready(self)
@@ -121,7 +122,7 @@ class Window(QMainWindow):
         event.accept()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.document.edits_under_way and "outline" not in self.kernels.pending:
+        if self.document.edits_under_way and not {"engine", "outline"} & {*self.kernels.pending}:
             # They take moments. Those that wait for a first compilation were never seen.
             self.worker.when_queue_is_empty(self.close)
             event.ignore()
@@ -136,6 +137,12 @@ class Window(QMainWindow):
         self.hide()
         self.kernels.close()
         self.worker.close()
+
+    def _size_for_screen(self) -> None:
+        room = self.screen().availableSize()
+        self.resize(_FIRST_SIZE.boundedTo(room))
+        if room.height() < _FIRST_SIZE.height() + _TITLE_BAR:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
 
     def _lay_out(self) -> None:
         self.setAcceptDrops(True)

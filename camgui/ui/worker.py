@@ -179,9 +179,11 @@ class Worker(QObject):
         with closing(steps):
             while not job.cancelled.is_set():
                 try:
-                    self._answered.emit(job, job.progress, [next(steps)])
+                    step = next(steps)
                 except StopIteration as end:
                     return end.value
+                if job.progress:
+                    self._answered.emit(job, job.progress, [step])
         return None
 
     def _deliver(self, job: Job, callback: Callback | None, boxed: list[Any]) -> None:

@@ -32,8 +32,7 @@ def test_jobs_wait_for_their_stage_and_a_second_start_compiles_nothing(child):
     worker.latest("job", stages.read_text, answers.append, needs="corners")
     wait_until(lambda: answers and not kernels.pending, 30)
     worker.close()
-    assert answers[0].startswith("engine")
-    assert "corners" in answers[0]
+    assert {"engine", "corners"} <= set(answers[0].split())
     assert sorted(stages.read_text().split()) == sorted(STAGES)
     assert prepared().pending == []
 

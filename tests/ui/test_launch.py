@@ -55,7 +55,7 @@ def test_ctrl_q_quits_during_the_first_compilation(tmp_path, user_data):
     with launched(tmp_path, CAMGUI_CACHE=str(tmp_path / "cache")) as (program, xdotool):
         xdotool("mousemove", "455", "310", "click", "1", "key", "ctrl+q")
         assert program.wait(60) == 0
-    assert not list((tmp_path / "cache").rglob("ready-*/*"))
+    assert not list((tmp_path / "cache").rglob("ready-*/engine"))
     assert not (user_data / "errors.log").exists()
 
 

@@ -38,8 +38,8 @@ class User:
         self.window = window
         self.document = window.document
         self.document.formation.usual_seconds = 0
+        window.showNormal()
         window.resize(1280, 720)
-        window.show()
         self.activate()
 
     def activate(self):
