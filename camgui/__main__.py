@@ -10,6 +10,7 @@ from pathlib import Path
 
 from camgui.cli.parser import Parser
 from camgui.errors import CamguiError
+from camgui.release import version
 
 # Each is a module of camgui.cli with `add_arguments(parser)` and `run(arguments) -> int`.
 COMMANDS = {
@@ -66,9 +67,7 @@ def _run_window(words: list[str]) -> int:
         parser.error(f"give one file or folder, or a command: {', '.join(COMMANDS)}")
     arguments = parser.parse_words(words)
     if arguments.version:
-        from importlib.metadata import version
-
-        print(f"camgui {version('camgui')}")
+        print(f"camgui {version()}")
         return 0
     screens = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     if sys.platform == "linux" and not any(os.environ.get(name) for name in screens):

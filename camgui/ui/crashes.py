@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QWidget
 
 from camgui.errors import CamguiError
 from camgui.folders import data_folder
+from camgui.release import version
 from camgui.ui.dialogs import show_error
-from camgui.ui.help import version
 
 _LOG_BYTES = 1_000_000
 

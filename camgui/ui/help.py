@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMenu, QTextBrowser, QVBoxLayout, QWidget
 
+from camgui.release import version
 from camgui.ui import theme
 
 _POINTER = [
@@ -19,12 +20,6 @@ _ABOUT = """<h2>camgui {version}</h2>
 Cipolla, <i>Applications of the Creep-and-Merge System: Corner Detection</i>.</p>
 <p><b>This is not a certified medical device.</b> It makes no network connection.</p>
 <p>MIT licence. It uses Qt and PySide6 under the GNU LGPL, version 3.</p>"""
-
-
-def version() -> str:
-    from importlib import metadata
-
-    return next((found.version for found in metadata.distributions(name="camgui")), "(source)")
 
 
 def entries(menu: QMenu) -> Iterator[QAction]:

@@ -29,7 +29,7 @@ class Opener(QObject):
         super().__init__(parent)
         self._document = document
         self._worker = document.worker
-        self.names_hidden = False
+        self.names_hidden = bool(settings().value("hide patient details", False, bool))
         self._prepared: dict[_Version, Frames] = {}
 
     @property
@@ -91,6 +91,7 @@ class Opener(QObject):
 
     def hide_names(self, hidden: bool) -> None:
         self.names_hidden = hidden
+        settings().setValue("hide patient details", hidden)
         self.recent_changed.emit()
 
     def clear_recent(self) -> None:

@@ -133,6 +133,11 @@ def test_nothing_is_replaced_unasked(option, tmp_path, capsys):
     assert run(f"segment disc.png {option} old.tif --overwrite") == 0
 
 
+def test_the_version(capsys):
+    assert run("--version") == 0
+    assert capsys.readouterr().out.startswith("camgui ")
+
+
 def test_a_batch_on_two_cores_goes_on_past_a_bad_file(scans, tmp_path):
     (scans / "0.png").write_bytes(b"")
     words = "-m camgui segment scans --labels out --pieces two.csv --jobs 2"

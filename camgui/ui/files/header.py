@@ -3,10 +3,12 @@
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolButton, QWidget
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QGraphicsRectItem, QHBoxLayout, QSizePolicy, QToolButton, QWidget
 
+from camgui.ui import theme
+from camgui.ui.canvas.canvas import Canvas
 from camgui.ui.files.keeper import Keeper
-from camgui.ui.settings import settings
 from camgui.ui.widgets import action, label
 
 if TYPE_CHECKING:
@@ -41,6 +43,7 @@ class Header(QWidget):
         layout.addWidget(button)
         window.stage.add_header(self)
         window.stage.add_header(self.warning)
+        self._covers = [_cover(canvas) for canvas in window.stage.findChildren(Canvas)]
         window.document.scan_changed.connect(self._show_patient)
         keeper.changed.connect(self._show_state)
         self._show_state()
@@ -50,18 +53,21 @@ class Header(QWidget):
         return self.switch.isChecked()
 
     def restore_switch(self) -> None:
-        self.switch.setChecked(bool(settings().value("hide patient details", False, bool)))
+        self.switch.setChecked(self._window.opener.names_hidden)
 
     def _hide(self, hidden: bool) -> None:
-        settings().setValue("hide patient details", hidden)
         self._window.hide_names(hidden)
         self._show_patient()
         self.hidden_changed.emit(hidden)
 
     def _show_patient(self) -> None:
         scan = self._window.document.scan
+        # The rows above the tissue are where scanners print the patient's banner.
+        rows = scan.tissue_box[1] if scan and scan.tissue_box and self.hides_names else 0
+        for cover in self._covers:
+            cover.setRect(-0.5, -0.5, scan.shape[1] if scan else 0, rows)
         if scan is None or self.hides_names:
-            self.patient.setText("Details hidden. Any text in the image itself still shows.")
+            self.patient.setText("Details hidden. Text in the image itself may still show.")
         elif scan.is_dicom:
             self.patient.setText(f"{scan.patient or 'No patient named'} · {scan.date or 'no date'}")
         else:
@@ -73,3 +79,12 @@ class Header(QWidget):
         advice = "camgui keeps trying; File > Save study as… writes your work somewhere else."
         self.warning.setText(f"Your latest edits are not saved: {problem}. {advice}")
         self.warning.setVisible(bool(problem))
+
+
+def _cover(canvas: Canvas) -> QGraphicsRectItem:
+    cover = QGraphicsRectItem()
+    cover.setBrush(QColor(theme.SURROUND))
+    cover.setPen(Qt.PenStyle.NoPen)
+    cover.setZValue(1000)
+    canvas.box.addItem(cover, ignoreBounds=True)  # not an overlay, which a key would hide
+    return cover

@@ -80,3 +80,17 @@ def test_one_switch_hides_patient_date_and_names_and_is_remembered(new_user, fol
     pause(20)
     assert "Müller" not in on_show(user)
     assert not user.window.part(Files).folder.isVisible()
+
+
+def test_the_switch_covers_the_banner_above_the_tissue(user, folder):
+    def shade(point):
+        canvas = user.window.canvas
+        return (
+            canvas.viewport().grab().toImage().pixelColor(canvas.to_screen(point).toPoint()).red()
+        )
+
+    user.open(folder / "IM1")
+    assert shade((80, 5)) > 100
+    user.press("Ctrl+Shift+H")
+    user.choose("Hide overlays")
+    assert shade((80, 5)) < 30 < 100 < shade((80, 12))
