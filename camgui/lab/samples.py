@@ -62,10 +62,17 @@ def faint_sample() -> Scan:
     return Scan.from_arrays([polygon_sample(1, snr=1).frame()], name="Shapes in heavy noise")
 
 
+def bar_sample() -> Scan:
+    from camgui.lab.bars import bar_scene
+
+    return Scan.from_arrays([bar_scene()[0]], name="Narrowing bars")
+
+
 SAMPLES = (
     Sample("Simulated scan", "Outline a lesion in one click", "Contour", speckle_sample),
     Sample("Simulated heartbeat", "Carry an outline through a loop", "Contour", cavity_sample),
     Sample("Echo loop", "A real DICOM loop, from pydicom", "Contour", echo_sample),
     Sample("Shapes in heavy noise", "Watch the jigsaw find them", "Jigsaw", faint_sample),
+    Sample("Narrowing bars", "Lines down to one pixel wide", "Jigsaw", bar_sample),
     Sample("Polygons", "Find corners, as in the paper", "Corners", polygon_sample),
 )

@@ -8,6 +8,7 @@ import sys
 import numpy as np
 
 import camgui
+from camgui.lab.bars import bar_scene
 from camgui.lab.polygons import curved_scene, polygon_scene
 
 
@@ -16,7 +17,8 @@ def warm_up(stage: str) -> None:
 
 
 def _engine() -> None:
-    *_, last = camgui.segment_steps(_frame(polygon_scene().pixels))
+    for pixels in (polygon_scene().pixels, bar_scene()[0]):
+        *_, last = camgui.segment_steps(_frame(pixels))
     assert last.jigsaw and last.jigsaw.pieces and last.jigsaw.borders
 
 
@@ -49,7 +51,7 @@ def _corners() -> None:
 def _models() -> None:
     grey = polygon_scene().pixels
     for model in camgui.MODELS:
-        for pixels in (grey, grey.astype(np.uint16), np.dstack([grey, grey[::-1], grey])):
+        for pixels in (grey, np.dstack([grey, grey[::-1], grey])):
             assert camgui.segment(_frame(pixels), model).borders
 
 
@@ -58,7 +60,7 @@ def _given(pixels: np.ndarray, labels: np.ndarray) -> camgui.Jigsaw:
 
 
 def _frame(pixels: np.ndarray) -> np.ndarray:
-    """Read-only, as a scan's frames are: numba compiles for each kind of array."""
+    """Read-only, as a scan's frames are: numba would compile again for those."""
     return camgui.Scan.from_arrays([pixels]).picture()
 
 
