@@ -1,9 +1,6 @@
 """Running a command on one file or many: a bad file is reported, and the rest go on."""
 
-import contextlib
-import logging
 import sys
-import warnings
 from argparse import Namespace
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -11,7 +8,7 @@ from pathlib import Path
 
 from camgui.cli.inputs import Job, assign_targets, is_batch
 from camgui.errors import CamguiError
-from camgui.io.read import read_scan
+from camgui.io.read import quiet_decoders, read_scan
 from camgui.io.scan import HoldsNoImage, Scan
 from camgui.io.tables import Columns, csv_bytes, table_text, with_file
 from camgui.io.writing import AlreadyExists, check_target, make_folder, write_file
@@ -127,8 +124,8 @@ def _attempt(command: Command, job: Job, arguments: Namespace, batch: bool) -> _
     try:
         for path in job.targets.values():
             check_output(path, arguments.overwrite)
-        with _quiet_decoders():
-            output = command.work(read_scan(job.path), job, arguments)
+        quiet_decoders()
+        output = command.work(read_scan(job.path), job, arguments)
     except MemoryError:
         return _Result(problem=f"{job.name}: there is not enough memory")
     except Exception as error:
@@ -142,15 +139,6 @@ def _attempt(command: Command, job: Job, arguments: Namespace, batch: bool) -> _
         for option, columns in output.tables.items()
     }
     return _Result(tables, output.summary)
-
-
-@contextlib.contextmanager
-def _quiet_decoders() -> Iterator[None]:
-    """Their remarks on odd headers would bury our one line, and may quote patient tags."""
-    logging.getLogger("tifffile").setLevel(logging.CRITICAL)
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", module=r"(pydicom|highdicom|PIL|tifffile)\b")
-        yield
 
 
 def _say(line: str, batch: bool) -> None:

@@ -2,8 +2,10 @@
 
 import contextlib
 import dataclasses
+import logging
 import os
 import re
+import warnings
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -57,6 +59,12 @@ def read_scan(path: str | os.PathLike[str]) -> Scan:
     scan.frame(0)
     scan.frame(len(scan) - 1)
     return scan
+
+
+def quiet_decoders() -> None:
+    """For programs: the libraries' remarks on odd headers are noise, and may quote patient tags."""
+    logging.getLogger("tifffile").setLevel(logging.CRITICAL)
+    warnings.filterwarnings("ignore", module=r"(pydicom|highdicom|PIL|tifffile)\b")
 
 
 def file_kind(path: Path) -> str | None:

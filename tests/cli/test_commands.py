@@ -193,3 +193,10 @@ def test_a_picture_loads_nothing_heavy_and_needs_no_display(line):
     loaded = set(done.stdout.decode().splitlines()[-1].split())
     assert "numpy" in loaded
     assert not loaded & {"PySide6", "pydicom", "skimage", "scipy.ndimage", "joblib", "tifffile"}
+
+
+def test_library_warnings_never_print_the_patients_name():
+    dicom("a.dcm", dark_disc(), PatientName="Onlyname")  # highdicom remarks on a single word
+    words = "-m camgui trace a.dcm --click 50,30 --report r.dcm"
+    done = subprocess.run([sys.executable, *words.split()], capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"")
