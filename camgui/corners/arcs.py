@@ -9,8 +9,9 @@ from camgui.corners.line_test import moments, scatter
 from camgui.jit import bare_helper, helper
 
 _LINE, _CIRCLE, _ELLIPSE = 3.0, 10.0, 13.0  # what each costs, in nats
-_LEAST_NOISE = 0.3  # no real edge fits its model better than this
+_LEAST_NOISE = 0.45  # no real edge fits its model better than this
 _TIGHTEST_BEND = 4.0  # px: an open arc that bends more sharply is a blurred corner
+_TIGHTEST_LOOP = 1.5
 _FEWEST_POINTS = 16
 _MOST_SAMPLES = 64
 
@@ -21,9 +22,8 @@ def join_arcs(
 ) -> int:
     """Rewrite a chain's lines as the cheapest series of lines and arcs. Returns its length."""
     count = len(lines)
-    plan = np.zeros(
-        (count + 1, 8)
-    )  # up to each line: least cost, the last part's start, its ellipse
+    # For the lines up to each: the least cost, where its last part starts, and that part's ellipse.
+    plan = np.zeros((count + 1, 8))
     xy = np.empty((_MOST_SAMPLES, 2))
     variance = max(chain.noise, _LEAST_NOISE) ** 2
     for last in range(1, count + 1):
@@ -31,49 +31,45 @@ def join_arcs(
         hopeful, squares = True, 0.0
         for first in range(last - 1, -1, -1):
             squares += scatter(moments(sums, lines[first].start, lines[first].stop))
-            loop = chain.closed and last - first == count
+            single, loop = last - first == 1, chain.closed and last - first == count
             own = points[lines[first].start : lines[last - 1].stop]
-            if not (hopeful or loop) or len(own) < _FEWEST_POINTS:
+            if not (hopeful or loop) or len(own) < _FEWEST_POINTS or (single and squares < 10):
                 continue
-            of_lines = squares / len(own)
-            hopeful = last - first == 1
-            if hopeful and of_lines < 0.15:
-                continue
-            bar = 0.7 * of_lines if hopeful else 1.5 * of_lines + 0.1 + variance
-            for circle in (True, False):
-                ellipse, of_arc = fit_ellipse(_samples(own, xy), circle)
+            # The points are quick to fit, and rule most arcs out before the grey levels are read.
+            of_lines, hopeful = squares / len(own), single
+            bar = 0.7 * of_lines if single else 1.5 * of_lines + 0.1 + variance
+            for kind in range(2 if loop or last - first > 2 else 1):
+                ellipse, of_arc = fit_ellipse(_samples(own, xy), kind == 0)
                 hopeful = hopeful or of_arc < 4 * of_lines + 1 + 4 * variance
                 if not (of_arc < bar and ellipse[4] > 0):
                     continue
-                ellipse = _refined(pixels, own, ellipse, circle, xy)
-                if not ellipse[5] ** 2 / ellipse[4] > (1.5 if loop else _TIGHTEST_BEND):
+                ellipse = _refined(pixels, own, ellipse, kind == 0, xy)
+                if not ellipse[5] ** 2 / ellipse[4] > (_TIGHTEST_LOOP if loop else _TIGHTEST_BEND):
                     continue
-                cost = plan[first, 0] + (_CIRCLE if circle else _ELLIPSE)
+                cost = plan[first, 0] + (_ELLIPSE if kind else _CIRCLE)
                 cost += _gain_of_lines(pixels, points, lines[first:last], ellipse) / variance
                 if cost < plan[last, 0]:
                     plan[last, 0], plan[last, 1] = cost, first
                     for k in range(6):
                         plan[last, 2 + k] = ellipse[k]
-    kept, last = count, count
+    return _carry_out(plan, lines)
+
+
+@bare_helper
+def _carry_out(plan: np.ndarray, lines: np.ndarray) -> int:
+    kept = last = len(lines)
     while last > 0:
         first, part = int(plan[last, 1]), plan[last]
         start, kept = lines[first].start, kept - 1
         lines[kept] = lines[last - 1]
         if part[6] > 0:
             s = lines[kept]
-            s.x, s.y, s.dx, s.dy, s.major, s.minor = (
-                part[2],
-                part[3],
-                part[4],
-                part[5],
-                part[6],
-                part[7],
-            )
-            s.start, s.arc = start, True
+            s.x, s.y, s.dx, s.dy = part[2], part[3], part[4], part[5]
+            s.major, s.minor, s.start, s.arc = part[6], part[7], start, True
         last = first
-    for k in range(count - kept):
+    for k in range(len(lines) - kept):
         lines[k] = lines[kept + k]
-    return count - kept
+    return len(lines) - kept
 
 
 @helper

@@ -16,6 +16,9 @@ from camgui.lab.polygons import Scene
 
 MOST_CORNERS = 5000
 
+# The rest of a 5 x 5 window, nearest first.
+_NEIGHBOURS = sorted(itertools.product(range(-2, 3), repeat=2), key=np.linalg.norm)[1:]
+
 
 class Settings(NamedTuple):
     threshold: float
@@ -87,14 +90,14 @@ def _susan(picture: Picture, settings: Settings) -> np.ndarray:
     return susan_response(grey, float(settings.threshold), settings.shape)
 
 
-_REFINEMENTS = (0, 3, 5, 8)
+_REFINEMENTS = (0, 3, 5, 8, 12)
 HARRIS = Peer(
     "Harris",
     _harris,
     default=Settings(30, 1.0, 2.0, 5),
     threshold_unit="% of the strongest",
     thresholds=range(15, 91, 5),
-    smoothings=(0.0, 1.0, 1.5, 2.2, 3.0),
+    smoothings=(0.0, 1.0, 1.5, 2.2, 3.0, 4.0),
     shape_name="window",
     shapes=(1.5, 2.5, 4.0),
 )
@@ -104,7 +107,7 @@ SUSAN = Peer(
     default=Settings(20, 0.0, 0.5, 3),
     threshold_unit="grey levels",
     thresholds=(3, 4, 6, 8, 10, 12, 14, 17, 20, 24, 28, 34, 40, 50),
-    smoothings=(0.0, 0.6, 1.0, 1.5, 2.2),
+    smoothings=(0.0, 0.6, 1.0, 1.5, 2.2, 3.0),
     shape_name="geometric threshold",
     shapes=(0.5, 0.6),
 )
@@ -114,11 +117,11 @@ PEERS = (HARRIS, SUSAN)
 def detect(peer: Peer, picture: Picture, settings: Settings) -> np.ndarray:
     """The (n, 2) corners, strongest first, and no more than `MOST_CORNERS`."""
     response = np.pad(peer.respond(picture, settings), 2)
-    rows, columns = np.nonzero(response > 0)
-    for dy, dx in np.ndindex(5, 5):
-        own, other = response[rows, columns], response[rows + dy - 2, columns + dx - 2]
-        peak = own > other if (dy, dx) < (2, 2) else own >= other
-        rows, columns = rows[peak], columns[peak]
+    flat, width = response.ravel(), response.shape[1]
+    at = np.flatnonzero(flat > 0)
+    for offset in (dy * width + dx for dy, dx in _NEIGHBOURS):
+        at = at[flat[at] > flat[at + offset] if offset < 0 else flat[at] >= flat[at + offset]]
+    rows, columns = np.divmod(at, width)
     order = np.argsort(-response[rows, columns])[:MOST_CORNERS]
     rows, columns = rows[order], columns[order]
     peaks = np.column_stack([columns, rows]) - 2
@@ -167,12 +170,15 @@ class Trials:
         return score.quality, -score.squared_error
 
     def best_threshold(self, settings: Settings) -> Settings:
-        """Lower the threshold until false corners alone rule out a better quality."""
+        """Lower the threshold until the quality has clearly peaked, or cannot recover."""
         tried: list[Settings] = []
         for threshold in reversed(self.peer.thresholds):
             tried.append(settings._replace(threshold=threshold))
             score = self.score(tried[-1])
-            if score.true < score.detected * max(self.score(s).quality for s in tried):
+            peak = max(self.score(each).quality for each in tried)
+            if score.detected > score.true and (
+                score.quality < 0.7 * peak or score.detected > 8 * score.true
+            ):
                 break
         return max(tried, key=self._merit)
 

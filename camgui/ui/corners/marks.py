@@ -16,7 +16,8 @@ class Dots(pg.ScatterPlotItem):
         super().__init__(size=8, pen=pg.mkPen("k"), brush=pg.mkBrush(colour), antialias=True)
 
     def set_points(self, xy: np.ndarray) -> None:
-        self.setData(pos=xy)
+        if len(xy) or len(self.data):
+            self.setData(pos=xy)
 
 
 class TrueCorners(Dots):

@@ -50,7 +50,7 @@ class CornersMode(Mode):
         )
         self.document.frame_changed.connect(self._follow_frame)
         self.document.jigsaw_changed.connect(self._follow_jigsaw)
-        self._follow_frame()
+        self._lay_out_views()
 
     @property
     def t_c(self) -> float:
@@ -168,13 +168,15 @@ class CornersMode(Mode):
         self.tune.setEnabled(comparing and scored)
 
     def _follow_frame(self) -> None:
-        self._lay_out_views()
-        self._show_truth()
+        if self.active:
+            self._lay_out_views()
+            self._show_truth()
 
     def _follow_jigsaw(self) -> None:
-        self.worker.cancel("corners")
-        self._show(None)
-        self._find()
+        if self.active:
+            self.worker.cancel("corners")
+            self._show(None)
+            self._find()
 
     def _find(self) -> None:
         self.reset.setEnabled(self.t_c != DEFAULT_T_C)
