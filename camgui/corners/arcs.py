@@ -8,7 +8,7 @@ from camgui.corners.grey import brightness, grey_at
 from camgui.corners.line_test import moments, scatter
 from camgui.jit import bare_helper, helper
 
-_LINE, _CIRCLE, _ELLIPSE = 3.0, 10.0, 13.0  # what each costs, in nats
+_LINE, _CIRCLE, _ELLIPSE, _ENDS = 3.0, 8.0, 11.0, 4.0  # what each costs, in nats
 _LEAST_NOISE = 0.45  # no real edge fits its model better than this
 _TIGHTEST_BEND = 4.0  # px: an open arc that bends more sharply is a blurred corner
 _TIGHTEST_LOOP = 1.5
@@ -46,7 +46,7 @@ def join_arcs(
                 ellipse = _refined(pixels, own, ellipse, kind == 0, xy)
                 if not ellipse[5] ** 2 / ellipse[4] > (_TIGHTEST_LOOP if loop else _TIGHTEST_BEND):
                     continue
-                cost = plan[first, 0] + (_ELLIPSE if kind else _CIRCLE)
+                cost = plan[first, 0] + (_ELLIPSE if kind else _CIRCLE) + (0 if loop else _ENDS)
                 cost += _gain_of_lines(pixels, points, lines[first:last], ellipse) / variance
                 if cost < plan[last, 0]:
                     plan[last, 0], plan[last, 1] = cost, first

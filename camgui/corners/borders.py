@@ -5,12 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from camgui.corners.chains import SHORTEST_CHAIN, trace_chains
-from camgui.corners.edges import keep_strong, measure_edges
+from camgui.corners.edges import measure_edges
 from camgui.corners.line_test import running_sums
 from camgui.corners.meetings import Grid, grid_of
 from camgui.corners.records import CHAIN, POINT
 from camgui.corners.slivers import dissolve_slivers
 from camgui.corners.strength import BOLD, FAINTEST
+from camgui.corners.strong_parts import keep_strong
 from camgui.engine.jigsaw import Jigsaw
 
 _SPECK = 12  # px: smaller pieces do not set the range of grey levels

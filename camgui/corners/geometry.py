@@ -83,7 +83,7 @@ def length_of(s: np.record) -> float:
 @bare_helper
 def reach(chain: np.record) -> float:
     """How far from its border a corner may lie, in px. Noise and blur wear corners down."""
-    return 3.0 + 4.0 * chain.noise + 1.5 * chain.blur
+    return 3.0 + min(16.0 * chain.noise, 8.0) + 1.5 * chain.blur
 
 
 @bare_helper

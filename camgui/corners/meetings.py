@@ -9,14 +9,14 @@ from camgui.corners.geometry import meet, reach
 from camgui.corners.line_test import Moments, discriminability, moments
 from camgui.jit import bare_helper, kernel
 
-NEAR = 8  # px from a loose end to the border that it may run into
+_NEAR = 8  # px from a loose end to the border that it may run into
 _SHORTEST_ARM = 5.0  # px
 _SAME_CORNER = 4.0  # px
 _FRAME = 2.0  # px
 
 
 class Grid(NamedTuple):
-    """Points sorted into square cells of side `NEAR`, with a margin of one cell."""
+    """Points sorted into square cells of side `_NEAR`, with a margin of one cell."""
 
     columns: int
     firsts: np.ndarray  # where each cell's points begin in `members`
@@ -24,9 +24,9 @@ class Grid(NamedTuple):
 
 
 def grid_of(points: np.ndarray, shape: tuple[int, ...]) -> Grid:
-    rows, columns = shape[0] // NEAR + 3, shape[1] // NEAR + 3
+    rows, columns = shape[0] // _NEAR + 3, shape[1] // _NEAR + 3
     row, column = (
-        points[axis][::2].clip(0, size - 1).astype(int) // NEAR + 1
+        points[axis][::2].clip(0, size - 1).astype(int) // _NEAR + 1
         for axis, size in zip("yx", shape, strict=True)
     )
     cells = row * columns + column
@@ -71,12 +71,11 @@ def find_meetings(
                 b, corner = stretches[holder[near_b]], corners[count]
                 if not (b.strong and _describe(points, chain, a, near_a, b, near_b, corner)):
                     continue
-                first, second = (
-                    _placed(points, sums, chain, a),
-                    _placed(points, sums, chains[b.chain], b),
-                )
-                corner.strength = -discriminability(first, second, bayesian)
+                own = _placed(points, sums, chain, a)
+                other = _placed(points, sums, chains[b.chain], b)
+                corner.strength = -discriminability(own, other, bayesian)
                 if corner.strength > -t_c:
+                    # It is a junction if the other stretch runs on, or has a corner here already.
                     beyond = min(near_b - b.start, b.stop - near_b) > _SHORTEST_ARM
                     corner.junction = loose and (
                         beyond or joined[holder[near_b], int(2 * near_b > b.start + b.stop)]
@@ -99,20 +98,22 @@ def _run_into(
 ) -> int:
     """The point nearest a loose end among those of the strong stretches that cross it, or -1."""
     x, y = points[end].x, points[end].y
-    cell = (int(max(y, 0.0)) // NEAR + 1) * grid.columns + int(max(x, 0.0)) // NEAR + 1
-    best, nearest = -1, float(NEAR * NEAR)
+    cell = (int(max(y, 0.0)) // _NEAR + 1) * grid.columns + int(max(x, 0.0)) // _NEAR + 1
+    best, nearest = -1, float(_NEAR * _NEAR)
     for row in (cell - grid.columns, cell, cell + grid.columns):
         if row + 2 >= len(grid.firsts):
             break
         for i in grid.members[grid.firsts[row - 1] : grid.firsts[row + 2]]:
             other = stretches[holder[i]]
             distance = (points[i].x - x) ** 2 + (points[i].y - y) ** 2
+            if distance >= nearest or holder[i] == own or not other.strong:
+                continue
+            crossing, _, apart = meet(points, stretches[own], end, other, i)
+            overshoot = math.hypot(crossing[0] - x, crossing[1] - y) - reach(chain)
             if (
-                distance < nearest
-                and holder[i] != own
-                and other.strong
+                apart < reach(chain)
+                and overshoot < _NEAR
                 and other.stop - other.start > _SHORTEST_ARM
-                and meet(points, stretches[own], end, other, i)[2] < reach(chain)
             ):
                 best, nearest = i, distance
     return best
@@ -183,9 +184,8 @@ def thin_out(corners: np.ndarray, width: int, height: int) -> np.ndarray:
             if b.y - a.y > _SAME_CORNER:
                 break
             if math.hypot(a.x - b.x, a.y - b.y) < _SAME_CORNER:
-                keep[j if a.strength * abs(a.contrast) >= b.strength * abs(b.contrast) else i] = (
-                    False
-                )
+                first_wins = a.strength * abs(a.contrast) >= b.strength * abs(b.contrast)
+                keep[j if first_wins else i] = False
                 crossed = a.dx1 * b.dx1 + a.dy1 * b.dy1 < -0.5  # as on a chequerboard
                 a.junction = b.junction = a.junction or b.junction or crossed
     return keep

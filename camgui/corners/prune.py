@@ -69,7 +69,7 @@ def _price(chain: np.record, s: np.record) -> float:
 @bare_helper
 def _straight(run: np.ndarray) -> bool:
     first, last = run[0], run[len(run) - 1]
-    return first.dx * last.dx + first.dy * last.dy > 0.92
+    return first.dx * last.dx + first.dy * last.dy > 0.92  # within 23°
 
 
 @bare_helper

@@ -14,7 +14,6 @@ BOLD = 0.3  # a step this high shows in any texture
 _SHARPNESS = 3.0  # an edge's step, over the change in as many pixels beside it
 _EVENNESS = 2.0  # its step, over the step's deviation along it
 _HALO = 2.5  # an edge beside one this much higher is its halo
-LEAST_WEIGHT = 1.6  # step times length: a faint edge must be long to be seen
 _SAMPLES = 24
 
 
@@ -25,7 +24,14 @@ def faintest_beside(texture: float) -> float:
 
 
 @bare_helper
+def least_weight(chain: np.record) -> float:
+    """Step times length: unless the image is spotless, a faint edge must be long to be seen."""
+    return min(40 * chain.noise, 1.6)
+
+
+@bare_helper
 def is_edge(pixels: np.ndarray, points: np.ndarray, chain: np.record, s: np.record) -> bool:
+    """Sample the grey levels 1, 2.5 and 6 px to each side, all along the stretch."""
     size, scale = s.stop - s.start, 1 + chain.blur / 2
     count = min(size - 2, _SAMPLES + int(100 * chain.noise * chain.noise))
     narrow = wide = shares = squares = above = below = expected = 0.0
@@ -52,9 +58,9 @@ def is_edge(pixels: np.ndarray, points: np.ndarray, chain: np.record, s: np.reco
     # A ramp rises on both sides. A thin line or a sharp tip falls again on one.
     ramp = (max(above, 0.0) + max(below, 0.0)) / (2 * count) - chance
     beside = max(abs(above), abs(below)) / count - 2 * chance
-    if step > 2 * _FAINTEST_IN_NOISE:
+    if step > 2 * _FAINTEST_IN_NOISE:  # only a clear step gets the benefit of the doubt
         step += chance
     sharpness = _SHARPNESS / 2 if step > BOLD else _SHARPNESS
     even = shares + 4 * chain.noise / math.sqrt(count) > _EVENNESS * unevenness
-    faintest = max(faintest_beside(noise), LEAST_WEIGHT / size)
+    faintest = max(faintest_beside(noise), least_weight(chain) / size)
     return even and step > max(faintest, sharpness * ramp, beside / _HALO)

@@ -42,7 +42,7 @@ def _is_wedge(grey: np.ndarray, x: int, y: int, scale: np.float32, area: float) 
     longer, joined = max(abs(sum_x), abs(sum_y)), 0.0
     for step in range(1, _RADIUS + 1):
         dx, dy = round(step * sum_x / longer), round(step * sum_y / longer)
-        joined += _similarity((grey[y + dy, x + dx] - grey[y, x]) * scale)
+        joined += float(_similarity((grey[y + dy, x + dx] - grey[y, x]) * scale))
     return joined > 0.9 * _RADIUS
 
 

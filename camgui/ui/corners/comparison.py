@@ -102,9 +102,10 @@ class Comparison(QWidget):
         self._row.setContentsMargins(0, 0, 0, 0)
         self._row.setSpacing(2)
         self._add_column(scoreboard, self._remark)
-        self._for_peers = [self._remark, *(view.canvas for view in self.views)] + [
-            self._add_column(view.scoreboard, view.threshold, view.smoothing) for view in self.views
-        ]
+        self._for_peers: list[QWidget] = [self._remark]
+        for view in self.views:
+            column = self._add_column(view.scoreboard, view.threshold, view.smoothing)
+            self._for_peers += [view.canvas, column]
 
     def set_shown(self, shown: bool) -> None:
         """Show or hide the peers, and find their corners afresh."""
