@@ -33,13 +33,17 @@ class _WorkLists(NamedTuple):
     changed: np.ndarray
 
 
-def creep(grid: Grid, model: Model, table: np.ndarray) -> None:
-    """Move border cells until none wants to. Changes `grid.labels` and `table` in place."""
+def creep(grid: Grid, model: Model, table: np.ndarray, slivers: np.ndarray) -> None:
+    """Move border cells until none wants to, and share out the slivers among their neighbours.
+
+    Changes `grid.labels` in place. `table` follows, except on single pixels: those on a blurred
+    edge would distort the fits of its sides.
+    """
     listed = np.empty(grid.labels.shape, np.uint8)
     _mark_border_cells(grid.labels, listed)
     room = min(listed.size, int(np.count_nonzero(listed)) + 4096) + 8
     work = _WorkLists(np.empty((2, room, 2), np.uint32), listed, np.zeros(len(table), bool))
-    _creep(grid, model, table, work, _TIES)
+    _creep(grid, model, table, slivers, work, _TIES)
 
 
 def _tie_tables() -> np.ndarray:
@@ -88,7 +92,14 @@ def _rival(ring: Ring, own: int, tried: int) -> int:
 
 
 @bare_kernel
-def _creep(grid: Grid, model: Model, table: np.ndarray, work: _WorkLists, ties: np.ndarray) -> None:
+def _creep(
+    grid: Grid,
+    model: Model,
+    table: np.ndarray,
+    slivers: np.ndarray,
+    work: _WorkLists,
+    ties: np.ndarray,
+) -> None:
     labels, listed = grid.labels, work.listed
     rows, columns = labels.shape
     room = work.cells.shape[1] - 8
@@ -111,12 +122,17 @@ def _creep(grid: Grid, model: Model, table: np.ndarray, work: _WorkLists, ties: 
             )
             own = best = labels[y, x]
             cell, area = y * columns + x, cell_area(grid, y, x)
-            most = ties[_HOLD, _bits(ring, own)]
+            doomed = slivers[at(own)]
+            most = -np.inf if doomed else ties[_HOLD, _bits(ring, own)]
             rival = _rival(ring, own, own)
             for _ in range(2):
                 gain = area * model.preference(table, cell, own, rival)
                 gain += ties[_PULL, _bits(ring, rival)]
-                if gain > most and n_star(model, table, own, rival) < FINEST * grid.side**2:
+                if (
+                    gain > most
+                    and not slivers[at(rival)]
+                    and (doomed or n_star(model, table, own, rival) < FINEST * grid.side**2)
+                ):
                     best, most = rival, gain
                 rival = _rival(ring, own, rival)
                 if rival == own:
@@ -124,9 +140,14 @@ def _creep(grid: Grid, model: Model, table: np.ndarray, work: _WorkLists, ties: 
             if best == own:
                 continue
             labels[y, x] = best
-            model.add(table, own, cell, cell + 1, -area)
-            model.add(table, best, cell, cell + 1, area)
-            work.changed[own] = work.changed[best] = True
+            if grid.side > 1:
+                model.add(table, own, cell, cell + 1, -area)
+                model.add(table, best, cell, cell + 1, area)
+                work.changed[own] = work.changed[best] = True
+            # A cell out of a sliver has not yet weighed the two sides against each other.
+            again = doomed & (coming < room)
+            upcoming[at(coming), 0], upcoming[at(coming), 1], listed[y, x] = y, x, again
+            coming += again
             for near_y, near_x in ((up, x), (y, right), (down, x), (y, left)):
                 fresh = (labels[near_y, near_x] != best) & (listed[near_y, near_x] == 0)
                 fresh &= coming < room

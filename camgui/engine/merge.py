@@ -31,27 +31,22 @@ class Merger(NamedTuple):
     changed: np.ndarray
 
 
-def new_merger(model: Model, table: np.ndarray, graph: Graph, side: int) -> Merger:
-    count = len(table)
-    return Merger(model, table, graph, side, np.arange(count, dtype=np.int32), np.ones(count, bool))
-
-
-def merge(merger: Merger) -> None:
-    """Join pieces until every border that is left is supported."""
-    _merge(merger, np.empty(_BINS, np.int32), np.empty_like(merger.graph.length))
+def merge(model: Model, table: np.ndarray, graph: Graph, side: int) -> Merger:
+    """Join pieces until every border that is left is supported. Changes `table` and `graph`."""
+    parent = np.arange(len(table), dtype=np.int32)
+    merger = Merger(model, table, graph, side, parent, np.ones(len(table), bool))
+    _merge(merger, np.empty(_BINS, np.int32), np.empty_like(graph.length))
+    return merger
 
 
 def survivors(merger: Merger) -> tuple[np.ndarray, np.ndarray]:
-    """Each original piece's new number, and the table under those numbers."""
-    is_root = merger.parent == np.arange(len(merger.parent))
-    roots = merger.parent
-    while not is_root[roots].all():
-        roots = roots[roots]
-    return (np.cumsum(is_root, dtype=np.int32) - 1)[roots], merger.table[is_root]
+    """Which pieces stand for their union, and each piece's number among those."""
+    kept = merger.parent == np.arange(len(merger.parent))
+    return kept, (np.cumsum(kept, dtype=np.int32) - 1)[merger.parent]
 
 
 @bare_helper
-def margin(model: Model, table: np.ndarray, a: int, b: int, length: int, side: int) -> float:
+def _margin(model: Model, table: np.ndarray, a: int, b: int, length: int, side: int) -> float:
     """The evidence for a border of `length` cell edges, less what it needs. Negative merges."""
     # A border that stopped creeping at its N* searched only among cells of that scale.
     searched = max(1.0, math.sqrt(2 * n_star(model, table, a, b) / FINEST) / side)
@@ -60,7 +55,7 @@ def margin(model: Model, table: np.ndarray, a: int, b: int, length: int, side: i
 
 
 @bare_helper
-def join(merger: Merger, a: int, b: int) -> None:
+def _join(merger: Merger, a: int, b: int) -> None:
     kept, gone, table = min(a, b), max(a, b), merger.table
     merger.parent[gone] = kept
     merger.changed[kept] = True
@@ -81,7 +76,7 @@ def _merge(merger: Merger, first_in_bin: np.ndarray, next_in_bin: np.ndarray) ->
         for border in range(graph.used[0]):
             a, b = int64(graph.ends[border, 0]), int64(graph.ends[border, 1])
             if changed[a] | changed[b]:
-                spare = margin(model, table, a, b, graph.length[border], side)
+                spare = _margin(model, table, a, b, graph.length[border], side)
                 if spare < 0:
                     rank = int(_BINS / (1 - spare / 8)) % _BINS
                     next_in_bin[border], first_in_bin[rank] = first_in_bin[rank], border
@@ -94,7 +89,9 @@ def _merge(merger: Merger, first_in_bin: np.ndarray, next_in_bin: np.ndarray) ->
                 a, b = find(parent, graph.ends[border, 0]), find(parent, graph.ends[border, 1])
                 if a != b:
                     grown = changed[a] | changed[b]
-                    if not grown or margin(model, table, a, b, graph.length[border], side) < 0:
-                        join(merger, a, b)
+                    if not grown or _margin(model, table, a, b, graph.length[border], side) < 0:
+                        _join(merger, a, b)
                         joined = True
                 border = next_in_bin[border]
+    for piece in range(len(parent)):
+        parent[piece] = parent[parent[piece]]

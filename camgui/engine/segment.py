@@ -9,17 +9,17 @@ from camgui.engine import census
 from camgui.engine.cells import Grid, finer, grid_shape
 from camgui.engine.creep import creep
 from camgui.engine.jigsaw import Jigsaw, Operation, Step
-from camgui.engine.merge import merge, new_merger, survivors
+from camgui.engine.merge import merge, survivors
 from camgui.engine.models import pixel_model
-from camgui.engine.slivers import absorb_slivers
+from camgui.engine.slivers import find_slivers
 from camgui.engine.smash import smash_cells
 from camgui.engine.statistics import Model
 from camgui.engine.stripes import smash_stripes
 
 _LARGEST_CELL = 128
-# Borders that moved less than this many pixels, on average, need not creep again.
-_SETTLED_SHIFT = 0.1
-_MOST_SETTLING = 3
+# Another round on pixels is not worth its time for a smaller share of the pieces.
+_FEW_SLIVERS = 0.05
+_MOST_SETTLING = 2
 
 
 def segment(pixels: ArrayLike, model: str = "frequentist") -> Jigsaw:
@@ -63,37 +63,32 @@ def _operations(pixels: np.ndarray, name: str) -> Iterator[tuple[Operation, Grid
     while pyramid:
         smash_cells(grid, model, table)
         yield "smash", grid, 0
-        table, _ = _merge(grid, model)
+        table, slivers = _merge(grid, model)
         yield "merge", grid, 0
         grid, model = finer(grid), pyramid.pop()
-        creep(grid, model, table)
+        creep(grid, model, table, slivers)
         yield "creep", grid, 0
-    table, unsettled = _merge(grid, model)
-    if smash_stripes(grid.labels, model, table):
+    table, slivers = _merge(grid, model)
+    striped = smash_stripes(grid.labels, model, table)
+    if striped:
         yield "smash", grid, 0
-        table, unsettled = _merge(grid, model)[0], True
+        table, slivers = _merge(grid, model)
     for _ in range(_MOST_SETTLING):
-        if not unsettled:
+        if not striped and slivers.mean() < _FEW_SLIVERS:
             break
-        creep(grid, model, table)
+        yield "merge", grid, 0
+        creep(grid, model, table, slivers)
         yield "creep", grid, 0
-        table, unsettled = _merge(grid, model)
+        (table, slivers), striped = _merge(grid, model), False
     yield "merge", grid, len(table)
 
 
-def _merge(grid: Grid, model: Model) -> tuple[np.ndarray, bool]:
-    """Count the connected pieces and join all that should join.
-
-    Returns the table of those left, and whether slivers moved the borders enough to creep again.
-    """
+def _merge(grid: Grid, model: Model) -> tuple[np.ndarray, np.ndarray]:
+    """Join the pieces that should join. Returns the table of the rest, and which are slivers."""
     runs = census.find_runs(grid.labels)
     count = census.connect(runs)
-    graph = census.adjacency(runs, count)
-    merger = new_merger(model, census.tally(grid, runs, count, model), graph, grid.side)
-    merge(merger)
-    moved = absorb_slivers(merger)
-    if moved:
-        merge(merger)
-    names, table = survivors(merger)
+    table = census.tally(grid, runs, count, model)
+    merger = merge(model, table, census.adjacency(runs, count), grid.side)
+    kept, names = survivors(merger)
     census.paint(runs, names, grid.labels.ravel())
-    return table, moved > _SETTLED_SHIFT * graph.length[: graph.used[0]].sum()
+    return table[kept], find_slivers(merger)[kept]

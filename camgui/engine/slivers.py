@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numba import int64
 
-from camgui.engine.graph import Graph, find
-from camgui.engine.merge import Merger, join
+from camgui.engine.graph import Graph
+from camgui.engine.merge import Merger
 from camgui.engine.statistics import is_mixture, n_star
 from camgui.jit import bare_helper, bare_kernel
 
@@ -16,8 +16,10 @@ _BLUR_WIDTH = 5.0
 _NOISE_SPREAD = 6.0
 # A sliver touches its far side along at least this share of its perimeter.
 _FAR_SHARE = 0.2
-# A side is this many times wider than its sliver. The steps of a slope are alike, and stay.
+# The steps of a gentle slope are alike, and stay. A sliver has a side that is this many times
+# wider than it, or from which it differs by this many nats a pixel.
 _SIDE_RATIO = 5.0
+_STEEP = 20.0
 
 
 class _Shapes(NamedTuple):
@@ -25,21 +27,22 @@ class _Shapes(NamedTuple):
 
     perimeter: np.ndarray
     width: np.ndarray
-    score: np.ndarray
-    partner: np.ndarray
-    is_sliver: np.ndarray
+    shared: np.ndarray
+    depth: np.ndarray
+    near_side: np.ndarray
+    is_mixed: np.ndarray
 
 
-def absorb_slivers(merger: Merger) -> float:
-    """Join each sliver to the side that it is most like. Returns the area that changed hands.
-
-    A thin piece that is darker or lighter than both of its sides is a line, and stays.
-    """
+def find_slivers(merger: Merger) -> np.ndarray:
+    """Which pieces are slivers. One darker or lighter than both of its sides is a line, and not."""
     count = len(merger.table)
-    perimeter, width, score = np.zeros((3, count))
-    shapes = _Shapes(perimeter, width, score, np.empty(count, np.int32), np.zeros(count, bool))
-    _find_slivers(merger, shapes)
-    return _absorb(merger, shapes)
+    perimeter, width, shared, depth = np.zeros((4, count))
+    shapes = _Shapes(
+        perimeter, width, shared, depth, np.empty(count, np.int32), np.zeros(count, bool)
+    )
+    _find_mixtures(merger, shapes)
+    _peel(merger, shapes)
+    return depth > 0
 
 
 @bare_helper
@@ -51,9 +54,10 @@ def _end(graph: Graph, end: int) -> tuple[int, int, int]:
 
 
 @bare_kernel
-def _find_slivers(merger: Merger, shapes: _Shapes) -> None:
+def _find_mixtures(merger: Merger, shapes: _Shapes) -> None:
+    """Mark the thin pieces that lie between their longest neighbour and others."""
     model, table, graph, side = merger.model, merger.table, merger.graph, merger.side
-    perimeter, width, shared, near_side, is_sliver = shapes
+    perimeter, width, shared, _, near_side, is_mixed = shapes
     for end in range(2 * graph.used[0]):
         piece, other, length = _end(graph, end)
         perimeter[piece] += length
@@ -69,31 +73,25 @@ def _find_slivers(merger: Merger, shapes: _Shapes) -> None:
         thin = side <= 2 or width[piece] ** 2 < _NOISE_SPREAD * n_star(model, table, near, other)
         if thin and is_mixture(model, table, piece, near, other):
             shared[piece] += length
-            is_sliver[piece] = shared[piece] >= _FAR_SHARE * perimeter[piece]
+            is_mixed[piece] = shared[piece] >= _FAR_SHARE * perimeter[piece]
 
 
 @bare_kernel
-def _absorb(merger: Merger, shapes: _Shapes) -> float:
-    """Peel the slivers from the outside in, a layer a round."""
+def _peel(merger: Merger, shapes: _Shapes) -> None:
+    """Give a depth to the mixtures on a true side, then to the layers under them."""
     model, table, graph = merger.model, merger.table, merger.graph
-    depth, width, likeness, partner, is_sliver = shapes
-    for piece in range(len(table)):
-        likeness[piece] = depth[piece] = 0
-    absorbed, before = 0.0, -1.0
-    while absorbed > before:
-        before = absorbed
+    width, depth, is_mixed = shapes.width, shapes.depth, shapes.is_mixed
+    found = True
+    while found:
+        found = False
         for end in range(2 * graph.used[0]):
-            piece, other, length = _end(graph, end)
-            wide = width[other] > _SIDE_RATIO * width[piece]
-            shallow = depth[other] == 0 or depth[other] + width[piece] < _BLUR_WIDTH
-            if is_sliver[piece] & ~is_sliver[other] & wide & shallow:
-                unlike = model.divergence(table, piece, find(merger.parent, other)) + 1e-9
-                if length / unlike > likeness[piece]:
-                    likeness[piece], partner[piece] = length / unlike, other
-        for piece in range(len(table)):
-            if is_sliver[piece] and likeness[piece] > 0:
-                depth[piece] = depth[partner[piece]] + width[piece]
-                is_sliver[piece], width[piece] = False, width[partner[piece]]
-                absorbed += table[piece, 0]
-                join(merger, piece, find(merger.parent, partner[piece]))
-    return absorbed
+            piece, other, _ = _end(graph, end)
+            if not is_mixed[piece] or depth[piece]:
+                continue
+            if depth[other]:
+                is_sliver = depth[other] + width[piece] < _BLUR_WIDTH
+            else:
+                steep = merger.side <= 2 and model.divergence(table, piece, other) > _STEEP
+                is_sliver = steep or width[other] > _SIDE_RATIO * width[piece]
+            if is_sliver:
+                depth[piece], found = depth[other] + width[piece], True
