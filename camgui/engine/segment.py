@@ -17,9 +17,10 @@ from camgui.engine.statistics import Model
 from camgui.engine.stripes import smash_stripes
 
 _LARGEST_CELL = 128
-# Another round on pixels is not worth its time for a smaller share of the pieces.
-_FEW_SLIVERS = 0.05
-_MOST_SETTLING = 2
+# In a jigsaw of many pieces, a few last slivers are not worth another round on the pixels.
+_FEW_PIECES = 100
+_FEW_SLIVERS = 0.1
+_MOST_SETTLING = 4
 
 
 def segment(pixels: ArrayLike, model: str = "frequentist") -> Jigsaw:
@@ -74,7 +75,7 @@ def _operations(pixels: np.ndarray, name: str) -> Iterator[tuple[Operation, Grid
         yield "smash", grid, 0
         table, slivers = _merge(grid, model)
     for _ in range(_MOST_SETTLING):
-        if not striped and slivers.mean() < _FEW_SLIVERS:
+        if not striped and slivers.sum() <= _FEW_SLIVERS * max(len(table) - _FEW_PIECES, 0):
             break
         yield "merge", grid, 0
         creep(grid, model, table, slivers)
