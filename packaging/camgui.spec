@@ -4,7 +4,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_submodules, copy_metadata
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
 
 HERE = Path(SPECPATH)
 ROOT = HERE.parent
@@ -22,6 +22,7 @@ analysis = Analysis(
     datas=[
         (str(ROOT / "resources"), "camgui/resources"),
         (str(ROOT / "camgui" / "__init__.pyi"), "camgui"),
+        *collect_data_files("highdicom"),
         *copy_metadata("camgui"),  # for its version
     ],
     # Commands, the public API and the image codecs are all imported by name.
@@ -38,11 +39,12 @@ analysis = Analysis(
 
 
 def needed(entry):
-    """Leave out pydicom's test files but for the sample loop, and Qt's translations."""
+    """Leave out pydicom's test files but for the sample loop, Qt's translations, and the
+    record of the folder that the app was built in."""
     parts = Path(entry[0]).parts
     if "test_files" in parts or "charset_files" in parts:
         return parts[-1].startswith("examples_")
-    return "translations" not in parts
+    return "translations" not in parts and parts[-1] != "direct_url.json"
 
 
 analysis.datas = [entry for entry in analysis.datas if needed(entry)]

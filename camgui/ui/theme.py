@@ -38,7 +38,8 @@ QPushButton:checked, QToolButton:checked, QToolButton[role="button"]:checked {{
     background: {SELECTED}; border-color: {SKY}; }}
 QDialogButtonBox QPushButton {{ min-width: 60px; }}
 QPushButton:default, QPushButton:focus {{ border-color: {SKY}; }}
-QPushButton:disabled, QToolButton[role="button"]:disabled {{ background: {PANEL}; }}
+QPushButton:disabled, QToolButton[role="button"]:disabled {{
+    background: {PANEL}; border-color: {RULE}; }}
 QLabel[role="heading"] {{ color: {MUTED}; font-weight: bold; padding-top: 6px; }}
 QLabel[role="note"] {{ color: {MUTED}; }}
 QLabel[role="message"] {{ color: {YELLOW}; }}
