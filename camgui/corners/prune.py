@@ -140,7 +140,7 @@ def _gain_over_line(
         return np.inf
     line.start, line.stop = first.start, last.stop
     fit_to_points(points, sums, chain, line)
-    refine_line(pixels, points, line, chain.noise, free_end(line, 1.0), free_end(line, -1.0), True)
+    refine_line(pixels, points, line, chain.noise, free_end(line, 1.0), free_end(line, -1.0))
     line.fitted = False
     gain = 0.0
     for s in run:

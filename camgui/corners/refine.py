@@ -6,18 +6,18 @@ import numpy as np
 
 from camgui.corners.geometry import length_of, place_ends
 from camgui.corners.grey import brightness
-from camgui.corners.step_fit import NOISY, SHARPEST, best_step, expected_step, search_width
+from camgui.corners.step_fit import NOISY, SHARPEST, WIDEST, best_step, expected_step, search_width
 from camgui.jit import bare_helper, helper
 
 # Pixels count from `margin` px inside a line's end, along the unit vector (x, y).
 Limit = tuple[float, float, float]
 
-_ROUGH_WIDTH = 1.7  # px
+_FIRST_WIDTH = 1.6  # px
 
 
 @helper
 def refine_lines(
-    pixels: np.ndarray, points: np.ndarray, chain: np.record, stretches: np.ndarray, rough: bool
+    pixels: np.ndarray, points: np.ndarray, chain: np.record, stretches: np.ndarray
 ) -> None:
     """Fit the lines of a chain that are not yet `fitted`, and bring their ends together."""
     place_ends(points, chain, stretches)
@@ -30,7 +30,7 @@ def refine_lines(
                 head = _corner_end(s, stretches[k - 1], 1.0, chain.blur)
             if k + 1 < count or chain.closed:
                 tail = _corner_end(s, stretches[(k + 1) % count], -1.0, chain.blur)
-            refine_line(pixels, points, s, chain.noise, head, tail, rough)
+            refine_line(pixels, points, s, chain.noise, head, tail)
     place_ends(points, chain, stretches)
 
 
@@ -64,27 +64,25 @@ def refine_line(
     noise: float,
     head: Limit,
     tail: Limit,
-    rough: bool,
 ) -> None:
-    """Move a line onto the step in the grey levels. A `rough` one may be a pixel or two off."""
+    """Move a line onto the step in the grey levels. It may start a few pixels off."""
     s.fitted = True
-    width = _ROUGH_WIDTH if rough else SHARPEST
     for _ in range(3):
         half = length_of(s) / 2
         if half < 1.5:
             return
         along = (s.x0 - s.x) * s.dx + (s.y0 - s.y) * s.dy + half
         s.x, s.y = s.x + along * s.dx, s.y + along * s.dy
-        leeway = search_width(noise) if noise > NOISY else width
-        band = _band(pixels, points, s, half, leeway + SHARPEST, head, tail)
+        leeway = search_width(noise) if noise > NOISY else WIDEST
+        band = _band(pixels, points, s, half, leeway + SHARPEST * (noise > NOISY), head, tail)
         if noise > NOISY:
             shift, tilt = expected_step(band, half, noise)
         else:
-            shift, tilt = best_step(band, half, width)
+            shift, tilt = best_step(band, half, _FIRST_WIDTH)
         s.x, s.y = s.x + shift * s.dy, s.y - shift * s.dx
         norm = math.sqrt(1 + tilt * tilt)
         s.dx, s.dy = (s.dx + tilt * s.dy) / norm, (s.dy - tilt * s.dx) / norm
-        if abs(shift) + abs(tilt) * half < leeway / 2:
+        if abs(shift) + abs(tilt) * half < leeway / 3:
             return
 
 

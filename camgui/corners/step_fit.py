@@ -12,6 +12,7 @@ import numpy as np
 from camgui.jit import bare_helper, helper
 
 SHARPEST = 0.7  # px: half the width of the smooth step that matches an area-sampled edge
+WIDEST = 2.2
 NOISY = 0.3  # from this relative noise up, the likelihood has several peaks
 
 _PLACES = 25  # tried for each end of a line
@@ -26,17 +27,22 @@ def _step(distance: float) -> float:
 
 @bare_helper
 def best_step(band: np.ndarray, half: float, width: float) -> tuple[float, float]:
-    """The least-squares fit by Gauss-Newton, narrowing the step from `width` as it closes in."""
+    """The least-squares fit by Gauss-Newton, starting from a step of this half-width.
+
+    The width is fitted too: too sharp a step would pull a blurred edge towards pixel centres.
+    """
     shift = tilt = 0.0
     for _ in range(6):
-        gg = ggt = ggtt = gr = grt = 0.0
+        gg = ggt = ggtt = gr = grt = ggdd = grd = 0.0
+        per_width = 1 / width
         for i in range(len(band)):
             along = band[i, 0]
-            d = (band[i, 1] - shift - tilt * along) / width
-            gradient = max(0.75 * (1 - d * d), 0.0) / width
+            d = (band[i, 1] - shift - tilt * along) * per_width
+            gradient = max(0.75 * (1 - d * d), 0.0) * per_width
             pull, weight = gradient * (_step(d) - band[i, 2]), gradient * gradient
             gg, ggt, ggtt = gg + weight, ggt + weight * along, ggtt + weight * along * along
             gr, grt = gr + pull, grt + pull * along
+            ggdd, grd = ggdd + weight * d * d, grd + pull * d
         determinant = gg * ggtt - ggt * ggt
         if not determinant > 0.1 * gg * gg:
             break
@@ -45,9 +51,10 @@ def best_step(band: np.ndarray, half: float, width: float) -> tuple[float, float
         moved = abs(more_shift) + abs(more_tilt) * half
         damping = 0.7 * width / max(moved, 0.7 * width)
         shift, tilt = shift + damping * more_shift, tilt + damping * more_tilt
-        if width == SHARPEST and moved < 0.02:
+        wider = min(max(grd / (ggdd + 0.02 * gg), -0.35 * width), 0.5 * width)
+        before, width = width, min(max(width + wider, SHARPEST), WIDEST)
+        if moved < 0.02 and abs(width - before) < 0.1:
             break
-        width = max(0.65 * width, SHARPEST)
     return shift, tilt
 
 

@@ -34,13 +34,13 @@ def find_stretches(
         for rigour in (0.25, 1.0):
             before = 0
             while count != before:
-                refine_lines(pixels, points, chain, own[:count], True)
+                refine_lines(pixels, points, chain, own[:count])
                 before, count = count, prune(pixels, points, sums, chain, own, count, rigour)
         count = join_arcs(pixels, points, sums, chain, own[:count])
         for _ in range(2 if chain.noise > NOISY else 1):
             for s in own[:count]:
                 s.chain, s.fitted = c, False
-            refine_lines(pixels, points, chain, own[:count], False)
+            refine_lines(pixels, points, chain, own[:count])
         for s in own[:count]:
             s.strong = is_edge(pixels, points, chain, s)
         total += count
