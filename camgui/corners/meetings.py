@@ -187,5 +187,8 @@ def thin_out(corners: np.ndarray, width: int, height: int) -> np.ndarray:
                 first_wins = a.strength * abs(a.contrast) >= b.strength * abs(b.contrast)
                 keep[j if first_wins else i] = False
                 crossed = a.dx1 * b.dx1 + a.dy1 * b.dy1 < -0.5  # as on a chequerboard
+                if crossed:  # blur pulls the two apart by the same amount
+                    a.x = b.x = (a.x + b.x) / 2
+                    a.y = b.y = (a.y + b.y) / 2
                 a.junction = b.junction = a.junction or b.junction or crossed
     return keep

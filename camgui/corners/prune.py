@@ -43,7 +43,7 @@ def prune(
             if last == k or (chain.closed and count - len(run) < 2):
                 continue
             # Lines that would make no corner anyway must earn more.
-            saving = price - rigour * _price_of_long(chain) * (0 if _straight(run) else 1)
+            saving = price + rigour * _price_of_long(chain) * (1 if _straight(run) else -1)
             if _gain_over_line(pixels, points, sums, chain, run, merged, saving) < saving:
                 lines[last] = merged
                 gone = len(run) - 1
