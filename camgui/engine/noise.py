@@ -11,8 +11,8 @@ STEP = 16
 
 _BLOCK = 8
 _BLOCKS_ACROSS = 20
-# Gives white noise a weight of 1 and ultrasound about 0.4.
-_TEMPER = 0.8
+# Gives white noise a weight of 1 and ultrasound about 0.5.
+_TEMPER = 0.7
 
 
 class Noise(NamedTuple):

@@ -73,4 +73,4 @@ def test_pooled_cells_equal_a_recount(shape):
 def test_correlated_noise_counts_for_less():
     white = np.random.default_rng(2).standard_normal((200, 200))
     assert measure_noise(standardise(white)).weight == 1
-    assert 0.3 < measure_noise(standardise(ndimage.gaussian_filter(white, 1))).weight < 0.5
+    assert 0.3 < measure_noise(standardise(ndimage.gaussian_filter(white, 1))).weight < 0.6
