@@ -7,7 +7,8 @@ from pathlib import Path
 from camgui.errors import CamguiError
 from camgui.folders import data_folder
 from camgui.io.read import read_scan
-from camgui.io.scan import Scan, fingerprint
+from camgui.io.scan import Scan
+from camgui.io.source import fingerprint
 from camgui.io.study_file import SUFFIX, DamagedStudy, read_saved, save_study
 from camgui.io.tables import Columns, measurement_columns
 from camgui.io.writing import make_folder

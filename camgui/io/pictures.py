@@ -1,42 +1,40 @@
 """PNG, JPEG, GIF, BMP and WebP, through Pillow."""
 
-import io
 import threading
-from pathlib import Path
 
 import numpy as np
 from PIL import ExifTags, Image
 
 from camgui.io.scan import Scan, check_size, too_large
+from camgui.io.source import Source
 
 _PNG_DEPTH, _PNG_COLOUR_TYPE = 24, 25  # byte offsets in the header
 
 
-def open_picture(path: Path, kind: str) -> Scan:
+def open_picture(source: Source, kind: str) -> Scan:
     try:
-        with Image.open(path) as header:
-            check_size(header.height, header.width)
+        image = Image.open(source.open())
     except Image.DecompressionBombError:
         raise too_large() from None
-    content = path.read_bytes()
-    image = Image.open(io.BytesIO(content))
+    check_size(image.height, image.width)
+    head = source.open().read(_PNG_COLOUR_TYPE + 1)
     orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
     # A camera's JPEG may hold further pictures, but they are previews and depth maps.
     count = 1 if kind == "JPEG" else getattr(image, "n_frames", 1)
-    deep = kind == "PNG" and count == 1 and content[_PNG_DEPTH] == 16 and content[_PNG_COLOUR_TYPE]
+    deep = kind == "PNG" and count == 1 and head[_PNG_DEPTH] == 16 and head[_PNG_COLOUR_TYPE]
     lock = threading.Lock()
 
     def decode(index: int) -> np.ndarray:
         if deep:  # Pillow would keep only the top 8 bits
             import imagecodecs
 
-            return upright(without_alpha(imagecodecs.png_decode(content)), orientation)
+            return upright(without_alpha(imagecodecs.png_decode(source.open().read())), orientation)
         with lock:
             image.seek(index)
             return upright(without_alpha(_to_array(image)), orientation)
 
     shape = upright_shape(image.height, image.width, orientation)
-    return Scan(path.name, shape, count, decode, path, frame_times=_frame_times(image, count))
+    return Scan(kind, shape, count, decode, frame_times=_frame_times(image, count))
 
 
 def upright(pixels: np.ndarray, orientation: int) -> np.ndarray:

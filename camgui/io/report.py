@@ -14,6 +14,7 @@ from pydicom.sr.coding import Code
 from camgui.errors import CamguiError
 from camgui.io.dicom import read_header
 from camgui.io.scan import Scan
+from camgui.io.source import reading
 from camgui.io.writing import Target, write_file
 from camgui.outline.model import Outline
 from camgui.study.model import Caliper, Structure, Study
@@ -97,10 +98,10 @@ def write_report(path: Target, study: Study, scan: Scan, overwrite: bool = False
 
 def _source(scan: Scan) -> Dataset:
     """The scan's header, with the gaps and old spellings that highdicom refuses put right."""
-    if not scan.is_dicom or scan.path is None:
+    if not scan.is_dicom or scan.source is None:
         raise CamguiError(f"{scan.name}: a DICOM report can refer only to a DICOM image")
-    scan.check_unchanged()
-    header = read_header(scan.path)
+    with reading(scan.name):
+        header = read_header(scan.source.open())
     for tag in list(header.keys()):
         if tag.group not in _PATIENT_AND_STUDY_GROUPS and tag != _NUMBER_OF_FRAMES:
             del header[tag]  # scanners write malformed private elements

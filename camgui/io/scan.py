@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from camgui.errors import CamguiError
+from camgui.io.source import Source, reading
 from camgui.study.calibration import Scale
 
 MAX_PIXELS = 8192 * 8192  # in one frame
@@ -29,14 +30,14 @@ class Scan:
     shape: tuple[int, int]  # rows, columns
     count: int
     decode: Callable[[int], np.ndarray] = field(repr=False)  # (h, w) grey or (h, w, 3) RGB
-    path: Path | None = None
+    path: Path | None = None  # where the user's file was when it was opened
     scale: Scale = field(default_factory=Scale)
     frame_times: tuple[float, ...] | None = None  # seconds since the first frame
     patient: str = field(default="", repr=False)
     date: str = field(default="", repr=False)
     tissue_box: Box | None = None
     is_dicom: bool = False
-    stamp: tuple[int, int] | None = None  # the file's size and time when it was opened
+    source: Source | None = field(default=None, repr=False)  # None for arrays
 
     @classmethod
     def from_arrays(
@@ -91,23 +92,13 @@ class Scan:
     @functools.cached_property
     def fingerprint(self) -> str:
         """SHA-256 of the file's bytes. The first use reads them all: not on the GUI thread."""
-        if self.path is None:
+        if self.source is None:
             digest = hashlib.sha256(repr(self.shape).encode())
             for index in range(self.count):
                 digest.update(self.decode(index).tobytes())
             return digest.hexdigest()
-        key = fingerprint(self.path)
-        self.check_unchanged()
-        return key
-
-    @property
-    def file_size(self) -> int | None:
-        return self.stamp[0] if self.stamp else None
-
-    def check_unchanged(self) -> None:
-        """Raise unless the file is still the one that was opened."""
-        if self.path and file_stamp(self.path) != self.stamp:
-            raise CamguiError(f"{self.name}: the file was moved or changed; open it again")
+        with reading(self.name):
+            return self.source.fingerprint
 
     @functools.cached_property
     def _decoded(self) -> Callable[[int], tuple[np.ndarray, np.ndarray]]:
@@ -120,23 +111,6 @@ class Scan:
             return _with_brightness(decode(index))
 
         return decoded
-
-
-def fingerprint(path: Path) -> str:
-    """The key that saved work is kept under."""
-    try:
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
-    except OSError as error:
-        raise CamguiError(f"{path.name}: {error.strerror}") from error
-
-
-def file_stamp(path: Path) -> tuple[int, int] | None:
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_size, status.st_mtime_ns
 
 
 def check_size(rows: int, columns: int) -> None:

@@ -13,8 +13,9 @@ from typing import Any
 import numpy as np
 
 from camgui.errors import CamguiError
-from camgui.io.read import walk_scans
-from camgui.io.scan import Scan, fingerprint
+from camgui.io.listing import walk_scans
+from camgui.io.scan import Scan
+from camgui.io.source import fingerprint
 from camgui.io.writing import Target, write_file
 from camgui.outline.model import Outline, Point, Stroke
 from camgui.study.calibration import Calibration
@@ -73,7 +74,7 @@ def encode(study: Study, scan: Scan, frame: int) -> bytes:
         "version": VERSION,
         "scan": {
             "sha256": scan.fingerprint,
-            "bytes": scan.file_size,
+            "bytes": scan.source.size if scan.source else None,
             "rows": scan.shape[0],
             "columns": scan.shape[1],
             "frames": len(scan),

@@ -1,6 +1,5 @@
 """TIFF at its own depth, through tifffile. Several pages are a loop."""
 
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,12 +9,13 @@ from tifffile import PHOTOMETRIC
 from camgui.errors import CamguiError
 from camgui.io.pictures import upright, upright_shape, without_alpha
 from camgui.io.scan import Scan, check_size
+from camgui.io.source import Source
 
 _SECONDS = {"sec": 1.0, "s": 1.0, "ms": 0.001, "msec": 0.001, "min": 60.0}
 
 
-def open_tiff(path: Path) -> Scan:
-    with tifffile.TiffFile(path) as tiff:
+def open_tiff(source: Source) -> Scan:
+    with tifffile.TiffFile(source.open()) as tiff:
         first = tiff.pages.first
         check_size(first.imagelength, first.imagewidth)
         pages: list[Any] = list(tiff.pages)
@@ -35,12 +35,12 @@ def open_tiff(path: Path) -> Scan:
     timed = step > 0 and imagej.get("frames") == len(pages)
 
     def decode(index: int) -> np.ndarray:
-        with tifffile.TiffFile(path) as tiff:
+        with tifffile.TiffFile(source.open()) as tiff:
             page = tiff.pages[numbers[index]]
             return upright(_pixels(page), _orientation(page))
 
     times = tuple(step * index for index in range(len(pages))) if timed else None
-    return Scan(path.name, shape, len(pages), decode, path, frame_times=times)
+    return Scan("TIFF", shape, len(pages), decode, frame_times=times)
 
 
 def _check_whole(tiff: tifffile.TiffFile, last: Any) -> None:

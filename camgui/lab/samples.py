@@ -39,7 +39,7 @@ def echo_sample() -> Scan:
     from importlib import resources
 
     loop = resources.files("pydicom") / "data" / "test_files" / "examples_ybr_color.dcm"
-    return replace(read_scan(Path(str(loop))), name="Echo loop")
+    return replace(read_scan(Path(str(loop))), name="Echo loop", path=None)
 
 
 def cavity_sample() -> Scan:

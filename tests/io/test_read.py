@@ -1,3 +1,5 @@
+import hashlib
+import io
 import struct
 import zlib
 
@@ -11,7 +13,8 @@ from pydicom import examples, uid
 from pydicom.encaps import encapsulate
 
 from camgui import CamguiError, Scan, read_scan
-from camgui.io.read import list_scans
+from camgui.io import source
+from camgui.io.listing import list_scans
 from tests.io.made import SHAPE, dicom, loop, noise
 
 
@@ -216,12 +219,69 @@ def test_size_is_refused_from_the_header_alone(tmp_path, side):
             read_scan(tmp_path / name)
 
 
-def test_frames_decode_on_demand_and_never_from_a_replaced_file(tmp_path):
-    scan = read_scan(loop(tmp_path / "a"))
-    loop(tmp_path / "a", PatientID="someone else")
-    for action in (lambda: scan.frame(1), lambda: scan.fingerprint):
-        with pytest.raises(CamguiError, match="changed"):
+@pytest.mark.parametrize("copied", [0, 2**20])
+@pytest.mark.parametrize("kind", ["DICOM", "TIFF", "GIF"])
+def test_a_loop_survives_being_moved_while_open(tmp_path, monkeypatch, kind, copied):
+    monkeypatch.setattr(source, "COPIED_BYTES", copied)
+    path, frames = tmp_path / "a", noise((3, *SHAPE))
+    first, *rest = map(Image.fromarray, frames)
+    loop(path) if kind == "DICOM" else first.save(path, kind, save_all=True, append_images=rest)
+    scan = read_scan(path)
+    moved = path.rename(tmp_path / "b")
+    path.write_bytes(b"another file")
+    assert np.array_equal(scan.frame(1), frames[1])
+    assert scan.fingerprint == hashlib.sha256(moved.read_bytes()).hexdigest()
+
+
+def test_frames_never_come_from_a_file_that_was_rewritten(tmp_path, monkeypatch):
+    copied = read_scan(loop(tmp_path / "a"))
+    monkeypatch.setattr(source, "COPIED_BYTES", 0)
+    held = read_scan(tmp_path / "a")
+    dicom(tmp_path / "a", noise((4, *SHAPE), seed=1))
+    assert np.array_equal(copied.frame(1), noise((3, *SHAPE))[1])
+    for action in (lambda: held.frame(1), lambda: held.fingerprint):
+        with pytest.raises(CamguiError, match=r"^a: .*changed"):
             action()
+
+
+def encoded(pixels, syntax):
+    if syntax == uid.JPEGLosslessSV1:
+        return imagecodecs.jpeg8_encode(pixels, lossless=True)
+    if syntax in (uid.RLELossless, uid.JPEGLSLossless):
+        file = pydicom.Dataset()
+        file.set_pixel_data(pixels, "MONOCHROME2", 8)
+        return pydicom.pixels.get_encoder(syntax).encode(file)
+    stream = io.BytesIO()
+    kind = "JPEG" if syntax == uid.JPEGBaseline8Bit else "JPEG2000"
+    Image.fromarray(pixels).save(stream, kind, no_jp2=True, quality=100)
+    return stream.getvalue()
+
+
+@pytest.mark.parametrize("kept", [0.3, 0.97])
+@pytest.mark.parametrize(
+    "syntax",
+    [
+        uid.JPEGBaseline8Bit,
+        uid.JPEGLosslessSV1,
+        uid.JPEGLSLossless,
+        uid.JPEG2000Lossless,
+        uid.RLELossless,
+    ],
+)
+def test_a_frame_cut_short_is_refused_whatever_its_codec(tmp_path, syntax, kept):
+    frames = noise((3, *SHAPE))
+    file = pydicom.dcmread(loop(tmp_path / "a"))
+    file.file_meta.TransferSyntaxUID = syntax
+    first, middle, last = (encoded(frame, syntax) for frame in frames)
+    file.PixelData = encapsulate([first, middle[: int(kept * len(middle))], last])
+    file.save_as(tmp_path / "a")
+    scan = read_scan(tmp_path / "a")
+    assert np.abs(scan.frame(2).astype(int) - frames[2]).max() <= 2
+    with pytest.raises(CamguiError, match=r"^a: .*cut short$"):
+        scan.frame(1)
+    (tmp_path / "b").write_bytes((tmp_path / "a").read_bytes()[: -int((1 - kept) * len(last))])
+    with pytest.raises(CamguiError, match=r"^b: .*cut short$"):
+        read_scan(tmp_path / "b")
 
 
 def test_brightness_of_colour_is_its_luma():

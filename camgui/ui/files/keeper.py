@@ -85,7 +85,7 @@ class Keeper(QObject):
 
     def _enter(self) -> None:
         scan = self._document.scan
-        if scan and scan.path:
+        if scan and scan.source:
             self._slot = _Slot(scan)
             self._load(self._slot)
         self.changed.emit()
