@@ -20,7 +20,8 @@ from camgui.io.images import MASK_SUFFIXES, write_masks
 from camgui.io.scan import Scan
 from camgui.io.tables import measurement_columns, table_text
 from camgui.outline.model import METHODS, Outline, checked_points
-from camgui.study.calibration import Calibration, two_point_calibration, typed_calibration
+from camgui.study.calibration import Calibration
+from camgui.study.manual_scale import NeedsPane, two_point_calibration, typed_calibration
 from camgui.study.model import Study
 from camgui.study.table import describe
 
@@ -40,6 +41,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     scale("--mm-per-pixel", type=size, metavar="DX[,DY]", help="your own scale")
     scale("--calibrate", type=line, metavar="X1,Y1,X2,Y2,MM", help="two points a distance apart")
     scale("--trust-scale", action="store_true", help="accept a cropped file's own scale")
+    box = numbers("X1,Y1,X2,Y2", 4)
+    add("--pane", type=box, metavar="X1,Y1,X2,Y2", help="where your own scale holds")
     add("--mask", type=Path, metavar="PATH", help=".png, .tif or .zip; a folder for many files")
     add("--rois", type=Path, metavar="PATH", help="an ImageJ ROI set, .zip")
     add("--report", type=Path, metavar="PATH", help="a DICOM measurement report, .dcm")
@@ -48,6 +51,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    if arguments.pane and not (arguments.mm_per_pixel or arguments.calibrate):
+        raise CamguiError("--pane goes with --mm-per-pixel or --calibrate")
     if arguments.clicks:
         if arguments.click or arguments.exclude:
             raise CamguiError("give the clicks either in --clicks or with --click, not both")
@@ -115,12 +120,17 @@ def _carried(scan: Scan, made: dict[int, Outline], show_progress: bool) -> dict[
 
 
 def _calibration(scan: Scan, arguments: Namespace) -> Calibration | None:
-    if arguments.mm_per_pixel:
-        return typed_calibration(*arguments.mm_per_pixel)
-    if arguments.calibrate:
-        x1, y1, x2, y2, mm = arguments.calibrate
-        start, end = checked_points([(x1, y1), (x2, y2)], scan.shape)
-        return two_point_calibration(start, end, mm, scan.pixel_aspect)
+    corners = (arguments.pane[:2], arguments.pane[2:]) if arguments.pane else None
+    try:
+        if size := arguments.mm_per_pixel:
+            dx, dy = size if len(size) == 2 else (size[0], None)
+            return typed_calibration(dx, dy, scan.scale, corners)
+        if arguments.calibrate:
+            x1, y1, x2, y2, mm = arguments.calibrate
+            start, end = checked_points([(x1, y1), (x2, y2)], scan.shape)
+            return two_point_calibration(start, end, mm, scan.scale, corners)
+    except NeedsPane:
+        raise CamguiError("it has parts at different scales: add --pane X1,Y1,X2,Y2") from None
     return Calibration() if arguments.trust_scale and scan.scale.doubtful else None
 
 

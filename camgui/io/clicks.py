@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from camgui.errors import CamguiError
+from camgui.io.source import reading
 
 _HEADINGS = {
     "file": ("file", "filename", "image", "imagename", "path", "scan"),
@@ -31,19 +32,14 @@ class Click:
 
 def read_clicks(path: Path) -> tuple[dict[str, list[Click]], dict[str, str]]:
     """Each file's clicks in the order of the rows, and the problem of each file with a bad row."""
-    import charset_normalizer  # late, so that a single --click does not wait for it
+    from bs4 import UnicodeDammit  # late, so that a single --click does not wait for it
 
-    try:
-        content = path.read_bytes()
-    except OSError as error:
-        raise CamguiError(f"{path.name}: {error.strerror}") from error
-    text = charset_normalizer.from_bytes(
-        content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1
-    ).best()
+    with reading(path.name):
+        text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "windows-1252"])
     clicks: dict[str, list[Click]] = {}
     problems: dict[str, str] = {}
     try:
-        separator, rows = _table(str(text or ""))
+        separator, rows = _table(text.unicode_markup or "")
         for line, row in rows:
             name = row["file"].replace("\\", "/")
             if not name or re.search(r"[\x00-\x1f]", name):

@@ -21,7 +21,7 @@ def read_scale(header: Dataset) -> Scale:
         return _from_regions(header, items, aspect)
     spacings = _pixel_spacings(header)
     if len(spacings) > 1:
-        return Scale(reason="the file's frames have different scales", aspect=aspect)
+        return Scale(reason="the file's frames have different scales", aspect=aspect, varies=True)
     if spacing := next(iter(spacings), None):
         dy, dx = spacing  # the distance between rows comes first
         whole = Region(0, 0, header.Columns - 1, header.Rows - 1, (dx, dy))

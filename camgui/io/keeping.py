@@ -3,6 +3,7 @@
 import itertools
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from camgui.errors import CamguiError
 from camgui.folders import data_folder
@@ -10,8 +11,8 @@ from camgui.io.read import read_scan
 from camgui.io.scan import Scan
 from camgui.io.source import fingerprint
 from camgui.io.study_file import SUFFIX, DamagedStudy, read_saved, save_study
-from camgui.io.tables import Columns, measurement_columns
-from camgui.io.writing import make_folder
+from camgui.io.tables import Columns, measurement_columns, with_file, write_csv
+from camgui.io.writing import check_not_source, make_folder
 from camgui.study.model import Study
 
 
@@ -65,8 +66,33 @@ def is_outlined(key: str) -> bool:
         return False
 
 
-def kept_measurements(path: Path) -> Columns | None:
-    """The measurements of the work kept for a file, if it has any."""
+def write_kept_measurements(target: Path, folder: Path, paths: list[Path], overwrite: bool) -> str:
+    """One table of the work kept for these files. Returns or raises what the user must be told."""
+    table: dict[str, list[Any]] = {}
+    outlined, unread = 0, []
+    for path in paths:
+        check_not_source(target, path)
+        try:
+            columns = _kept_measurements(path)
+        except CamguiError as error:
+            unread.append(error)
+            continue
+        if columns:
+            outlined += 1
+            for column, values in with_file(columns, path.relative_to(folder).as_posix()).items():
+                table.setdefault(column, []).extend(values)
+    message = "Nothing was written: no image here is outlined."
+    if table:
+        write_csv(target, table, overwrite)
+        message = f"Wrote {target.name}, for {outlined} of {len(paths)} images."
+    if unread:
+        message += f" Left out {len(unread)} that cannot be read, such as {unread[0]}"
+    if unread or not table:
+        raise CamguiError(message)
+    return message
+
+
+def _kept_measurements(path: Path) -> Columns | None:
     kept = kept_path(fingerprint(path))
     if not kept.exists():
         return None

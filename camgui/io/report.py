@@ -2,36 +2,24 @@
 
 import io
 import re
-import uuid
-from typing import Any
+from collections.abc import Iterator
 
 import highdicom
 import numpy as np
+import pydicom
 from highdicom import sr
 from pydicom import Dataset, uid
 from pydicom.sr.coding import Code
 
 from camgui.errors import CamguiError
 from camgui.io.dicom import read_header
+from camgui.io.report_groups import Part, stable_uid
 from camgui.io.scan import Scan
 from camgui.io.source import reading
 from camgui.io.writing import Target, write_file
-from camgui.outline.model import Outline
 from camgui.study.model import Caliper, Structure, Study
-from camgui.study.table import MEASURES, Row, caliper_row, outline_row
+from camgui.study.table import rows
 
-_OURS = "99CAMGUI"  # a private coding scheme, for what the standard has no code for
-_STANDARD = {
-    "area": Code("42798000", "SCT", "Area"),
-    "perimeter": Code("131191004", "SCT", "Perimeter"),
-    "longest_diameter": Code("103339001", "SCT", "Long Axis"),
-    "perpendicular_diameter": Code("103340004", "SCT", "Short Axis"),
-    "distance": Code("410668003", "SCT", "Length"),
-}
-_UNITS = {
-    "mm": [("1", "no units"), ("mm", "millimeter"), ("mm2", "square millimeter")],
-    "px": [("1", "no units"), ("{pixels}", "pixels"), ("{pixels2}", "square pixels")],
-}
 _MAY_BE_BLANK = (
     *("PatientID", "PatientName", "PatientBirthDate", "PatientSex"),
     *("StudyID", "StudyDate", "StudyTime", "AccessionNumber", "ReferringPhysicianName"),
@@ -53,16 +41,12 @@ def write_report(path: Target, study: Study, scan: Scan, overwrite: bool = False
     source.SOPClassUID = (
         uid.UltrasoundMultiFrameImageStorage if loop else uid.UltrasoundImageStorage
     )
-    groups: list[Any] = []
-    longest = 0
-    for frame in study.frames():
-        for item, outline in study.outlines_on(frame):
-            row = outline_row(item.name, outline, scan, frame, study.calibration)
-            groups.append(_outline_group(item, outline, row, source))
-            longest = max(longest, len(outline.contour))
-        for line in study.calipers_on(frame):
-            groups.append(_caliper_group(line, caliper_row(line, scan, study.calibration), source))
-    device = sr.DeviceObserverIdentifyingAttributes(uid=_stable_uid("camgui"), name="camgui")
+    parts = [
+        Part(*item, row, source) for item, row in zip(_items(study), rows(study, scan), strict=True)
+    ]
+    # highdicom takes tens of milliseconds over a group, so it builds only one of each kind.
+    examples = {part.kind: part for part in parts}
+    device = sr.DeviceObserverIdentifyingAttributes(uid=stable_uid("camgui"), name="camgui")
     content = sr.MeasurementReport(
         sr.ObservationContext(
             observer_device_context=sr.ObserverContext(
@@ -70,7 +54,7 @@ def write_report(path: Target, study: Study, scan: Scan, overwrite: bool = False
             )
         ),
         procedure_reported=Code("363679005", "SCT", "Imaging procedure"),
-        imaging_measurements=groups[:1],
+        imaging_measurements=[part.group() for part in examples.values()],
     )
     report = sr.ComprehensiveSR(
         evidence=[source],
@@ -83,17 +67,35 @@ def write_report(path: Target, study: Study, scan: Scan, overwrite: bool = False
         series_description="Measurements",
         specific_character_set="ISO_IR 192",
         transfer_syntax_uid=(
-            uid.ImplicitVRLittleEndian if longest > _MOST_POINTS else uid.ExplicitVRLittleEndian
+            uid.ImplicitVRLittleEndian
+            if max(len(part.points) for part in parts) > _MOST_POINTS
+            else uid.ExplicitVRLittleEndian
         ),
     )
-    # The others join now: highdicom copies and searches what it is given, which doubles the time.
-    report.ContentSequence[-1].ContentSequence.extend(group[0] for group in groups[1:])
     for element in report.iterall() if true_class != source.SOPClassUID else ():
         if element.keyword == "ReferencedSOPClassUID" and element.value == source.SOPClassUID:
             element.value = true_class
+    # Read back, its elements stay encoded until they are touched.
+    stored = pydicom.dcmread(io.BytesIO(_encoded(report)))
+    container = stored.ContentSequence[-1]
+    patterns = dict(zip(examples, container.ContentSequence, strict=True))
+    container.ContentSequence = [part.filled_into(patterns[part.kind]) for part in parts]
+    write_file(path, _encoded(stored), overwrite, scan.path)
+
+
+def _items(study: Study) -> Iterator[tuple[Structure | Caliper, np.ndarray]]:
+    """Each item with its polyline, in the order of the table's rows."""
+    for frame in study.frames():
+        for item, outline in study.outlines_on(frame):
+            yield item, np.vstack([outline.contour, outline.contour[:1]])
+        for line in study.calipers_on(frame):
+            yield line, np.array([line.start, line.end])
+
+
+def _encoded(report: Dataset) -> bytes:
     written = io.BytesIO()
     report.save_as(written, enforce_file_format=True)
-    write_file(path, written.getvalue(), overwrite, scan.path)
+    return written.getvalue()
 
 
 def _source(scan: Scan) -> Dataset:
@@ -118,56 +120,3 @@ def _source(scan: Scan) -> Dataset:
     if header.PatientSex not in {sex.value for sex in highdicom.PatientSexValues}:
         header.PatientSex = ""
     return header
-
-
-def _outline_group(item: Structure, outline: Outline, row: Row, source: Dataset) -> Any:
-    closed = _corner_origin(np.vstack([outline.contour, outline.contour[:1]]))
-    return sr.PlanarROIMeasurementsAndQualitativeEvaluations(
-        _tracking(item, source),
-        referenced_region=sr.ImageRegion("POLYLINE", closed, _image(source, row)),
-        measurements=_measurements(row),
-        qualitative_evaluations=[_status(row)],
-    )
-
-
-def _caliper_group(line: Caliper, row: Row, source: Dataset) -> Any:
-    ends = _corner_origin(np.array([line.start, line.end]))
-    where = sr.CoordinatesForMeasurement("POLYLINE", ends, _image(source, row))
-    return sr.MeasurementsAndQualitativeEvaluations(
-        _tracking(line, source), measurements=_measurements(row, [where])
-    )
-
-
-def _corner_origin(points: np.ndarray) -> np.ndarray:
-    return points + 0.5  # DICOM's 0,0 is the top left corner of the first pixel
-
-
-def _image(source: Dataset, row: Row) -> sr.SourceImageForRegion:
-    frames = [row["frame"]] if int(source.get("NumberOfFrames") or 1) > 1 else None
-    return sr.SourceImageForRegion(source.SOPClassUID, source.SOPInstanceUID, frames)
-
-
-def _tracking(item: Structure | Caliper, source: Dataset) -> sr.TrackingIdentifier:
-    # One structure keeps one identifier through the frames of a loop.
-    identifier = _stable_uid(f"{source.SOPInstanceUID}/{item.id}/{item.name}")
-    return sr.TrackingIdentifier(identifier, item.name)
-
-
-def _stable_uid(text: str) -> str:
-    return f"2.25.{uuid.uuid5(uuid.NAMESPACE_OID, text).int}"
-
-
-def _measurements(row: Row, where: list[Any] | None = None) -> list[sr.Measurement]:
-    measurements = []
-    for key, (label, power) in MEASURES.items():
-        if row[key] is not None:
-            name = _STANDARD.get(key) or Code(key.replace("_", "")[:16].upper(), _OURS, label)
-            symbol, meaning = _UNITS[row["unit"]][power]
-            value, unit = float(f"{row[key]:.7g}"), Code(symbol, "UCUM", meaning)
-            measurements.append(sr.Measurement(name, value, unit, referenced_coordinates=where))
-    return measurements
-
-
-def _status(row: Row) -> sr.QualitativeEvaluation:
-    value = Code(row["status"].upper(), _OURS, row["status"])
-    return sr.QualitativeEvaluation(Code("STATUS", _OURS, "Outline status"), value)

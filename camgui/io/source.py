@@ -38,7 +38,7 @@ class Source:
     @functools.cached_property
     def fingerprint(self) -> str:
         """SHA-256 of the bytes: the key that saved work is kept under."""
-        return hashlib.file_digest(self.open(), "sha256").hexdigest()  # type: ignore[arg-type]
+        return hashlib.file_digest(self.open(), "sha256").hexdigest()  # type: ignore[call-overload]
 
     def read_at(self, position: int, count: int) -> bytes:
         with self._lock:

@@ -6,7 +6,7 @@ Every release must read every earlier version: tests/io/fixtures holds a file of
 import base64
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +15,7 @@ import numpy as np
 from camgui.errors import CamguiError
 from camgui.io.listing import walk_scans
 from camgui.io.scan import Scan
-from camgui.io.source import fingerprint
+from camgui.io.source import fingerprint, reading
 from camgui.io.writing import Target, write_file
 from camgui.outline.model import Outline, Point, Stroke
 from camgui.study.calibration import Calibration
@@ -53,12 +53,8 @@ def load_study(path: Target, scan: Scan) -> Study:
 
 
 def read_saved(path: Path) -> SavedStudy:
-    try:
+    with reading(path.name):
         return decode(path.read_bytes())
-    except OSError as error:
-        raise CamguiError(f"{path.name}: {error.strerror}") from error
-    except CamguiError as error:
-        raise type(error)(f"{path.name}: {error}") from error
 
 
 def find_scan(saved: SavedStudy, folder: Path) -> Path | None:
@@ -96,8 +92,7 @@ def _text(record: dict[str, Any]) -> str:
 def _work(study: Study) -> dict[str, Any]:
     calibration = study.calibration
     return {
-        "calibration": calibration
-        and {"mm_per_pixel": calibration.mm_per_pixel, "source": calibration.source},
+        "calibration": calibration and asdict(calibration),
         "structures": [
             _label(item) | {"outlines": [_outline(*pair) for pair in item.outlines.items()]}
             for item in study.structures
@@ -115,7 +110,14 @@ def decode(content: bytes) -> SavedStudy:
         _require(record["format"] == FORMAT)
         if record["version"] <= VERSION:
             return _read_version_1(record)
-    except (ValueError, TypeError, KeyError, OverflowError, RecursionError) as error:
+    except (
+        ValueError,
+        TypeError,
+        KeyError,
+        AttributeError,
+        OverflowError,
+        RecursionError,
+    ) as error:
         raise DamagedStudy("this is not a camgui study, or it is damaged") from error
     raise CamguiError("this study was saved by a newer camgui; update camgui to open it")
 
@@ -165,7 +167,11 @@ def _read_version_1(record: dict[str, Any]) -> SavedStudy:
     calibration = None
     if saved := record["calibration"]:
         size = saved["mm_per_pixel"] and _read_points([saved["mm_per_pixel"]])[0]
-        calibration = Calibration(size, str(saved["source"]))
+        pane = None
+        if saved.get("pane"):
+            left, top, right, bottom = map(int, saved["pane"])
+            pane = left, top, right, bottom
+        calibration = Calibration(size, str(saved["source"]), pane)
     study = Study(structures, calipers, calibration)
     return SavedStudy(study, frame(record), str(scan["sha256"]), scan["bytes"])
 

@@ -23,12 +23,13 @@ def open_tiff(source: Source) -> Scan:
         # A reduced page is a thumbnail, or a level of a pyramid.
         pages = [page for page in pages if not (page.is_reduced or page.is_mask)] or [first]
         imagej = tiff.imagej_metadata or {}
+        truncated = any(series.get("truncated") for series in tiff.shaped_metadata or ())
         shapes = {upright_shape(p.imagelength, p.imagewidth, _orientation(p)) for p in pages}
     if len(shapes) > 1:
         raise CamguiError("its pages differ in size, so they are not a loop; save them one a file")
     shape = shapes.pop()
     check_size(*shape)
-    if max(first.imagedepth, imagej.get("images", 1)) > len(pages):
+    if truncated or max(first.imagedepth, imagej.get("images", 1)) > len(pages):
         raise CamguiError("its frames are not stored one a page; save it as an ordinary stack")
     numbers = [page.index for page in pages]
     step = imagej.get("finterval", 0) * _SECONDS.get(imagej.get("tunit", "sec"), 0)
@@ -75,5 +76,6 @@ def _pixels(page: Any) -> np.ndarray:
         raise CamguiError("its colour space is not supported; save it as grey or RGB")
     pixels = without_alpha(pixels)
     if page.photometric == PHOTOMETRIC.MINISWHITE:
-        return -pixels if pixels.dtype.kind == "f" else ~pixels
+        white = 255 if page.bitspersample == 1 else 2**page.bitspersample - 1
+        return white - pixels if pixels.dtype.kind == "u" else -pixels
     return pixels

@@ -10,6 +10,8 @@ from camgui.errors import CamguiError
 from camgui.outline.model import Point, pixel_at
 from camgui.outline.patch import Patch
 
+Pane = tuple[int, int, int, int]  # left, top, right and bottom, all included
+
 
 @dataclass(frozen=True)
 class Region:
@@ -26,13 +28,31 @@ class Region:
     mm_per_pixel: tuple[float, float] | None
     name: str = "a strip that is not a picture of tissue"
 
+    @property
+    def box(self) -> Pane:
+        return self.left, self.top, self.right, self.bottom
+
+    def holds(self, box: Pane) -> bool:
+        left, top, right, bottom = box
+        return self.left <= left <= right <= self.right and self.top <= top <= bottom <= self.bottom
+
+    def window_in(self, patch: Patch) -> tuple[slice, slice]:
+        return (
+            slice(max(self.top - patch.top, 0), max(self.bottom + 1 - patch.top, 0)),
+            slice(max(self.left - patch.left, 0), max(self.right + 1 - patch.left, 0)),
+        )
+
 
 @dataclass(frozen=True)
 class Calibration:
-    """The user's own (dx, dy), or with None the user's word that the file's scale is right."""
+    """The user's own (dx, dy), or with None the user's word that the file's scale is right.
+
+    With a `pane` it holds there alone, and the other panes keep the file's scale.
+    """
 
     mm_per_pixel: tuple[float, float] | None = None
     source: str = "the file's scale, confirmed by the user"
+    pane: Pane | None = None
 
     def __post_init__(self) -> None:
         if self.mm_per_pixel and not all(1e-9 < side < 1e9 for side in self.mm_per_pixel):
@@ -61,13 +81,15 @@ class Scale:
 
     `source` names where the regions come from. `reason` says why there is no scale to trust; if
     there are regions too, they are doubtful, and count only once the user confirms them.
-    `aspect` is a pixel's height over its width, which gives shape but no size.
+    `aspect` is a pixel's height over its width, which gives shape but no size. `varies` says
+    that the frames differ in scale, so that no calibration can suit them all.
     """
 
     regions: tuple[Region, ...] = ()
     source: str = ""
     reason: str = ""
     aspect: float = 1.0
+    varies: bool = False
 
     @property
     def doubtful(self) -> bool:
@@ -78,15 +100,23 @@ class Scale:
         """The different (dx, dy) among the regions."""
         return list(dict.fromkeys(r.mm_per_pixel for r in self.regions if r.mm_per_pixel))
 
+    @property
+    def mixed(self) -> bool:
+        """Whether one size for the whole image would be wrong somewhere."""
+        strips = any(region.mm_per_pixel is None for region in self.regions)
+        return len(self.sizes) > 1 or (self.doubtful and strips)
+
     def panes(self, shape: tuple[int, int], calibration: Calibration | None = None) -> list[Region]:
         """One box for each scale that is in force."""
-        if calibration and calibration.mm_per_pixel:
-            tissue = [r for r in self.regions if r.mm_per_pixel and not self.reason]
-            whole = Region(0, 0, shape[1] - 1, shape[0] - 1, None)
-            return [replace(tissue[0] if tissue else whole, mm_per_pixel=calibration.mm_per_pixel)]
-        if self.reason and not calibration:
-            return []
-        return [next(r for r in self.regions if r.mm_per_pixel == size) for size in self.sizes]
+        own = [next(r for r in self.regions if r.mm_per_pixel == size) for size in self.sizes]
+        if not (calibration and calibration.mm_per_pixel):
+            return own if calibration or not self.reason else []
+        own = [] if self.reason else own
+        if calibration.pane:
+            marked = Region(*calibration.pane, calibration.mm_per_pixel)
+            return [marked, *(pane for pane in own if not marked.holds(pane.box))]
+        whole = own[0] if own else Region(0, 0, shape[1] - 1, shape[0] - 1, None)
+        return [replace(whole, mm_per_pixel=calibration.mm_per_pixel)]
 
     def at(self, x: float, y: float, calibration: Calibration | None = None) -> Spacing:
         return self.over(Patch(np.ones((1, 1), bool), *pixel_at((x, y))), calibration)
@@ -101,37 +131,33 @@ class Scale:
     def over(self, patch: Patch, calibration: Calibration | None = None) -> Spacing:
         """The spacing for a set of pixels: all must lie where the regions agree."""
         manual = calibration.mm_per_pixel if calibration else None
-        trusted = not self.reason or (calibration is not None and not manual)
+        confirmed = calibration if not manual else None
         uncovered = patch.mask.copy()
         sizes = []
-        for region in self.regions if trusted else ():
-            window = (
-                slice(max(region.top - patch.top, 0), max(region.bottom + 1 - patch.top, 0)),
-                slice(max(region.left - patch.left, 0), max(region.right + 1 - patch.left, 0)),
-            )
-            if patch.mask[window].any():
+        for region in self.regions if confirmed or not self.doubtful else ():
+            if patch.mask[window := region.window_in(patch)].any():
                 if region.mm_per_pixel is None:
                     return Spacing(None, f"it enters {region.name}")
                 sizes.append(region.mm_per_pixel)
                 uncovered[window] = False
         if sizes and not np.allclose(sizes, sizes[0], rtol=1e-4, atol=0):
             return Spacing(None, "it spans panes with different scales")
-        if calibration and manual:
-            return Spacing(manual, calibration.source)
-        if not (trusted and self.sizes):
+        if calibration and manual and (spacing := self._by_hand(patch, calibration)):
+            return spacing
+        if not self.sizes or (self.reason and not confirmed):
             return Spacing(None, self.reason or "the file gives no scale")
         if uncovered.any() or not sizes:
             return Spacing(None, "it leaves the part of the image that the file's scale covers")
-        return Spacing(sizes[0], calibration.source if calibration else self.source)
+        return Spacing(sizes[0], confirmed.source if confirmed else self.source)
 
-
-def typed_calibration(dx: float, dy: float | None = None) -> Calibration:
-    return Calibration((dx, dx if dy is None else dy), "typed in by the user")
-
-
-def two_point_calibration(start: Point, end: Point, mm: float, aspect: float = 1.0) -> Calibration:
-    """The calibration that puts two points `mm` apart, given the pixels' `Scale.aspect`."""
-    widths = math.hypot(end[0] - start[0], (end[1] - start[1]) * aspect)
-    if widths < 1:
-        raise CamguiError("The two points of a calibration must be apart.")
-    return Calibration((mm / widths, aspect * mm / widths), f"two points set {mm:g} mm apart")
+    def _by_hand(self, patch: Patch, calibration: Calibration) -> Spacing | None:
+        """What the user's own scale says, or None in a pane that keeps the file's."""
+        if calibration.pane:
+            inside = patch.mask[Region(*calibration.pane, None).window_in(patch)]
+            if not inside.any() and not self.reason:
+                return None
+            if np.count_nonzero(inside) < np.count_nonzero(patch.mask):
+                return Spacing(None, "it is not wholly in the pane that the user's scale is for")
+        elif self.mixed:
+            return Spacing(None, "the user's scale does not say which pane it is for")
+        return Spacing(calibration.mm_per_pixel, calibration.source)

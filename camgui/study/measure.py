@@ -8,7 +8,7 @@ import numpy as np
 from camgui.errors import CamguiError
 from camgui.outline import geometry
 from camgui.outline.model import Outline, Point
-from camgui.study.calibration import Calibration, Scale, Spacing, typed_calibration
+from camgui.study.calibration import Calibration, Scale, Spacing
 
 
 class Frames(Protocol):
@@ -53,15 +53,13 @@ def measure(
     """Measure an outline on a frame of a scan, on an array of brightness, or on its own.
 
     The result is in millimetres if the scan's scale covers the whole outline, or if
-    `calibration` or `mm_per_pixel` (one number, or (dx, dy)) gives one.
+    `calibration` or `mm_per_pixel` (dx, or (dx, dy)) gives one.
 
     >>> square = Outline(np.array([[0.5, 0.5], [8.5, 0.5], [8.5, 8.5], [0.5, 8.5]]), (10, 10))
     >>> result = measure(square, mm_per_pixel=0.5)
     >>> result.area, result.unit
     (16.0, 'mm')
     """
-    if mm_per_pixel is not None:
-        calibration = typed_calibration(*np.atleast_1d(mm_per_pixel).tolist())
     if scan is None or isinstance(scan, np.ndarray):
         scale, pixels = Scale(reason="no scale was given"), scan
     else:
@@ -69,6 +67,10 @@ def measure(
     if pixels is not None and pixels.shape[:2] != tuple(outline.shape):
         raise CamguiError("The outline belongs to an image of another size.")
     patch = outline.patch
+    if mm_per_pixel is not None:  # meant for this outline, so for its pane and frame
+        dx, dy = np.broadcast_to(mm_per_pixel, 2).tolist()
+        dy *= scale.aspect if np.isscalar(mm_per_pixel) else 1
+        calibration = Calibration((dx, dy), "given by the caller", patch.box)
     spacing = scale.over(patch, calibration)
     inside = np.empty(0) if pixels is None else pixels[patch.window][patch.mask]
     curve = outline.contour * spacing.factors

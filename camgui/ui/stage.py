@@ -56,7 +56,7 @@ class Stage(QWidget):
 
     def _follow_scan(self) -> None:
         self.viewpoint.set_tone(0, 0)
-        if self._document.scan and self._document.scan.path:
+        if self._document.scan and self._document.scan.source:
             self.viewpoint.fit()
 
     def _follow_frame(self) -> None:

@@ -200,3 +200,14 @@ def test_library_warnings_never_print_the_patients_name():
     words = "-m camgui trace a.dcm --click 50,30 --report r.dcm"
     done = subprocess.run([sys.executable, *words.split()], capture_output=True)
     assert (done.returncode, done.stderr) == (0, b"")
+
+
+def test_a_manual_scale_on_two_panes_needs_its_pane(capsys):
+    dicom("two.dcm", dark_disc(30), [region(0, 0, 59, 59), region(60, 0, 99, 59, cm=0.02)])
+    line = "trace two.dcm --click 30,30 --mm-per-pixel 2"
+    assert run(line) == 1
+    assert "add --pane" in capsys.readouterr().err
+    assert run(f"{line} --pane 0,0,59,59 --study two.camgui") == 0
+    assert "Millimetres from typed in" in capsys.readouterr().out
+    study = camgui.load_study("two.camgui", camgui.read_scan("two.dcm"))
+    assert study.calibration.pane == (0, 0, 59, 59)

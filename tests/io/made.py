@@ -4,7 +4,7 @@ import numpy as np
 from pydicom import Dataset, uid
 
 from camgui.outline.model import Outline, Stroke
-from camgui.study.calibration import typed_calibration
+from camgui.study.manual_scale import typed_calibration
 from camgui.study.model import Study
 
 SHAPE = (60, 100)

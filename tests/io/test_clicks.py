@@ -41,6 +41,13 @@ def test_what_is_unclear_is_named(tmp_path, text, cause):
         read_clicks(tmp_path / "c.csv")
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
+@pytest.mark.parametrize("name", ["aLäsion.png", "€.png", "Ã x.png"])
+def test_names_are_never_guessed_at(tmp_path, name, encoding):
+    (tmp_path / "c.csv").write_text(f"file,x,y\n{name},1,2", encoding)
+    assert list(read_clicks(tmp_path / "c.csv")[0]) == [name]
+
+
 @pytest.mark.parametrize("cell", ["1250.5", "1250,5", "1,250.5", "1.250,5", "1\xa0250,5"])
 def test_numbers(tmp_path, cell):
     (tmp_path / "c.csv").write_text(f"file;x;y\na.png;{cell};2", "utf-8")

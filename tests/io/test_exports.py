@@ -101,6 +101,19 @@ def test_dicom_report_of_a_loop(scan, tmp_path):
     assert caliper.get_measurements()[0].value == 25
 
 
+def test_dicom_report_gives_each_frame_its_own_numbers_and_points(scan, tmp_path):
+    outlines = {frame: box(5, 5, 14 + frame, 14) for frame in range(3)}
+    camgui.write_report(tmp_path / "sr", Study().with_outlines(1, outlines), scan)
+    groups = highdicom.sr.srread(tmp_path / "sr").content.get_planar_roi_measurement_groups()
+    assert len(groups) == 3
+    for frame, group in enumerate(groups):
+        area, perimeter, *_ = group.get_measurements()
+        assert (area.value, perimeter.value) == (100 + 10 * frame, 40 + 2 * frame)
+        assert area[0].MeasuredValueSequence[0].NumericValue == area.value
+        assert group.roi.value[:, 0].max() == 15 + frame
+        assert group.roi.ContentSequence[0].referenced_frame_numbers == [frame + 1]
+
+
 def test_dicom_report_of_a_still_with_no_patient_and_no_scale(tmp_path):
     scan = read_scan(dicom(tmp_path / "a", PatientName=None, PatientID=None, StudyDate=None))
     camgui.write_report(tmp_path / "sr", Study().with_outlines(1, {0: box(0, 0, 9, 9)}), scan)

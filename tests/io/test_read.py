@@ -117,6 +117,11 @@ def test_unusual_tiffs(tmp_path):
     assert np.array_equal(read_scan(path).picture(0), colour)
     tifffile.imwrite(path, noise(), photometric="miniswhite", compression="lzw")
     assert np.array_equal(read_scan(path).frame(0), 255 - noise())
+    tifffile.imwrite(path, noise() >> 4, photometric="miniswhite", bitspersample=4)
+    assert np.array_equal(read_scan(path).frame(0), 15 - (noise() >> 4))
+    tifffile.imwrite(path, noise((5, *SHAPE)), truncate=True)
+    with pytest.raises(CamguiError, match="not stored one a page"):
+        read_scan(path)
     tifffile.imwrite(path, noise() / np.float32(7), byteorder=">")
     assert np.array_equal(read_scan(path).frame(0), noise() / np.float32(7))
     tifffile.imwrite(path, noise((9, 9)), append=True)

@@ -4,13 +4,8 @@ import numpy as np
 import pytest
 
 import camgui
-from camgui.study.calibration import (
-    Calibration,
-    Region,
-    Scale,
-    two_point_calibration,
-    typed_calibration,
-)
+from camgui.study.calibration import Calibration, Region, Scale
+from camgui.study.manual_scale import NeedsPane, two_point_calibration, typed_calibration
 from camgui.study.measure import measure_distance
 from tests.outline.shapes import disc, ellipse_mask, outline_of
 
@@ -70,12 +65,43 @@ def test_an_aspect_ratio_gives_shape_but_no_size():
     outline = outline_of(ellipse_mask((120, 160), (80, 60), (50, 25)))
     result = measured(outline, Scale(aspect=2))
     assert result.unit == "px" and result.roundness == pytest.approx(4 * np.pi, rel=0.01)
-    assert two_point_calibration((0, 0), (0, 50), 10, aspect=2).mm_per_pixel == (0.1, 0.2)
+    assert two_point_calibration((0, 0), (0, 50), 10, Scale(aspect=2)).mm_per_pixel == (0.1, 0.2)
+    assert typed_calibration(0.1, None, Scale(aspect=2)).mm_per_pixel == (0.1, 0.2)
 
 
-def test_manual_calibration_replaces_the_scale_but_not_in_a_strip():
-    assert measured(disc((40, 50), 20), PANES, typed_calibration(1)).mm_per_pixel == (1, 1)
-    assert measured(disc((40, 85), 20), PANES, typed_calibration(1)).unit == "px"
+@pytest.mark.parametrize("scale", [Scale((LEFT, DOPPLER)), Scale((DOPPLER,), reason="no tissue")])
+def test_manual_calibration_replaces_the_scale_but_not_in_a_strip(scale):
+    assert measured(disc((40, 50), 20), scale, typed_calibration(1)).mm_per_pixel == (1, 1)
+    assert measured(disc((40, 85), 20), scale, typed_calibration(1)).unit == "px"
+    with pytest.raises(camgui.CamguiError, match="Doppler"):
+        two_point_calibration((10, 101), (10, 115), 10, scale)
+
+
+def test_manual_calibration_holds_in_its_own_pane_alone():
+    by_points = two_point_calibration((10, 20), (10, 70), 25, PANES)
+    typed = typed_calibration(0.5, None, PANES, ((2, 12), (85, 95)))
+    for calibration in (by_points, typed):
+        sizes = [PANES.at(x, 50, calibration).mm_per_pixel for x in (40, 120)]
+        assert sizes == [(0.5, 0.5), (0.2, 0.2)]
+        assert [pane.mm_per_pixel for pane in PANES.panes((120, 160), calibration)] == sizes
+    assert PANES.at(120, 50, typed_calibration(0.5)).unit == "px"
+    with pytest.raises(NeedsPane):
+        typed_calibration(0.5, None, PANES)
+    with pytest.raises(NeedsPane):
+        two_point_calibration((10, 20), (100, 20), 25, PANES)
+
+
+def test_a_resized_file_with_a_strip_needs_its_pane_marked():
+    scale = Scale((LEFT, DOPPLER), "regions", "the image was resized")
+    with pytest.raises(NeedsPane):
+        two_point_calibration((10, 20), (10, 40), 10, scale)
+    calibration = two_point_calibration((10, 20), (10, 40), 10, scale, ((60, 49), (0, 0)))
+    assert [scale.at(20, y, calibration).unit for y in (49, 50)] == ["mm", "px"]
+
+
+def test_no_calibration_suits_frames_that_differ_in_scale():
+    with pytest.raises(camgui.CamguiError, match="frames have different scales"):
+        typed_calibration(1, 1, Scale(reason="they differ", varies=True))
 
 
 @pytest.mark.parametrize("size", [0, -1, np.nan, np.inf])

@@ -3,7 +3,8 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from camgui.study.calibration import Scale, typed_calibration
+from camgui.study.calibration import Scale
+from camgui.study.manual_scale import typed_calibration
 from camgui.study.model import Study
 from camgui.study.table import COLUMNS, describe, rows
 from tests.outline.shapes import disc

@@ -18,17 +18,20 @@ if TYPE_CHECKING:
 class CaliperTool(SketchingTool):
     """Two clicks or one drag. The points make a caliper, or go to `take` if that is given."""
 
-    def __init__(self, box: "Toolbox", take: Callable[[Point, Point], None] | None = None) -> None:
+    def __init__(
+        self, box: "Toolbox", take: Callable[[Point, Point], None] | None = None, prompt: str = ""
+    ) -> None:
         super().__init__(box)
-        self._take = take
+        self._take, self._prompt = take, prompt
         self._start: Point | None = None
 
     def hint(self) -> str:
         if self._start:
-            return "Click the other end. Esc cancels."
-        if self._take:
-            return "Click both ends of a known distance, such as two marks of the depth scale."
-        return "Click both ends of a distance, or drag along it. Drag an end to adjust it."
+            return "Click the second point. Esc cancels."
+        return (
+            self._prompt
+            or "Click both ends of a distance, or drag along it. Drag an end to adjust it."
+        )
 
     def sketch(self, pen: Pen) -> None:
         scan, study = self.document.scan, self.document.study

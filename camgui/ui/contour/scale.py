@@ -16,29 +16,32 @@ from PySide6.QtWidgets import (
 
 from camgui.errors import CamguiError
 from camgui.outline.model import Point
-from camgui.study.calibration import (
-    Calibration,
-    Spacing,
-    two_point_calibration,
-    typed_calibration,
-)
+from camgui.study.calibration import Calibration, Scale, Spacing
+from camgui.study.manual_scale import Corners, two_point_calibration, typed_calibration
 from camgui.ui import widgets
 from camgui.ui.contour.editor import Editor
+
+_WHICH_LINE = "Click both ends of a known distance, such as two marks of the depth scale."
+_WHICH_PANE = "This image has parts at different scales. Click two opposite corners of your pane."
 
 
 class ScalePanel(QWidget):
     def __init__(self, editor: Editor, menu: QMenu, pick_points: Callable[..., None]) -> None:
         super().__init__()
         self._editor, self._document = editor, editor.document
+        self._pick_points = pick_points
         self.menu = menu.addMenu("Set the scale")
         self.by_points = widgets.action(
             self.menu,
             "From two points…",
             "Click both ends of a known distance",
-            lambda: pick_points(self._ask_distance),
+            lambda: pick_points(self._take_line, _WHICH_LINE),
         )
         self.by_typing = widgets.action(
-            self.menu, "From the pixel size…", "Type the size of a pixel", self._ask_pixel_size
+            self.menu,
+            "From the pixel size…",
+            "Type the size of a pixel",
+            lambda: self._with_pane(self._ask_pixel_size),
         )
         self.confirm = widgets.action(
             self.menu,
@@ -81,26 +84,49 @@ class ScalePanel(QWidget):
         else:
             sizes = [p.mm_per_pixel for p in scale.panes(scan.shape, calibration) if p.mm_per_pixel]
             source = calibration.source if calibration else scale.source
+            if calibration and calibration.pane and len(sizes) > 1:
+                source += f", and {scale.source}"
             why = source if sizes else scale.at(0, 0).note
         self.note.setText(f"{_sizes(sizes)}: {why}." if sizes else f"In pixels, because {why}.")
 
-    def _ask_distance(self, start: Point, end: Point) -> None:
+    @property
+    def _scale(self) -> Scale:
         assert self._document.scan is not None
-        aspect = self._document.scan.scale.aspect
-        self._ask(
-            {"Distance between the points": 0.0},
-            2,
-            lambda mm: two_point_calibration(start, end, mm, aspect),
-        )
+        return self._document.scan.scale
 
-    def _ask_pixel_size(self) -> None:
-        scan = self._document.scan
+    def _take_line(self, start: Point, end: Point) -> None:
+        scale = self._scale
+
+        def ask(corners: Corners | None) -> None:
+            self._ask(
+                {"Distance between the points": 0.0},
+                2,
+                lambda mm: two_point_calibration(start, end, mm, scale, corners),
+            )
+
+        if scale.along(start, end).mm_per_pixel:  # the line itself says which pane
+            ask(None)
+        else:
+            self._with_pane(ask)
+
+    def _with_pane(self, then: Callable[[Corners | None], None]) -> None:
+        if self._scale.mixed:
+            self._pick_points(lambda first, second: then((first, second)), _WHICH_PANE)
+        else:
+            then(None)
+
+    def _ask_pixel_size(self, corners: Corners | None) -> None:
+        scan, scale = self._document.scan, self._scale
         assert scan is not None
-        panes = scan.scale.panes(scan.shape, self._document.study.calibration)
-        known = panes[0].mm_per_pixel if panes else None
+        panes = scale.panes(scan.shape, self._document.study.calibration)
+        known = panes[0].mm_per_pixel if panes and not corners else None
         dx, dy = known or (0.0, 0.0)  # no guess that Enter could accept
-        aspect = dy / dx if known else scan.scale.aspect
-        fields = self._ask({"Pixel width": dx, "Pixel height": dy}, 6, typed_calibration)
+        aspect = dy / dx if known else scale.aspect
+        fields = self._ask(
+            {"Pixel width": dx, "Pixel height": dy},
+            6,
+            lambda dx, dy: typed_calibration(dx, dy, scale, corners),
+        )
         fields[0].valueChanged.connect(lambda width: fields[1].setValue(width * aspect))
 
     def _ask(
@@ -115,7 +141,8 @@ class ScalePanel(QWidget):
             field.setSuffix(" mm")
             form.addRow(question, field)
             fields.append(field)
-        note = widgets.note("The scale applies to this image alone.")
+        where = "one pane of this image" if self._scale.mixed else "this image"
+        note = widgets.note(f"The scale applies to {where} alone.")
         kinds = QDialogButtonBox.StandardButton
         buttons = QDialogButtonBox(kinds.Ok | kinds.Cancel)
         form.addRow(note)

@@ -75,7 +75,7 @@ class Toolbox(QWidget):
             self._tools["Click"].trigger()
         self.editor.select(None)
 
-    def pick_two_points(self, take: Callable[[Point, Point], None]) -> None:
+    def pick_two_points(self, take: Callable[[Point, Point], None], prompt: str) -> None:
         """Lend the caliper for one use."""
         before = self._choices.checkedAction()
 
@@ -84,7 +84,7 @@ class Toolbox(QWidget):
             take(start, end)
 
         self._tools["Caliper"].setChecked(True)
-        self._take_up(CaliperTool(self, give_back))
+        self._take_up(CaliperTool(self, give_back, prompt))
 
     def _take_up(self, tool: SketchingTool) -> None:
         pointer = self.tool.pointer

@@ -1,5 +1,7 @@
 """A figure with a crop and blanking boxes that the pointer can move and resize."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QPointF, QRect, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QPen, QRegion
 from PySide6.QtWidgets import QWidget
@@ -24,13 +26,20 @@ _CURSORS: dict[tuple[int, ...], Qt.CursorShape] = {
 
 
 class BoxEditor(QWidget):
-    """Boxes are in the figure's pixels."""
+    """Boxes are in the figure's pixels. `finish(painter, crop)` adds what follows the crop."""
 
     changed = Signal()
 
-    def __init__(self, figure: QImage, crop: QRectF, blanks: list[QRectF]) -> None:
+    def __init__(
+        self,
+        figure: QImage,
+        crop: QRectF,
+        blanks: list[QRectF],
+        finish: Callable[[QPainter, QRectF], None],
+    ) -> None:
         super().__init__()
         self.figure, self.crop, self.blanks = figure, crop, blanks
+        self._finish = finish
         self._held: tuple[QRectF, QRectF, tuple[int, ...], QPointF] | None = None
         self.setMouseTracking(True)
         self.setMinimumSize(320, 240)
@@ -45,6 +54,7 @@ class BoxEditor(QWidget):
         with QPainter(image) as painter:
             for blank in self.blanks:
                 painter.fillRect(blank.toAlignedRect(), Qt.GlobalColor.black)
+            self._finish(painter, self.crop)
         return image.copy(self.kept)
 
     def to_screen(self, box: QRectF) -> QRectF:
@@ -61,6 +71,12 @@ class BoxEditor(QWidget):
             for blank in map(self.to_screen, self.blanks):
                 painter.fillRect(blank, Qt.GlobalColor.black)
                 painter.drawRect(blank)
+            painter.save()
+            scale, origin = self._placement()
+            painter.translate(origin)
+            painter.scale(scale, scale)
+            self._finish(painter, self.crop)
+            painter.restore()
             painter.setClipRegion(QRegion(whole.toAlignedRect()) - QRegion(crop.toRect()))
             painter.fillRect(self.rect(), QColor(45, 50, 56, 200))
             painter.setClipping(False)

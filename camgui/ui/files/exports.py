@@ -1,6 +1,6 @@
 """The Export menu and the clipboard."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -11,9 +11,8 @@ from PySide6.QtGui import QAction, QGuiApplication
 
 import camgui
 from camgui.engine.jigsaw import Jigsaw
-from camgui.errors import CamguiError
 from camgui.io import tables
-from camgui.io.keeping import kept_measurements
+from camgui.io.keeping import write_kept_measurements
 from camgui.io.scan import Scan
 from camgui.io.writing import check_not_source
 from camgui.study.model import Study
@@ -22,6 +21,7 @@ from camgui.ui.files.asking import ask_target
 from camgui.ui.files.folder import FolderList
 from camgui.ui.files.header import Header
 from camgui.ui.files.keeper import Keeper
+from camgui.ui.files.writer import Writer
 from camgui.ui.widgets import action
 
 if TYPE_CHECKING:
@@ -50,6 +50,7 @@ class Exporter(QObject):
         super().__init__(window)
         self._window, self._document = window, window.document
         self._keeper, self._header, self._folder = keeper, header, folder
+        self._writer = Writer(window)
         self._menu = window.menus.export
         self._when: dict[QAction, Callable[[], object]] = {}
         self._add_measurements()
@@ -76,20 +77,14 @@ class Exporter(QObject):
             return
         frame, jigsaw = document.frame, document.jigsaw_getter()
 
-        def work(path: Path, overwrite: bool) -> None:
-            if document.scan is not scan:
-                raise CamguiError("Nothing was written: another scan was opened meanwhile.")
-            check_not_source(path, scan.path)
-            write(Shown(scan, document.study, frame, jigsaw), path, overwrite)
-
         def start(path: Path, overwrite: bool) -> None:
+            def work(study: Study) -> str:
+                check_not_source(path, scan.path)
+                write(Shown(scan, study, frame, jigsaw), path, overwrite)
+                return f"Wrote {path.name}"
+
             window.say(f"Writing {path.name}…")
-            window.worker.in_order(
-                partial(work, path, overwrite),
-                lambda _: window.say(f"Wrote {path.name}"),
-                failed=self._fail,
-                needs=needs,
-            )
+            self._writer.run(scan, work, window.say, needs)
 
         # DICOM names such as 1.2.840.17 have no suffix to drop.
         name = Path(scan.name)
@@ -183,37 +178,13 @@ class Exporter(QObject):
         window, model = self._window, self._folder.model
         folder, paths = model.folder, list(model.paths)
 
-        def work(target: Path, overwrite: bool) -> Generator[None, None, str]:
-            table: dict[str, list[Any]] = {}
-            outlined, unread = 0, []
-            for path in paths:
-                check_not_source(target, path)
-                try:
-                    columns = kept_measurements(path)
-                except CamguiError as error:
-                    unread.append(error)
-                    continue
-                if columns:
-                    outlined += 1
-                    name = path.relative_to(folder).as_posix()
-                    for column, values in tables.with_file(columns, name).items():
-                        table.setdefault(column, []).extend(values)
-                yield
-            if table:
-                tables.write_csv(target, table, overwrite)
-            wrote = f"Wrote {target.name}, for {outlined} of {len(paths)} images."
-            message = wrote if table else "Nothing was written: no image here is outlined."
-            if unread:
-                message += f" Left out {len(unread)} that cannot be read, such as {unread[0]}"
-            if unread or not table:
-                raise CamguiError(message)
-            return message
-
         def start(target: Path, overwrite: bool) -> None:
+            def work(_: Study) -> str:
+                return write_kept_measurements(target, folder, paths, overwrite)
+
             if self._keeper.flush():
-                job = partial(work, target, overwrite)
-                window.worker.in_order(job, window.say, failed=self._fail)
                 window.say("Measuring the folder…")
+                self._writer.run(self._document.scan, work, window.say)
             else:
                 window.show_error("Nothing was written: this image's latest edits are not saved.")
 
@@ -223,20 +194,17 @@ class Exporter(QObject):
         ask_target(window, "Measurements of the folder", "measurements", _CSV, queue)
 
     def _copy(self) -> None:
-        document, point = self._document, QLocale.system().decimalPoint()
-        scan = document.scan
+        scan, point = self._document.scan, QLocale.system().decimalPoint()
+        assert scan is not None
 
-        def text() -> str:
-            if scan is None or document.scan is not scan:
-                raise CamguiError("Nothing was copied: another scan was opened meanwhile.")
-            columns = tables.measurement_columns(document.study, scan)
-            return tables.table_text(columns, "\t", point)
+        def text(study: Study) -> str:
+            return tables.table_text(tables.measurement_columns(study, scan), "\t", point)
 
         def copy(table: str) -> None:
             QGuiApplication.clipboard().setText(table)
             self._window.say("Copied the measurements.")
 
-        self._window.worker.in_order(text, copy)
+        self._writer.run(scan, text, copy)
 
     def _has_work(self) -> bool:
         return bool(self._document.study.structures or self._document.study.calipers)
@@ -244,10 +212,6 @@ class Exporter(QObject):
     def _enable(self) -> None:
         for entry, condition in self._when.items():
             entry.setEnabled(bool(self._document.scan and condition()))
-
-    def _fail(self, error: CamguiError) -> None:
-        self._window.say("")
-        self._window.show_error(str(error))
 
 
 def _measurements(shown: Shown, path: Path, overwrite: bool) -> None:

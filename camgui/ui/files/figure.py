@@ -12,6 +12,8 @@ from camgui.io.images import checked_suffix
 from camgui.io.scan import Scan
 from camgui.io.writing import write_file
 from camgui.ui.canvas.canvas import Canvas
+from camgui.ui.contour.marks import Pen
+from camgui.ui.contour.mode import ContourMode
 from camgui.ui.files.boxes import BoxEditor
 from camgui.ui.files.exports import Exporter, Shown
 from camgui.ui.widgets import action, label, note
@@ -37,11 +39,28 @@ class Figure(QObject):
         assert scan is not None
         window.playback.play.setChecked(False)
         crop = _first_crop(scan, window.canvas)
+        contour = window.part(ContourMode)
+        with_bars = contour.scale_bars.isVisible()
+        contour.scale_bars.hide()  # they belong in the corner of the crop, wherever that goes
         figure = _render(scan, window.canvas, crop)
+        contour.scale_bars.show()
         scale = QTransform.fromScale(
             figure.width() / scan.shape[1], figure.height() / scan.shape[0]
         )
-        editor = BoxEditor(figure, scale.mapRect(crop), [scale.mapRect(b) for b in self._blanks])
+
+        def add_bars(painter: QPainter, kept: QRectF) -> None:
+            if with_bars:
+                fineness = _fineness(max(kept.width(), kept.height()))
+                painter.scale(fineness, fineness)
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                to_figure = QTransform.fromTranslate(0.5, 0.5) * scale
+                to_points = to_figure * QTransform.fromScale(1 / fineness, 1 / fineness)
+                contour.draw_scale_bars(
+                    Pen(painter, to_points, to_figure.inverted()[0].mapRect(kept))
+                )
+
+        blanks = [scale.mapRect(blank) for blank in self._blanks]
+        editor = BoxEditor(figure, scale.mapRect(crop), blanks, add_bars)
 
         def save() -> None:
             self._blanks[:] = map(scale.inverted()[0].mapRect, editor.blanks)
@@ -117,10 +136,7 @@ def _render(scan: Scan, canvas: Canvas, crop: QRectF) -> QImage:
     canvas.tool.hover(None)
     viewpoint.fit()  # the view clips whatever lies outside it
     source = canvas.box.mapViewToScene(QRectF(-0.5, -0.5, width, height)).boundingRect()
-    # As on a fine screen, so that lines and labels keep their weight in a large figure.
-    figure.setDevicePixelRatio(
-        max(1, max(crop.width(), crop.height()) * times_or_less // _SMALLEST)
-    )
+    figure.setDevicePixelRatio(_fineness(max(crop.width(), crop.height()) * times_or_less))
     with QPainter(figure) as painter:
         canvas.scene().prepareForPaint()
         target = QRectF(QPointF(), figure.deviceIndependentSize())
@@ -129,3 +145,8 @@ def _render(scan: Scan, canvas: Canvas, crop: QRectF) -> QImage:
     figure.setDevicePixelRatio(1)
     viewpoint.move(centre, zoom)
     return figure
+
+
+def _fineness(side: float) -> float:
+    """As on a fine screen, so that lines and labels keep their weight in a large figure."""
+    return max(1, side // _SMALLEST)

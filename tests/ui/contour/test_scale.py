@@ -72,6 +72,23 @@ def test_each_pane_has_a_bar_as_long_as_its_label_says(user, mode):
         curve=lambda points, *_, **__: bars.append(points),
         label=lambda point, text, colour: labels.append(text),
     )
-    mode._draw(pen)
+    mode.draw_scale_bars(pen)
     assert labels == ["5 mm", "20 mm"]
     assert [bar[-1][0] - bar[0][0] for bar in bars] == pytest.approx([5 / 0.1, 20 / 0.7])
+
+
+def test_a_manual_scale_stays_in_its_pane(user, mode):
+    panes = (Region(0, 0, 149, 199, (0.1, 0.1)), Region(150, 0, 299, 199, (0.2, 0.2)))
+    user.open(Scan.from_arrays([two_discs()], scale=Scale(panes, "regions")))
+    user.push("Caliper")
+    for x in (20, 180):
+        user.drag([(x, 20), (x + 20, 20), (x + 50, 20)])
+    user.choose("From two points…")
+    user.drag([(20, 150), (70, 150), (120, 150)])
+    answer(user, "100")
+    assert [size for _, size in listed(mode)] == ["50.0 mm", "10.0 mm"]
+    user.choose("From the pixel size…")
+    assert "corners" in mode.tool.hint()
+    user.drag([(160, 10), (200, 100), (290, 190)])
+    answer(user, "2")
+    assert [size for _, size in listed(mode)] == ["5.0 mm", "100.0 mm"]

@@ -1,4 +1,5 @@
 import csv
+import threading
 
 import highdicom
 import numpy as np
@@ -11,11 +12,12 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 
 from camgui.__main__ import main
+from camgui.io import tables
 from camgui.study.model import Study
 from camgui.ui.files.figure import Preview
 from tests.io.made import box, dicom, full_study, loop, noise, region
 from tests.ui.files.steps import answer, export, listed, name_file, put
-from tests.ui.user import LEFT, RIGHT
+from tests.ui.user import LEFT, RIGHT, wait_until
 
 
 def read(path):
@@ -125,3 +127,34 @@ def test_a_figure_is_cropped_and_blanked_by_dragging(user, tmp_path):
     assert not figure[53:97, 103:297].any()
     assert (figure[253:297, 103:297] == 200).all()
     assert np.ptp(figure[246:254, 530:570], axis=2).max() > 80, "the outline is drawn, in colour"
+
+
+def test_a_zoomed_figure_has_a_true_scale_bar_inside_its_crop(user, tmp_path):
+    user.open(dicom(tmp_path / "a", np.zeros((500, 900), np.uint8), PixelSpacing=[1, 1]), "Contour")
+    user.window.canvas.viewpoint.move((200, 150), 4)
+    user.choose("Figure…")
+    editor = user.window.findChild(Preview).editor
+    times = editor.figure.width() / 900
+    editor.crop.setRect(100, 100, 500, 300)
+    user.window.findChild(Preview).accept()
+    name_file(user, tmp_path / "figure")
+    with Image.open(tmp_path / "figure.png") as image:
+        longest = (np.array(image.convert("L")) > 100).sum(axis=1).max()
+    assert longest / times == pytest.approx(20, abs=1)
+
+
+def test_clicks_do_not_wait_for_an_export(user, folder, tmp_path, monkeypatch):
+    user.open(folder / "IM1", "Contour")
+    put(user, Study().with_outlines(1, {0: box(70, 20, 79, 29)}))
+    write, gate = tables.write_measurements, threading.Event()
+    monkeypatch.setattr(tables, "write_measurements", lambda *a: gate.wait(20) and write(*a))
+    with monkeypatch.context() as impatient:
+        impatient.setattr(user, "settle", lambda: None)
+        export(user, "Measurements…", tmp_path / "slow")
+        user.press("N")
+        user.click((30, 30))
+        wait_until(lambda: len(user.document.study.structures) == 2)
+    assert not (tmp_path / "slow.csv").exists()
+    gate.set()
+    user.window.close()
+    assert [row["name"] for row in read(tmp_path / "slow.csv")] == ["Outline 1"]

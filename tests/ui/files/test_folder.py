@@ -94,3 +94,9 @@ def test_the_switch_covers_the_banner_above_the_tissue(user, folder):
     user.press("Ctrl+Shift+H")
     user.choose("Hide overlays")
     assert shade((80, 5)) < 30 < 100 < shade((80, 12))
+
+
+def test_a_sample_has_no_neighbours(user, files):
+    user.open("Echo loop")
+    user.press("D")
+    assert (user.document.scan.name, files.folder.model.paths) == ("Echo loop", [])

@@ -1,0 +1,63 @@
+"""The user's own calibration, kept to one pane where an image has several scales.
+
+`corners` are two opposite ones of that pane, roughly if the file says where its panes are.
+"""
+
+import math
+
+from camgui.errors import CamguiError
+from camgui.outline.model import Point, pixel_at
+from camgui.study.calibration import Calibration, Pane, Scale
+
+Corners = tuple[Point, Point]
+_NO_SCALE = Scale()
+
+
+class NeedsPane(CamguiError):
+    """Ask for the pane's corners, and try again."""
+
+
+def typed_calibration(
+    dx: float, dy: float | None = None, scale: Scale = _NO_SCALE, corners: Corners | None = None
+) -> Calibration:
+    """With no `dy`, the pixels keep the shape that the file gives them."""
+    pane, aspect = _pane(scale, corners)
+    return Calibration((dx, dx * aspect if dy is None else dy), "typed in by the user", pane)
+
+
+def two_point_calibration(
+    start: Point, end: Point, mm: float, scale: Scale = _NO_SCALE, corners: Corners | None = None
+) -> Calibration:
+    """The calibration that puts two points `mm` apart."""
+    if scale.mixed and not (scale.doubtful or corners) and scale.along(start, end).mm_per_pixel:
+        corners = start, end
+    pane, aspect = _pane(scale, corners)
+    widths = math.hypot(end[0] - start[0], (end[1] - start[1]) * aspect)
+    if widths < 1:
+        raise CamguiError("The two points of a calibration must be apart.")
+    size = mm / widths, aspect * mm / widths
+    # Judged as if for the whole image, since depth marks often lie beside their pane.
+    anywhere = Calibration(size, pane=(0, 0, 2**31, 2**31))
+    if not (line := scale.along(start, end, anywhere)).mm_per_pixel:
+        raise CamguiError(f"This line cannot set a scale, because {line.note}.")
+    return Calibration(size, f"two points set {mm:g} mm apart", pane)
+
+
+def _pane(scale: Scale, corners: Corners | None) -> tuple[Pane | None, float]:
+    """Where the calibration holds, and the shape of the pixels there."""
+    if scale.varies:
+        raise CamguiError("One scale cannot suit this file: its frames have different scales.")
+    if corners is None:
+        if scale.mixed:
+            raise NeedsPane("This image has parts at different scales: say which pane you mean.")
+        return None, scale.aspect
+    (left, right), (top, bottom) = map(sorted, zip(*map(pixel_at, corners), strict=True))
+    if scale.doubtful or len(scale.sizes) < 2:
+        return (left, top, right, bottom), scale.aspect
+    x, y = (left + right) // 2, (top + bottom) // 2
+    if not (size := (spacing := scale.at(x, y)).mm_per_pixel):
+        raise CamguiError(f"That is not one pane: {spacing.note}.")
+    under = [region for region in scale.regions if region.holds((x, y, x, y))]
+    # A colour-flow box is a region of its own, inside its pane.
+    largest = max(under, key=lambda r: (r.right - r.left) * (r.bottom - r.top))
+    return largest.box, size[1] / size[0]
