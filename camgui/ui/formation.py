@@ -50,6 +50,10 @@ class Formation(QObject):
         self.playing = playing and self.active
         self._show(self.position)
 
+    def hurry(self) -> None:
+        self.seconds = self.usual_seconds
+        self.set_playing(True)
+
     def advance(self) -> None:
         if self.position + 1 < len(self.steps):
             self._show(self.position + 1)

@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFileDialog, QMenu
 
@@ -45,6 +45,7 @@ class Menus(QObject):
         tip = "Close the scan and go back to the samples"
         self.close = action(self.file, "Close", tip, window.opener.close_scan, "Ctrl+W")
         self.quit = action(self.file, "Quit", "Quit camgui", window.close, "Ctrl+Q")
+        self.quit.setShortcutContext(Qt.ShortcutContext.ApplicationShortcut)
         self.quit.setMenuRole(QAction.MenuRole.QuitRole)
 
     def _add_opening(self) -> None:

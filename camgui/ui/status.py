@@ -35,6 +35,9 @@ class Status(QStatusBar):
             self.addPermanentWidget(widget)
         self._expiry = QTimer(self, singleShot=True, interval=_MESSAGE_MS)
         self._expiry.timeout.connect(lambda: self.say(""))
+        self._pointer: Point | None = None
+        document.scan_changed.connect(lambda: self.show_pixel(None))
+        document.frame_changed.connect(lambda: self.show_pixel(self._pointer))
         kernels.changed.connect(self._show_activity)
         document.jigsaw_changed.connect(self._show_activity)
 
@@ -47,6 +50,7 @@ class Status(QStatusBar):
             self._expiry.start()
 
     def show_pixel(self, point: Point | None) -> None:
+        self._pointer = point
         if point is None or (frame := self._document.current) is None:
             self.pixel.clear()
             return

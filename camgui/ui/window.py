@@ -194,7 +194,7 @@ class Window(QMainWindow):
             old.menu.menuAction().setVisible(False)
             old.set_active(False)
         self.mode = mode
-        self.document.formation.set_playing(True)  # only Jigsaw mode can resume a paused one
+        self.document.formation.hurry()  # only Jigsaw mode has controls for a slow or paused one
         self.viewing.jigsaw.setChecked(mode.shows_jigsaw)
         self._panels.setCurrentIndex(list(self.modes).index(mode.title))
         mode.menu.menuAction().setVisible(self.document.scan is not None)
@@ -209,7 +209,6 @@ class Window(QMainWindow):
         self.mode.menu.menuAction().setVisible(scan is not None)
         self.toolbar.setVisible(scan is not None)
         self.menus.close.setEnabled(scan is not None)
-        self.status.show_pixel(None)
         self._show_hint()
 
     def _show_title(self) -> None:

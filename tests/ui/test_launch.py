@@ -46,7 +46,7 @@ def test_a_real_click_is_outlined_and_saved_and_ctrl_q_quits(tmp_path, user_data
             assert time.monotonic() < deadline
             assert program.poll() is None
             time.sleep(0.1)
-        xdotool("key", "ctrl+2", "r", "ctrl+q")
+        xdotool("key", "ctrl+2", "r", "F1", "ctrl+q")
         assert program.wait(60) == 0
     assert not (user_data / "errors.log").exists()
 

@@ -172,6 +172,13 @@ def test_keys_and_slider_change_the_frame_and_its_jigsaw(user):
     assert user.window.playback.caption.text() == "Frame 3 of 6"
 
 
+def test_the_status_bar_reads_the_pixel_under_the_pointer(user):
+    user.open(loop())
+    user.hover((50.4, 9.6))
+    user.press("Right")
+    assert user.window.status.pixel.text() == f"50, 10:  {noise(1)[10, 50]}"
+
+
 def test_playback_follows_uneven_frame_times(user, monkeypatch):
     now = [0.0]
     monkeypatch.setattr("camgui.ui.playback.perf_counter", lambda: now[0])
