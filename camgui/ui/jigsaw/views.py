@@ -16,6 +16,7 @@ RAMP = ("#4636b8", "#a52c8f", "#e5603c", "#fbb41a", "#fcffa4")
 STRENGTH_DECADES = (1, 5)  # the ramp spans -delta from 10 to 100,000
 _CELL_DOUBLINGS = 6
 _STEP_SAMPLES = 100_000
+_BLOCK = 1_000_000  # pixels: bincount holds the GIL as it scans them
 
 
 def ramp(positions: np.ndarray, opacity: float = 1.0) -> np.ndarray:
@@ -27,10 +28,13 @@ def ramp(positions: np.ndarray, opacity: float = 1.0) -> np.ndarray:
 
 def mean_shades(labels: np.ndarray, shown: np.ndarray) -> np.ndarray:
     """Each label's mean in each band, from 0 to 1; NaN for a label that is absent."""
-    bands = shown.reshape(labels.size, -1).T
+    flat, bands, count = labels.ravel(), shown.reshape(labels.size, -1), int(labels.max()) + 1
+    totals = np.zeros((1 + bands.shape[1], count))
+    for start in range(0, flat.size, _BLOCK):
+        block = slice(start, start + _BLOCK)
+        totals += [np.bincount(flat[block], band, count) for band in (None, *bands[block].T)]
     with np.errstate(invalid="ignore"):
-        sums = np.stack([np.bincount(labels.ravel(), band) for band in bands], axis=1)
-        return sums / np.bincount(labels.ravel())[:, None] / np.iinfo(shown.dtype).max
+        return (totals[1:] / totals[0]).T / np.iinfo(shown.dtype).max
 
 
 def step_shades(step: Step, picture: Picture) -> np.ndarray:
