@@ -31,11 +31,12 @@ def slic_with_merging(pixels, snr):
     for sigma, count, compactness in itertools.product(blurs(snr), (400, 1500), (0.05, 0.3)):
         pieces = segmentation.slic(pixels, count, compactness, sigma=sigma, channel_axis=None)
         means = np.bincount(pieces.ravel(), pixels.ravel()) / np.bincount(pieces.ravel()).clip(1)
-        touching = graph.RAG(pieces, connectivity=1)
-        for a, b, edge in touching.edges(data=True):
-            edge["weight"] = abs(means[a] - means[b])
-        for node, facts in touching.nodes(data=True):
-            facts["labels"] = [node]
+        pairs = np.hstack([[p[1:].ravel(), p[:-1].ravel()] for p in (pieces, pieces.T)])
+        touching = graph.RAG()
+        for piece in np.unique(pieces):
+            touching.add_node(piece, labels=[piece])
+        for a, b in np.unique(pairs[:, pairs[0] != pairs[1]], axis=1).T:
+            touching.add_edge(a, b, weight=abs(means[a] - means[b]))
         for threshold in (2, 3, 4, 6, 8, 11):
             yield graph.cut_threshold(pieces, touching, threshold, in_place=False)
 
