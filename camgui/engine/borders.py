@@ -29,5 +29,6 @@ def border_cells(jigsaw: Jigsaw) -> np.ndarray:
         side = sides[border_index(jigsaw, np.sort(np.stack([near[y, x], far[y, x]], 1)))]
         for row, column in ((y, x), (y + down, x + right)):
             found.append(((row & -side) * width + (column & -side)) * 2 * _LARGEST_CELL + side)
-    position, side = np.divmod(np.unique(np.concatenate(found)), 2 * _LARGEST_CELL)
+    keys = np.sort(np.concatenate(found))  # np.unique would hash, and hold the GIL throughout
+    position, side = np.divmod(keys[np.diff(keys, prepend=-1) != 0], 2 * _LARGEST_CELL)
     return np.stack([position % width, position // width, side], axis=1)

@@ -21,7 +21,7 @@ def piece_table(jigsaw: Jigsaw) -> Pieces:
     size = total(lengths)
     values = jigsaw.brightness.astype(np.float64).ravel()
     mean = total(np.add.reduceat(values, starts)) / size
-    values -= np.repeat(mean[runs.piece], lengths)
+    values -= mean[jigsaw.labels.ravel()]
     deviation = np.sqrt(total(np.add.reduceat(np.square(values, out=values), starts)) / size)
     x = total(lengths * (columns + (lengths - 1) / 2)) / size
     return Pieces(size.astype(np.int64), mean, deviation, x, total(lengths * rows) / size)

@@ -16,15 +16,15 @@ class Overlap:
 
 
 def overlap(mask: np.ndarray, reference: np.ndarray) -> Overlap:
-    shared = np.count_nonzero(np.logical_and(mask, reference))
-    found, wanted = np.count_nonzero(mask), np.count_nonzero(reference)
+    shared = int(np.count_nonzero(np.logical_and(mask, reference)))
+    found, wanted = int(np.count_nonzero(mask)), int(np.count_nonzero(reference))
     if found + wanted == 0:
         return Overlap(1.0, 1.0, 1.0, 1.0)
     return Overlap(
-        dice=float(2 * shared / (found + wanted)),
-        jaccard=float(shared / (found + wanted - shared)),
-        precision=float(shared / max(found, 1)),
-        recall=float(shared / max(wanted, 1)),
+        dice=2 * shared / (found + wanted),
+        jaccard=shared / (found + wanted - shared),
+        precision=shared / max(found, 1),
+        recall=shared / max(wanted, 1),
     )
 
 
