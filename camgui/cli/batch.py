@@ -142,7 +142,7 @@ def _attempt(command: Command, job: Job, arguments: Namespace, batch: bool) -> _
 
 
 def _say(line: str, batch: bool) -> None:
-    if batch:
+    if batch and sys.stderr.isatty():
         from tqdm import tqdm
 
         tqdm.write(line, sys.stderr)  # above the progress bar

@@ -33,8 +33,9 @@ def in_parallel(
 def progress(items: Iterable[Item], total: int, unit: str) -> Iterator[Item]:
     """Show a bar on standard error: live on a terminal, and now and then in a log."""
     tqdm.monitor_interval = 0  # its thread would rule out forking
-    pause = 0.1 if sys.stderr.isatty() else 10
-    yield from tqdm(items, total=total, unit=unit, mininterval=pause, miniters=1)
+    for_log = {"mininterval": 10, "bar_format": "{l_bar}{bar}{r_bar}\n"}
+    style = {} if sys.stderr.isatty() else for_log
+    yield from tqdm(items, total=total, unit=unit, miniters=1, **style)
 
 
 def _start_worker() -> None:

@@ -44,12 +44,16 @@ def frame_decoder(source: Source, header: Dataset, count: int, pixels_at: int) -
             raise CamguiError(_NO_PIXELS) from error
         if palette is not None:
             return palette.take(pixels, axis=0, mode="wrap")
-        if header.PhotometricInterpretation == "MONOCHROME1":
+        if (header.PhotometricInterpretation == "MONOCHROME1") != _has_negative_slope(header):
             unsigned = pixels.dtype.kind == "u"
             return (2**header.BitsStored - 1 if unsigned else -1) - pixels
         return pixels
 
     return decode
+
+
+def _has_negative_slope(header: Dataset) -> bool:
+    return str(header.get("RescaleSlope")).lstrip().startswith("-")
 
 
 def _uncompressed(source: Source, syntax: uid.UID) -> Decode:

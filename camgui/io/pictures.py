@@ -25,11 +25,14 @@ def open_picture(source: Source, kind: str) -> Scan:
     lock = threading.Lock()
 
     def decode(index: int) -> np.ndarray:
+        nonlocal image
         if deep:  # Pillow would keep only the top 8 bits
             import imagecodecs
 
             return upright(without_alpha(imagecodecs.png_decode(source.open().read())), orientation)
         with lock:
+            if index < image.tell():  # Pillow loses its place when it rewinds an animated PNG
+                image = Image.open(source.open())
             image.seek(index)
             return upright(without_alpha(_to_array(image)), orientation)
 

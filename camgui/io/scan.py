@@ -89,16 +89,18 @@ class Scan:
         """(dx, dy) at a point, or None where the file justifies no scale."""
         return self.scale.at(x, y).mm_per_pixel
 
-    @functools.cached_property
+    @property
     def fingerprint(self) -> str:
         """SHA-256 of the file's bytes. The first use reads them all: not on the GUI thread."""
-        if self.source is None:
-            digest = hashlib.sha256(repr(self.shape).encode())
-            for index in range(self.count):
-                digest.update(self.decode(index).tobytes())
-            return digest.hexdigest()
         with reading(self.name):
-            return self.source.fingerprint
+            return self.source.fingerprint if self.source else self._hash_of_pixels
+
+    @functools.cached_property
+    def _hash_of_pixels(self) -> str:
+        digest = hashlib.sha256(repr(self.shape).encode())
+        for index in range(self.count):
+            digest.update(self.decode(index).tobytes())
+        return digest.hexdigest()
 
     @functools.cached_property
     def _decoded(self) -> Callable[[int], tuple[np.ndarray, np.ndarray]]:

@@ -1,7 +1,6 @@
 """The bytes of an opened file, which stay readable if it is renamed, moved or deleted."""
 
 import contextlib
-import functools
 import hashlib
 import io
 import os
@@ -26,6 +25,7 @@ class Source:
         self._lock = threading.Lock()
         self._stamp = self._stamp_now()
         self.size = self._stamp[0]
+        self._key = ""
         self._copy = None
         if self.size <= COPIED_BYTES:
             self._copy = self.read_at(0, self.size)
@@ -35,10 +35,14 @@ class Source:
         """A reader with a position of its own."""
         return io.BufferedReader(_Reader(self)) if self._copy is None else io.BytesIO(self._copy)
 
-    @functools.cached_property
+    @property
     def fingerprint(self) -> str:
         """SHA-256 of the bytes: the key that saved work is kept under."""
-        return hashlib.file_digest(self.open(), "sha256").hexdigest()  # type: ignore[call-overload]
+        # Python 3.11's cached_property would make each file wait for any other being hashed.
+        if not self._key:
+            digest = hashlib.file_digest(self.open(), "sha256")  # type: ignore[call-overload]
+            self._key = digest.hexdigest()
+        return self._key
 
     def read_at(self, position: int, count: int) -> bytes:
         with self._lock:

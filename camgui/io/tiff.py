@@ -65,8 +65,8 @@ def _pixels(page: Any) -> np.ndarray:
         colours = page.colormap.T
         indices = pixels if pixels.ndim == 2 else pixels[..., 0]
         return (colours >> 8 if colours.max() > 255 else colours).astype(np.uint8).take(indices, 0)
-    if pixels.dtype == bool:
-        pixels = pixels * np.uint8(255)
+    if page.bitspersample < 8:
+        pixels = pixels * np.uint8(255 // (2**page.bitspersample - 1))
     if page.photometric == PHOTOMETRIC.SEPARATED:
         white = np.iinfo(pixels.dtype).max
         rgb = (white - pixels[..., :3]) * (1 - pixels[..., 3:4] / white)
@@ -76,6 +76,6 @@ def _pixels(page: Any) -> np.ndarray:
         raise CamguiError("its colour space is not supported; save it as grey or RGB")
     pixels = without_alpha(pixels)
     if page.photometric == PHOTOMETRIC.MINISWHITE:
-        white = 255 if page.bitspersample == 1 else 2**page.bitspersample - 1
+        white = 2 ** max(page.bitspersample, 8) - 1
         return white - pixels if pixels.dtype.kind == "u" else -pixels
     return pixels

@@ -3,6 +3,7 @@ import os
 import subprocess
 import sys
 import threading
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -211,3 +212,11 @@ def test_a_manual_scale_on_two_panes_needs_its_pane(capsys):
     assert "Millimetres from typed in" in capsys.readouterr().out
     study = camgui.load_study("two.camgui", camgui.read_scan("two.dcm"))
     assert study.calibration.pane == (0, 0, 59, 59)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+def test_printing_to_a_full_disk_is_one_line():
+    with Path("/dev/full").open("w") as full:
+        words = [sys.executable, "-m", "camgui", "segment", "disc.png"]
+        result = subprocess.run(words, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (result.returncode, result.stderr) == (1, "camgui: output: No space left on device\n")

@@ -99,13 +99,14 @@ def test_black_ink_on_a_clear_sheet_is_not_all_black(tmp_path):
     assert np.array_equal(read_scan(tmp_path / "a.png").frame(0), noise().max() - noise())
 
 
-def test_tiff_pages_and_gif_frames_are_loops(tmp_path):
+def test_tiff_pages_and_animations_are_loops(tmp_path):
     frames = noise((5, *SHAPE))
     details = {"axes": "TYX", "finterval": 0.04}
     tifffile.imwrite(tmp_path / "a.tif", frames, imagej=True, metadata=details)
     first, *rest = map(Image.fromarray, frames)
-    first.save(tmp_path / "a.gif", append_images=rest, save_all=True, duration=40)
-    for name in ("a.tif", "a.gif"):
+    for name in ("a.gif", "a.png", "a.webp"):
+        first.save(tmp_path / name, append_images=rest, save_all=True, duration=40, lossless=True)
+    for name in ("a.tif", "a.gif", "a.png", "a.webp"):
         scan = read_scan(tmp_path / name)
         assert all(np.array_equal(scan.frame(i), frames[i]) for i in (3, 1, 4, 0))
         assert scan.frame_times == pytest.approx([0, 0.04, 0.08, 0.12, 0.16])
@@ -118,7 +119,7 @@ def test_unusual_tiffs(tmp_path):
     tifffile.imwrite(path, noise(), photometric="miniswhite", compression="lzw")
     assert np.array_equal(read_scan(path).frame(0), 255 - noise())
     tifffile.imwrite(path, noise() >> 4, photometric="miniswhite", bitspersample=4)
-    assert np.array_equal(read_scan(path).frame(0), 15 - (noise() >> 4))
+    assert np.array_equal(read_scan(path).frame(0), 255 - 17 * (noise() >> 4))
     tifffile.imwrite(path, noise((5, *SHAPE)), truncate=True)
     with pytest.raises(CamguiError, match="not stored one a page"):
         read_scan(path)
@@ -133,6 +134,8 @@ def test_dicom_details_and_inverted_grey(tmp_path):
     pixels = noise(dtype=np.uint16) >> 4
     scan = read_scan(dicom(tmp_path / "IM1", pixels, photometric="MONOCHROME1", bits=12))
     assert np.array_equal(scan.frame(0), 4095 - pixels)
+    negative = dicom(tmp_path / "IM2", pixels, bits=12, RescaleSlope=-1, RescaleIntercept=4095)
+    assert np.array_equal(read_scan(negative).frame(0), 4095 - pixels)
     assert (scan.patient, scan.date) == ("Åberg, Zoë · ID P-4711", "2024-02-29")
     assert "berg" not in repr(scan)
 

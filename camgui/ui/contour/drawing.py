@@ -56,8 +56,11 @@ def draw_entry(pen: Pen, entry: Entry, selected: bool) -> None:
             for point in clicks:
                 pen.dot(point, item.colour if sign == "+" else theme.TEXT, sign)
         xs, ys = outline.contour.T
+        view = pen.view  # the label stays with what is seen of the outline
+        xs, ys = xs.clip(view.left(), view.right()), ys.clip(view.top(), view.bottom())
         text = f"{item.name}  {entry.size}" + ("" if outline.reviewed else "  (unreviewed)")
-        pen.label(((xs.min() + xs.max()) / 2, ys.min()), text, item.colour)
+        if np.ptp(xs) and np.ptp(ys):
+            pen.label(((xs.min() + xs.max()) / 2, ys.min()), text, item.colour)
 
 
 def draw_caliper(pen: Pen, start: Point, end: Point, colour: str, size: str) -> None:

@@ -83,7 +83,8 @@ class Pen:
         if not (self._screen + QMarginsF(40, 200, 40, 0)).contains(anchor):
             return
         plate.moveCenter(anchor - QPointF(0, plate.height() / 2 + 7))
-        plate.moveLeft(max(min(plate.left(), self._screen.right() - plate.width()), 0))
+        plate.moveRight(min(plate.right(), self._screen.right()))
+        plate.moveLeft(max(plate.left(), self._screen.left()))
         plate.moveTop(max(plate.top(), self._screen.top()))
         step = plate.height() + 1
         step = -step if plate.top() > self._screen.top() + 3 * step else step

@@ -36,8 +36,7 @@ class ContourMode(Mode):
         self.replay = Replay(self.editor, self.layer)
         self.entries: list[drawing.Entry] = []
         self.measured: Measurements | None = None
-        self.scale_bars = self.layer.add(Marks(self.draw_scale_bars))
-        self._marks = self.layer.add(Marks(self._draw))
+        self.marks = self.layer.add(Marks(self.draw))
         self.table, self.details = ItemTable(self.editor), Details()
         self.toolbox = Toolbox(self.editor, self.canvas, self.menu)
         self.column.addWidget(self.toolbox)
@@ -88,14 +87,8 @@ class ContourMode(Mode):
         self.redraw()
 
     def redraw(self) -> None:
-        self._marks.update()
-        self.scale_bars.update()
+        self.marks.update()
         self.set_hint(self.tool.hint() if self.document.scan else "")
-
-    def draw_scale_bars(self, pen: Pen) -> None:
-        if scan := self.document.scan:
-            for pane in scan.scale.panes(scan.shape, self.document.study.calibration):
-                drawing.draw_scale_bar(pen, pane)
 
     def _add_tracing(self) -> None:
         act, group = partial(widgets.action, self.menu), QActionGroup(self)
@@ -197,9 +190,11 @@ class ContourMode(Mode):
         if self.guides.isChecked():
             self.redraw()
 
-    def _draw(self, pen: Pen) -> None:
-        if self.document.scan is None:
+    def draw(self, pen: Pen) -> None:
+        if (scan := self.document.scan) is None:
             return
+        for pane in scan.scale.panes(scan.shape, self.document.study.calibration):
+            drawing.draw_scale_bar(pen, pane)
         if self.measured and self.guides.isChecked() and not self.tool.hidden:
             drawing.draw_guides(pen, self.measured, self.editor.colour)
         for entry in self.entries:

@@ -52,9 +52,10 @@ class BoxEditor(QWidget):
         """The cropped figure, with the blanked pixels replaced by black."""
         image = self.figure.copy()
         with QPainter(image) as painter:
+            self._finish(painter, self.crop)
+        with QPainter(image) as painter:
             for blank in self.blanks:
                 painter.fillRect(blank.toAlignedRect(), Qt.GlobalColor.black)
-            self._finish(painter, self.crop)
         return image.copy(self.kept)
 
     def to_screen(self, box: QRectF) -> QRectF:
@@ -67,16 +68,16 @@ class BoxEditor(QWidget):
             painter.fillRect(self.rect(), QColor(theme.SURROUND))
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             painter.drawImage(whole, self.figure)
-            painter.setPen(QPen(QColor(theme.ORANGE), 1, Qt.PenStyle.DashLine))
-            for blank in map(self.to_screen, self.blanks):
-                painter.fillRect(blank, Qt.GlobalColor.black)
-                painter.drawRect(blank)
             painter.save()
             scale, origin = self._placement()
             painter.translate(origin)
             painter.scale(scale, scale)
             self._finish(painter, self.crop)
             painter.restore()
+            painter.setPen(QPen(QColor(theme.ORANGE), 1, Qt.PenStyle.DashLine))
+            for blank in map(self.to_screen, self.blanks):
+                painter.fillRect(blank, Qt.GlobalColor.black)
+                painter.drawRect(blank)
             painter.setClipRegion(QRegion(whole.toAlignedRect()) - QRegion(crop.toRect()))
             painter.fillRect(self.rect(), QColor(45, 50, 56, 200))
             painter.setClipping(False)

@@ -40,27 +40,25 @@ class Figure(QObject):
         window.playback.play.setChecked(False)
         crop = _first_crop(scan, window.canvas)
         contour = window.part(ContourMode)
-        with_bars = contour.scale_bars.isVisible()
-        contour.scale_bars.hide()  # they belong in the corner of the crop, wherever that goes
+        marked = contour.marks.isVisible()
+        contour.marks.hide()  # drawn later, so that labels and scale bars follow the crop
         figure = _render(scan, window.canvas, crop)
-        contour.scale_bars.show()
+        contour.marks.show()
         scale = QTransform.fromScale(
             figure.width() / scan.shape[1], figure.height() / scan.shape[0]
         )
 
-        def add_bars(painter: QPainter, kept: QRectF) -> None:
-            if with_bars:
+        def add_marks(painter: QPainter, kept: QRectF) -> None:
+            if marked:
                 fineness = _fineness(max(kept.width(), kept.height()))
                 painter.scale(fineness, fineness)
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 to_figure = QTransform.fromTranslate(0.5, 0.5) * scale
                 to_points = to_figure * QTransform.fromScale(1 / fineness, 1 / fineness)
-                contour.draw_scale_bars(
-                    Pen(painter, to_points, to_figure.inverted()[0].mapRect(kept))
-                )
+                contour.draw(Pen(painter, to_points, to_figure.inverted()[0].mapRect(kept)))
 
         blanks = [scale.mapRect(blank) for blank in self._blanks]
-        editor = BoxEditor(figure, scale.mapRect(crop), blanks, add_bars)
+        editor = BoxEditor(figure, scale.mapRect(crop), blanks, add_marks)
 
         def save() -> None:
             self._blanks[:] = map(scale.inverted()[0].mapRect, editor.blanks)
@@ -73,6 +71,7 @@ class Figure(QObject):
 
         dialog = Preview(window, editor)
         dialog.accepted.connect(save)
+        window.document.scan_closing.connect(dialog.reject)
         dialog.open()
 
 

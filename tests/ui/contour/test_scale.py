@@ -72,7 +72,7 @@ def test_each_pane_has_a_bar_as_long_as_its_label_says(user, mode):
         curve=lambda points, *_, **__: bars.append(points),
         label=lambda point, text, colour: labels.append(text),
     )
-    mode.draw_scale_bars(pen)
+    mode.draw(pen)
     assert labels == ["5 mm", "20 mm"]
     assert [bar[-1][0] - bar[0][0] for bar in bars] == pytest.approx([5 / 0.1, 20 / 0.7])
 

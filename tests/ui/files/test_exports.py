@@ -158,3 +158,15 @@ def test_clicks_do_not_wait_for_an_export(user, folder, tmp_path, monkeypatch):
     gate.set()
     user.window.close()
     assert [row["name"] for row in read(tmp_path / "slow.csv")] == ["Outline 1"]
+
+
+def test_a_cropped_figure_still_labels_its_outline(user):
+    user.open(np.zeros((900, 900), np.uint8), "Contour")
+    carried = box(10, 10, 889, 889, (900, 900), origin="propagated")
+    put(user, Study().with_outlines(1, {0: carried}))
+    user.choose("Figure…")
+    preview = user.window.findChild(Preview)
+    preview.editor.crop.setRect(300, 500, 500, 300)  # inside the outline, and far from its top
+    figure = preview.editor.result()
+    assert sum(figure.pixelColor(x, 9).red() > 100 for x in range(500)) > 20
+    preview.reject()
