@@ -15,6 +15,7 @@ from .io.scan import Scan as Scan
 from .io.study_file import load_study as load_study
 from .io.study_file import save_study as save_study
 from .io.tables import write_measurements as write_measurements
+from .outline.contour import outline_of as outline_of
 from .outline.model import Outline as Outline
 from .outline.propagate import propagate as propagate
 from .outline.start import propose_start as propose_start

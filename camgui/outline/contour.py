@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from camgui.errors import CamguiError
 from camgui.jit import helper, kernel
 from camgui.outline.boundary import boundaries
 from camgui.outline.clicks import obedient_edge
 from camgui.outline.geometry import perimeter, resample
-from camgui.outline.model import Point
+from camgui.outline.model import Outline, Point
 from camgui.outline.patch import Patch, fill
 
 
@@ -37,12 +38,13 @@ def fit_contour(
     return contour
 
 
-def contour_of(region: Patch) -> np.ndarray:
-    """The contour of a region's largest part. Its length is the same in every direction."""
-    edges = boundaries(region.trimmed())
-    if not edges:
-        raise CamguiError("The mask is empty.")
-    return _relaxed(edges[0])
+def outline_of(mask: ArrayLike) -> Outline:
+    """The outline of a 2-D mask's largest part, to measure, carry or export like a traced one."""
+    inside = np.asarray(mask).astype(bool)
+    if inside.ndim != 2 or not inside.any():
+        raise CamguiError("A mask must be a 2-D array that is not all zero.")
+    height, width = inside.shape
+    return Outline(_relaxed(boundaries(Patch(inside).trimmed())[0]), (height, width))
 
 
 def smooth(curve: np.ndarray, smoothing: float) -> np.ndarray:

@@ -1,10 +1,10 @@
 """Masks and outlines with known answers."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from camgui.outline.contour import contour_of
-from camgui.outline.model import Outline
-from camgui.outline.patch import Patch
+import camgui
 
 
 def ellipse_mask(shape, centre, semi_axes, angle=0.0, spacing=(1.0, 1.0)):
@@ -20,7 +20,7 @@ def disc_mask(centre, radius, shape=(120, 160)):
 
 
 def outline_of(mask, **fields):
-    return Outline(contour_of(Patch(mask)), mask.shape, **fields)
+    return replace(camgui.outline_of(mask), **fields)
 
 
 def disc(centre, radius, shape=(120, 160), **fields):

@@ -8,7 +8,7 @@ from skimage.measure import points_in_poly
 from camgui import CamguiError
 from camgui.outline import geometry
 from camgui.outline.clicks import obey
-from camgui.outline.contour import contour_of, fit_contour
+from camgui.outline.contour import fit_contour
 from camgui.outline.model import checked_points, pixel_at
 from camgui.outline.patch import Patch, fill
 from tests.outline.shapes import disc_mask, outline_of
@@ -58,7 +58,7 @@ def test_any_mask_ends_as_one_solid_part_that_obeys_the_clicks(seed, smoothing):
 
 
 def test_a_disc_has_a_contour_without_steps():
-    contour = contour_of(Patch(disc_mask((80.3, 60.1), 45)))
+    contour = outline_of(disc_mask((80.3, 60.1), 45)).contour
     error = np.linalg.norm(contour - (80.3, 60.1), axis=1) - 45
     assert error.std() < 0.08
 
@@ -113,5 +113,5 @@ def test_a_pixel_reaches_half_a_unit_each_side_of_its_centre():
 
 @pytest.mark.parametrize("side", [1, 2, 3, 5])
 def test_a_tiny_mask_keeps_its_area_to_within_a_pixel(side):
-    contour = contour_of(Patch(np.ones((side, side), bool)))
+    contour = outline_of(np.ones((side, side), bool)).contour
     assert geometry.area(contour) == pytest.approx(side**2, abs=0.9)
