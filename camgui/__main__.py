@@ -44,7 +44,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 141
     except OSError as error:  # such as printing to a full disk
         print(f"camgui: {error.filename or 'output'}: {error.strerror}", file=sys.stderr)
-        _drop_output()
+        if not error.filename:
+            _drop_output()
         return 1
 
 

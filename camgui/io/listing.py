@@ -35,6 +35,8 @@ def _looks_like_image(path: Path) -> bool:
         return True
     try:
         return path.name.upper() != "DICOMDIR" and file_kind(path) is not None
+    except PermissionError:
+        return True  # it may be a scan with no extension
     except (OSError, CamguiError):
         return False
 

@@ -22,6 +22,8 @@ def check_target(target: Target, overwrite: bool) -> None:
             raise AlreadyExists(f"{path} already exists")
         if path.exists() and not os.access(path, os.W_OK):
             raise CamguiError(f"cannot write {path}: it is read-only")
+        if not os.access(path.resolve().parent, os.W_OK):
+            raise CamguiError(f"cannot write {path}: its folder is read-only")
     except OSError as error:
         raise _failure(path, error) from error
 

@@ -220,3 +220,9 @@ def test_printing_to_a_full_disk_is_one_line():
         words = [sys.executable, "-m", "camgui", "segment", "disc.png"]
         result = subprocess.run(words, stdout=full, stderr=subprocess.PIPE, text=True)
     assert (result.returncode, result.stderr) == (1, "camgui: output: No space left on device\n")
+
+
+def test_a_read_only_folder_is_refused_before_any_work(scans, monkeypatch, capsys):
+    monkeypatch.setattr(os, "access", lambda path, mode: False)  # root may write anywhere
+    assert run("segment scans --csv counts.csv") == 1
+    assert capsys.readouterr().err == "camgui: cannot write counts.csv: its folder is read-only\n"

@@ -4,7 +4,7 @@ import math
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QBuffer, QObject, QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QBuffer, QObject, QPointF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QImage, QPainter, QTransform
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QHBoxLayout, QVBoxLayout
 
@@ -50,7 +50,7 @@ class Figure(QObject):
 
         def add_marks(painter: QPainter, kept: QRectF) -> None:
             if marked:
-                fineness = _fineness(max(kept.width(), kept.height()))
+                fineness = _fineness(kept.size())
                 painter.scale(fineness, fineness)
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 to_figure = QTransform.fromTranslate(0.5, 0.5) * scale
@@ -135,7 +135,7 @@ def _render(scan: Scan, canvas: Canvas, crop: QRectF) -> QImage:
     canvas.tool.hover(None)
     viewpoint.fit()  # the view clips whatever lies outside it
     source = canvas.box.mapViewToScene(QRectF(-0.5, -0.5, width, height)).boundingRect()
-    figure.setDevicePixelRatio(_fineness(max(crop.width(), crop.height()) * times_or_less))
+    figure.setDevicePixelRatio(int(_fineness(crop.size() * times_or_less)))
     with QPainter(figure) as painter:
         canvas.scene().prepareForPaint()
         target = QRectF(QPointF(), figure.deviceIndependentSize())
@@ -146,6 +146,6 @@ def _render(scan: Scan, canvas: Canvas, crop: QRectF) -> QImage:
     return figure
 
 
-def _fineness(side: float) -> float:
+def _fineness(size: QSizeF) -> float:
     """As on a fine screen, so that lines and labels keep their weight in a large figure."""
-    return max(1, side // _SMALLEST)
+    return max(1, size.width() / _SMALLEST, size.height() / _SMALLEST)
