@@ -77,7 +77,8 @@ class CornerMarks:
 def describe(corners: Corners, index: int) -> str:
     (x, y), (first, second) = corners.xy[index], corners.arm_lengths[index]
     return (
-        f"{'Junction' if corners.junction[index] else 'Corner'} at {x:.2f}, {y:.2f}\n"
+        f"{'Junction' if corners.junction[index] else 'Corner'}\n"
+        f"At {x:.2f}, {y:.2f}\n"
         f"Angle {corners.angle[index]:.1f}°\n"
         f"Direction {corners.direction[index]:.0f}°\n"
         f"Contrast {corners.contrast[index]:+.4g}\n"

@@ -210,4 +210,6 @@ class CornersMode(Mode):
     def _run_experiments(self) -> None:
         if self.experiments is None:
             self.experiments = ExperimentsDialog(self.window, self.worker)
+            self.experiments.addAction(self.window.menus.quit)
+            self.window.closing.connect(self.experiments.reject)
         self.experiments.present()

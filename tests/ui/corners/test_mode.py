@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
+from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 
 import camgui
@@ -127,3 +128,11 @@ def test_experiments_can_be_stopped_resumed_and_saved(user, mode, tmp_path):
     dialog.save_into(tmp_path)
     user.settle()
     assert len(list((tmp_path / "corner-experiments-2").iterdir())) == 7
+
+
+def test_quitting_works_from_the_running_experiments(user, mode):
+    user.press("X", settle=False)
+    mode.experiments.activateWindow()
+    QTest.qWaitForWindowActive(mode.experiments)
+    QTest.keySequence(mode.experiments, QKeySequence("Ctrl+Q"))
+    assert not (user.window.isVisible() or mode.experiments.isVisible())
