@@ -1,5 +1,6 @@
 """The frame slider under the image, and playback at the file's own frame times."""
 
+from collections.abc import Callable
 from time import perf_counter
 
 import numpy as np
@@ -14,8 +15,9 @@ _UNTIMED_FRAME = 0.1  # seconds a frame, for a file that does not say
 
 
 class Playback(QWidget):
-    def __init__(self, document: Document, menu: QMenu) -> None:
+    def __init__(self, document: Document, menu: QMenu, shows_jigsaw: Callable[[], bool]) -> None:
         super().__init__()
+        self._shows_jigsaw = shows_jigsaw
         self._document = document
         self._starts = np.zeros(2)  # each frame's start in seconds, then the loop's end
         self._began = 0.0
@@ -66,6 +68,7 @@ class Playback(QWidget):
     def _play(self, on: bool) -> None:
         self.play.setIcon(theme.icon("pause" if on else "play"))
         self._timer.stop()
+        self._document.worker.cancel("playback")
         if on:
             self._began = perf_counter() - self._starts[self._document.frame]
             self._timer.start(0)
@@ -77,7 +80,25 @@ class Playback(QWidget):
         now = (perf_counter() - self._began) % self._starts[-1]
         frame = int(np.searchsorted(self._starts, now, side="right")) - 1
         self._timer.start(int(1000 * (self._starts[frame + 1] - now)) + 1)
-        self._document.set_frame(frame)
+        self._show_complete(frame)
+
+    def _show_complete(self, index: int) -> None:
+        """While the jigsaw is on show, a frame waits for its own, or the borders would flicker."""
+        document = self._document
+        frames, model = document.frames, document.model
+        assert frames is not None
+        ready = frames.ready(index)
+        if document.jigsaw and self._shows_jigsaw() and not (ready and model in ready.jigsaws):
+            document.worker.latest(
+                "playback",
+                lambda: frames.get(index).jigsaw(model),
+                lambda _: document.set_frame(index),
+                scope="scan",
+                keep_up=True,
+            )
+        else:
+            document.worker.cancel("playback")
+            document.set_frame(index)
 
     def _follow_scan(self) -> None:
         self.play.setChecked(False)

@@ -63,7 +63,7 @@ class Window(QMainWindow):
 
         self.stage = Stage(self.document)
         self.canvas = self.stage.canvas
-        self.playback = Playback(self.document, self.menus.go)
+        self.playback = Playback(self.document, self.menus.go, self._shows_jigsaw)
         self._lay_out()
         self.viewing = Viewing(self.stage, self.menus.view, self.toolbar)
         self.modes: dict[str, Mode] = {}
@@ -210,6 +210,9 @@ class Window(QMainWindow):
         self.toolbar.setVisible(scan is not None)
         self.menus.close.setEnabled(scan is not None)
         self._show_hint()
+
+    def _shows_jigsaw(self) -> bool:
+        return self.viewing.jigsaw.isChecked() or self.mode.title == "Jigsaw"
 
     def _show_title(self) -> None:
         scan = self.document.scan

@@ -190,6 +190,15 @@ def test_playback_follows_uneven_frame_times(user, monkeypatch):
     assert not user.window.playback.play.isChecked()
 
 
+def test_a_loop_too_fast_for_the_engine_drops_frames_but_never_their_jigsaws(user):
+    user.open(loop(300, times=np.arange(300) / 5000), "Jigsaw")
+    complete = []
+    user.document.frame_changed.connect(lambda: complete.append(user.document.jigsaw is not None))
+    user.press("Space", settle=False)
+    wait_until(lambda: len(complete) > 10)
+    assert all(complete)
+
+
 def test_frames_are_prepared_ahead_within_a_budget(user, monkeypatch):
     monkeypatch.setattr(frames, "_PIXEL_BUDGET", 7 * noise().size)
     user.open(loop(20))
