@@ -16,4 +16,6 @@ def test_best_union_takes_the_pieces_mostly_inside():
 
 
 def test_a_region_is_matched_to_one_piece_only():
-    assert misclassified(np.array([[2, 2, 1, 0, 0]]), np.array([[0, 0, 0, 1, 1]])) == pytest.approx(0.2)
+    assert misclassified(np.array([[2, 2, 1, 0, 0]]), np.array([[0, 0, 0, 1, 1]])) == pytest.approx(
+        0.2
+    )
