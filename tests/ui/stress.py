@@ -196,7 +196,8 @@ class Stress:
     def _check_work(self):
         if self._file() in self.kept:
             self.reopened += 1
-            assert same_work(self.document.study, self.kept[self._file()]), "an edit was lost"
+            found, left = self.document.study, self.kept[self._file()]
+            assert same_work(found, left), f"an edit was lost: left {left}, found {found}"
 
     def _file(self):
         scan = self.document.scan
