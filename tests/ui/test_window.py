@@ -114,6 +114,18 @@ def test_an_edit_under_way_lands_on_its_own_scan_before_the_next_opens(user):
     assert (len(document.scan), document.study.calipers) == (6, ())
 
 
+def test_a_caliper_made_before_saved_work_arrives_joins_that_work(user, picture):
+    user.open(picture)
+    user.click((30, 20))
+    saved = user.document.study.structures[0]
+    user.open(noise())
+    editor = user.window.modes["Contour"].editor
+    user.document.scan_changed.connect(lambda: editor.set_caliper(None, (1, 1), (9, 9)))
+    user.open(picture)
+    (structure,), (caliper,) = user.document.study.structures, user.document.study.calipers
+    assert structure.id == saved.id != caliper.id
+
+
 def test_quitting_waits_for_the_edit_under_way(user):
     user.open(noise())
     go = threading.Event()

@@ -4,6 +4,7 @@ Each edit notes its item and frame at once, and joins the document's queue. So a
 before the jigsaw is ready, or hard on the last one's heels, lands where it was aimed.
 """
 
+import random
 from collections.abc import Callable
 from types import ModuleType
 
@@ -36,6 +37,7 @@ class Editor(QObject):
         self.structure_id: int | None = None  # None: the next click starts a new outline
         self.caliper_id: int | None = None
         self.pending: list[tuple[int, Point | None]] = []  # each queued edit's frame and click
+        self._opened_with = document.study
         self._last_id = 0
         self._chosen = False
         self._before = self._seen = document.study
@@ -165,12 +167,16 @@ class Editor(QObject):
         self.changed.emit()
 
     def _new_id(self) -> int:
+        if self.document.study is self._opened_with and self.document.worker.busy("in order"):
+            # Saved work may still be on its way, with ids of its own: keep far from them.
+            self._last_id = random.randrange(10**6, 10**9)
         # The study does not know of items that are still in the queue.
         self._last_id = max(self._last_id + 1, self.document.study.next_id)
         return self._last_id
 
     def _forget(self) -> None:
         self.structure_id = self.caliper_id = None
+        self._opened_with = self.document.study
         self._last_id, self._chosen, self._seen = 0, False, self.document.study
 
     def _follow_study(self) -> None:
