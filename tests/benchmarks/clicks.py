@@ -1,19 +1,14 @@
-"""Clicks on simulated targets by both methods, and the time of a click beside SEEDS."""
+"""Clicks on simulated targets by both methods: python -m tests.benchmarks.clicks"""
 
 import math
-import sys
-from pathlib import Path
 
 import numpy as np
-from PIL import Image
 
 import camgui
-from camgui.lab.cases import read_cases
 from camgui.lab.polygons import polygon_scene
 from camgui.lab.scores import best_union, dice
 from camgui.lab.speckle import deepest, speckle_phantom
 from camgui.outline.model import METHODS
-from tests.benchmarks.timing import median_ms, seeds
 
 PHANTOMS = {
     "Dark": {},
@@ -67,29 +62,5 @@ def print_accuracy():
         print(f"| {name} | {must} | {' | '.join(cells)} |")
 
 
-def print_times(data):
-    heads = [case for case in read_cases(data) if case.source == "hc18"][::4]
-    frames = [(camgui.segment(case.pixels()), *case.click) for case in heads]
-    calls = {
-        "First click on a frame": lambda j, x, y: camgui.trace(j, [(x, y)]).mask,
-        "Click or hover at a new point": lambda j, x, y: camgui.trace(j, [(x + 3, y)]).mask,
-        "A correction": lambda j, x, y: camgui.trace(j, [(x + 3, y)], [(x, y // 3)]).mask,
-        "Click by `roundness`": lambda j, x, y: camgui.trace(j, [(x, y)], (), "roundness").mask,
-    }
-    timed = {name: lambda item, call=call: call(*item) for name, call in calls.items()}
-    times = median_ms({**timed, "SEEDS": lambda item: seeds(item[0].pixels)}, frames)
-    print("\n| Figure | Must | Aim | Measured |\n|---|---|---|---|")
-    for name in calls:
-        ratio = times[name] / times["SEEDS"]
-        print(f"| {name} | 1 x SEEDS | 0.25 x | {ratio:.2f} x, {times[name]:.1f} ms |")
-
-    frame, x, y = frames[-1]
-    large = np.array(Image.fromarray(frame.pixels).resize((4800, 3240), Image.Resampling.BICUBIC))
-    jigsaw = camgui.segment(large)
-    hover = {"hover": lambda shift: camgui.trace(jigsaw, [(6 * x + shift, 6 * y)]).contour}
-    print(f"| Hover on 16 megapixels | | | {median_ms(hover, range(9))['hover']:.1f} ms |")
-
-
 if __name__ == "__main__":
     print_accuracy()
-    print_times(Path(sys.argv[1]))

@@ -1,6 +1,6 @@
 """The command line's start-up, and a batch on two cores against one.
 
-python -m tests.benchmarks.commands DATA_FOLDER [--files 1000]
+python -m tests.benchmarks.commands DATA_FOLDER [--files N]
 """
 
 import argparse
@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from tests.benchmarks.timing import hc18_frames, median_ms
+from tests.benchmarks.timing import HEADING, hc18_frames, median_ms, row
 
 BARE = """
 import numba
@@ -46,7 +46,7 @@ def make_folder(folder, frames, count):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--files", type=int, default=400)
+    parser.add_argument("--files", type=int, default=1000)
     arguments = parser.parse_args()
     rows = []
     with tempfile.TemporaryDirectory() as name:
@@ -73,9 +73,9 @@ def main():
             figure = f"`camgui {name}` on {arguments.files} files, two cores against one"
             measured = f"{one / two:.2f} x faster ({two:.1f} s, {one:.1f} s)"
             rows.append((figure, "1.7 x", "1.9 x", measured))
-    print("| Figure | Must | Aim | Measured |\n|---|---|---|---|")
-    for row in rows:
-        print("|", " | ".join(row), "|")
+    print(HEADING)
+    for cells in rows:
+        row(*cells)
 
 
 if __name__ == "__main__":

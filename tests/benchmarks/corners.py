@@ -1,4 +1,4 @@
-"""The corner detector's accuracy and speed: python -m tests.benchmarks.corners DATA_FOLDER"""
+"""The corner detector's accuracy: python -m tests.benchmarks.corners DATA_FOLDER"""
 
 import sys
 from pathlib import Path
@@ -8,7 +8,6 @@ import numpy as np
 import camgui
 from camgui.lab.corner_scores import score_corners, score_listed, total
 from camgui.lab.polygons import curved_scene, polygon_scene
-from tests.benchmarks.timing import hc18_frames, median_ms, seeds
 
 SEEDS = range(1000, 1048)  # not the scenes on which the detector was developed
 
@@ -58,28 +57,9 @@ def photographs(data):
         yield f"{path.stem}: found, extras, RMS", "98%, 5%, 0.5 px", "100%, 1%, 0.25 px", measured
 
 
-def speed(data):
-    last = {}
-
-    def from_pixels(pixels):
-        last["jigsaw"] = camgui.segment(pixels)
-        return camgui.find_corners(last["jigsaw"]).xy
-
-    def step(_):
-        return camgui.find_corners(last["jigsaw"], t_c=-47).xy
-
-    ms = median_ms({"seeds": seeds, "first": from_pixels, "step": step}, hc18_frames(data))
-    for name, key, must, aim in (
-        ("A slider step at a new t_c", "step", "0.5", "0.1"),
-        ("Corners from pixels", "first", "3", "1"),
-    ):
-        measured = f"{ms[key] / ms['seeds']:.2f} ({ms[key]:.1f} ms against {ms['seeds']:.1f})"
-        yield f"{name}, over SEEDS' time", must, aim, measured
-
-
 def main(data):
     print("| Figure | Must | Aim | Measured |\n|---|---|---|---|")
-    for rows in (polygons(), curves(), photographs(data), speed(data)):
+    for rows in (polygons(), curves(), photographs(data)):
         for row in rows:
             print(f"| {' | '.join(row)} |", flush=True)
 

@@ -13,13 +13,9 @@ from camgui.lab.bars import bar_scene, bars_found
 from camgui.lab.cases import SETS, read_cases
 from camgui.lab.polygons import polygon_scene
 from camgui.lab.scores import best_union, dice, misclassified
-from tests.benchmarks.timing import slic
+from tests.benchmarks.timing import row, slic
 
 SEEDS = range(1000, 1048)
-
-
-def row(*cells):
-    print("|", " | ".join(cells), "|", flush=True)
 
 
 def polygons(**options):

@@ -5,6 +5,27 @@ import time
 import numpy as np
 from PIL import Image
 
+HEADING = "| Figure | Must | Aim | Measured |\n|---|---|---|---|"
+SIZES = {
+    "256²": (256, 256),
+    "800×540": (540, 800),
+    "1920×1080": (1080, 1920),
+    "16 MP": (4000, 4000),
+}
+
+
+def row(*cells):
+    print("|", " | ".join(cells), "|", flush=True)
+
+
+def mosaic(frames, shape, start):
+    """Real scans side by side, cut to a size."""
+    rows, columns = -(-shape[0] // 540), -(-shape[1] // 800)
+    tiles = (frames[index % len(frames)] for index in range(start, start + rows * columns))
+    whole = np.block([[next(tiles) for _ in range(columns)] for _ in range(rows)])
+    top, left = (whole.shape[0] - shape[0]) // 2, (whole.shape[1] - shape[1]) // 2
+    return whole[top : top + shape[0], left : left + shape[1]]
+
 
 def hc18_frames(data, count=30):
     paths = sorted(p for p in (data / "ultrasound/hc18").glob("*.png") if "mask" not in p.name)

@@ -17,15 +17,8 @@ import tifffile
 from PIL import Image
 
 import camgui
-from tests.benchmarks.timing import hc18_frames
+from tests.benchmarks.timing import HEADING, SIZES, hc18_frames, mosaic, row
 from tests.ui.screen import virtual_screen
-
-SIZES = {
-    "256²": (256, 256),
-    "800×540": (540, 800),
-    "1920×1080": (1080, 1920),
-    "16 MP": (4000, 4000),
-}
 
 # Both programs print the time of their first paint, and of their first wait for input after it.
 STOPWATCH = """
@@ -55,24 +48,11 @@ LAUNCHES = {
 }
 
 
-def row(figure, must, aim, measured):
-    print(f"| {figure} | {must} | {aim} | {measured} |", flush=True)
-
-
 def scenario(name, *arguments, **variables):
     """Run one of `window_scenarios` in a new process, and return its figures."""
     command = [sys.executable, "-m", "tests.benchmarks.window_scenarios", name, *arguments]
     done = subprocess.run(command, env=os.environ | variables, stdout=subprocess.PIPE, check=True)
     return json.loads(done.stdout)
-
-
-def mosaic(frames, shape, start):
-    """Real scans side by side, cut to a size."""
-    rows, columns = -(-shape[0] // 540), -(-shape[1] // 800)
-    tiles = (frames[index % len(frames)] for index in range(start, start + rows * columns))
-    whole = np.block([[next(tiles) for _ in range(columns)] for _ in range(rows)])
-    top, left = (whole.shape[0] - shape[0]) // 2, (whole.shape[1] - shape[1]) // 2
-    return whole[top : top + shape[0], left : left + shape[1]]
 
 
 def write_loop(path, frames, shape, count):
@@ -133,7 +113,7 @@ def main(data, *names):
     frames = hc18_frames(Path(data))
     compileall.compile_dir(Path(camgui.__file__).parent, quiet=1)  # as an install does
     parts = {part.__name__: part for part in (launch, first, stalls, memory)}
-    print("| Figure | Must | Aim | Measured |\n|---|---|---|---|")
+    print(HEADING)
     with virtual_screen() as screen, tempfile.TemporaryDirectory() as folder:
         os.environ.update(screen, CAMGUI_DATA=str(Path(folder, "data")), OPENBLAS_NUM_THREADS="1")
         for name in names or parts:

@@ -1,0 +1,100 @@
+"""The API's speed beside OpenCV's segmenters, and how it grows with the image.
+
+python -m tests.benchmarks.api DATA_FOLDER
+"""
+
+import sys
+import tracemalloc
+from pathlib import Path
+
+import camgui
+from camgui.lab.cases import read_cases
+from tests.benchmarks import timing
+from tests.benchmarks.timing import HEADING, SIZES, hc18_frames, median_ms, mosaic, row
+
+PEERS = {
+    "Graph segmentation": timing.graph,
+    "SLIC": timing.slic,
+    "SEEDS": timing.seeds,
+    "ScanSegment": timing.scan_segment,
+}
+LIMITS = {  # over SEEDS' time: the must and the aim
+    "`segment`": ("1 x", "half of ScanSegment"),
+    "First click on a frame": ("1 x", "0.25 x"),
+    "Click or hover at a new point": ("1 x", "0.25 x"),
+    "A correction": ("", ""),
+    "Click by `roundness`": ("", ""),
+    "Corners from pixels": ("3 x", "1 x"),
+    "A t_c step at a new value": ("0.5 x", "0.1 x"),
+}
+
+
+def features():
+    """Calls on (pixels, x, y), in an order in which each finds the jigsaw that it needs."""
+    last = {}
+
+    def segment(pixels, *_):
+        last["jigsaw"] = camgui.segment(pixels)
+        return last["jigsaw"]
+
+    def trace(include, exclude=(), method="guided"):
+        return camgui.trace(last["jigsaw"], include, exclude, method).mask
+
+    calls = (
+        segment,
+        lambda _, x, y: trace([(x, y)]),
+        lambda _, x, y: trace([(x + 3, y)]),
+        lambda _, x, y: trace([(x + 3, y)], [(x, y // 3)]),
+        lambda _, x, y: trace([(x, y)], method="roundness"),
+        lambda pixels, *_: camgui.find_corners(segment(pixels)).xy,
+        lambda *_: camgui.find_corners(last["jigsaw"], t_c=-47).xy,
+    )
+    return {name: lambda item, f=f: f(*item) for name, f in zip(LIMITS, calls, strict=True)}
+
+
+def beside_peers(data):
+    heads = [(case.pixels(), *case.click) for case in read_cases(data) if case.source == "hc18"]
+    peers = {name: lambda item, peer=peer: peer(item[0]) for name, peer in PEERS.items()}
+    ms = median_ms(features() | peers, [h for h in heads if h[0].shape == (540, 800)][::3])
+    print(HEADING)
+    for name, limits in LIMITS.items():
+        row(f"{name}, over SEEDS", *limits, f"{ms[name] / ms['SEEDS']:.2f} x ({ms[name]:.1f} ms)")
+    for name in PEERS:
+        must = {"Graph segmentation": "1 x", "SLIC": "0.5 x"}.get(name, "")
+        ratio = ms["`segment`"] / ms[name]
+        row(f"`segment` over {name}, which takes {ms[name]:.1f} ms", must, "", f"{ratio:.2f} x")
+
+
+def peak_bytes(pixels):
+    """The engine's kernels allocate nothing, so numpy's account is complete."""
+    tracemalloc.start()
+    camgui.segment(pixels)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
+
+
+def by_size(data):
+    frames, ms, nanoseconds, memory = hc18_frames(data, 120), {}, {}, {}
+    for size, shape in SIZES.items():
+        starts = range(0, 120, 30 if size == "16 MP" else 8)
+        images = [mosaic(frames, shape, start) for start in starts]
+        ms[size] = median_ms(features(), [(i, shape[1] // 2, shape[0] // 2) for i in images])
+        nanoseconds[size] = 1e6 * ms[size]["`segment`"] / images[0].size
+        memory[size] = max(map(peak_bytes, images[:2])) / images[0].size
+    for name, figures in (("Time", nanoseconds), ("Memory", memory)):
+        ratio = figures["16 MP"] / figures["1920×1080"]
+        row(f"{name} a pixel, 16 MP over 1920×1080", "1.3 x", "1 x", f"{ratio:.2f} x")
+    row("Peak memory of `segment`, bytes a pixel", "80", "30", f"{max(memory.values()):.0f}")
+    print("\n| Milliseconds |", " | ".join(SIZES), "|\n" + "|---" * (len(SIZES) + 1) + "|")
+    for name in LIMITS:
+        row(name, *(f"{ms[size][name]:.1f}" for size in SIZES))
+
+
+def main(data):
+    beside_peers(Path(data))
+    by_size(Path(data))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
