@@ -21,7 +21,7 @@ _BELIEFS = {"guided": learned_belief, "roundness": roundest_belief}
 
 # In log odds. A piece as large as the target has a true edge; one of speckle only a likely one.
 SMALL_PULL, LARGE_PULL = 0.3, 3.0
-SMOOTHING = 2.0  # cells of the board
+SMOOTHING = 4.0  # cells of the board
 
 
 def trace(
