@@ -7,6 +7,7 @@ from numba import uint32
 
 from camgui.engine.cells import Grid, cell_area
 from camgui.engine.statistics import Model, n_star
+from camgui.engine.threads import WORTH_A_THREAD, together
 from camgui.jit import bare_helper, bare_kernel
 
 FINEST = 16
@@ -20,14 +21,20 @@ _DIAGONAL_TIE = 0.63
 _CUT = 5.0
 _LINE = 8.0
 _MOST_SWEEPS = 24
+_SPARE_ROOM = 4096
 _PULL, _HOLD = range(2)
 
 Ring = tuple[int, int, int, int, int, int, int, int]
 
 
 class _WorkLists(NamedTuple):
-    """Cells to visit as (row, column), in two lists that swap; which are listed; what changed."""
+    """The rows to start from, and cells to visit as (row, column) in two lists that swap.
 
+    `listed` marks the cells that are in a list, and `changed` the pieces that need a new fit.
+    """
+
+    top: int
+    bottom: int
     cells: np.ndarray
     listed: np.ndarray
     changed: np.ndarray
@@ -41,9 +48,24 @@ def creep(grid: Grid, model: Model, table: np.ndarray, slivers: np.ndarray) -> N
     """
     listed = np.empty(grid.labels.shape, np.uint8)
     _mark_border_cells(grid.labels, listed)
-    room = min(listed.size, int(np.count_nonzero(listed)) + 4096) + 8
-    work = _WorkLists(np.empty((2, room, 2), np.uint32), listed, np.zeros(len(table), bool))
-    _creep(grid, model, table, slivers, work, _TIES)
+    count = int(np.count_nonzero(listed))
+
+    def over(top: int, bottom: int, own_table: np.ndarray) -> None:
+        room = max(int(np.count_nonzero(listed[top:bottom])), count // 4) + _SPARE_ROOM
+        cells = np.empty((2, room, 2), np.uint32)
+        work = _WorkLists(top, bottom, cells, listed, np.full(len(table), grid.side > 1))
+        _creep(grid, model, own_table, slivers, work, _TIES)
+
+    if count < WORTH_A_THREAD:
+        over(0, len(listed), table)
+        return
+    # The halves are parted by a row that waits its turn, so neither sees what the other does.
+    seam = len(listed) // 2
+    listed[seam] = True
+    before, lower = table.copy(), table.copy()
+    together(lambda: over(0, seam, table), lambda: over(seam + 1, len(listed), lower))
+    table += lower - before
+    over(seam, seam + 1, table)
 
 
 def _tie_tables() -> np.ndarray:
@@ -105,11 +127,18 @@ def _creep(
     room = work.cells.shape[1] - 8
     at = uint32  # An unsigned index needs no test for wrapping.
     waiting, first = 0, work.cells[0]
-    for row in range(rows):
+    for row in range(work.top, work.bottom):
+        marks = listed[row]
         for column in range(columns):
             first[at(waiting), 0], first[at(waiting), 1] = row, column
-            waiting += listed[row, column]
-    for sweep in range(_MOST_SWEEPS):
+            waiting += marks[column]
+    for sweep in range(_MOST_SWEEPS + 1):
+        for piece in range(len(table)):
+            if work.changed[piece]:
+                work.changed[piece] = False
+                model.fit(table, piece)
+        if waiting == 0 or sweep == _MOST_SWEEPS:
+            break
         current, upcoming, coming = work.cells[sweep % 2], work.cells[1 - sweep % 2], 0
         for i in range(waiting):
             y, x = current[i, 0], current[i, 1]
@@ -154,10 +183,4 @@ def _creep(
                 upcoming[at(coming), 0], upcoming[at(coming), 1] = near_y, near_x
                 listed[near_y, near_x] |= fresh
                 coming += fresh
-        for piece in range(len(table)):
-            if work.changed[piece]:
-                work.changed[piece] = False
-                model.fit(table, piece)
         waiting = coming
-        if waiting == 0:
-            break

@@ -1,6 +1,7 @@
 """Creep-and-Merge: the three operations, from the coarsest cells down to pixels."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,6 +16,7 @@ from camgui.engine.slivers import find_slivers
 from camgui.engine.smash import smash_cells
 from camgui.engine.statistics import Model
 from camgui.engine.stripes import smash_stripes
+from camgui.engine.threads import WORTH_A_THREAD, together
 
 _LARGEST_CELL = 128
 # In a jigsaw of many pieces, a few last slivers are not worth another round on the pixels.
@@ -88,8 +90,11 @@ def _merge(grid: Grid, model: Model) -> tuple[np.ndarray, np.ndarray]:
     """Join the pieces that should join. Returns the table of the rest, and which are slivers."""
     runs = census.find_runs(grid.labels)
     count = census.connect(runs)
-    table = census.tally(grid, runs, count, model)
-    merger = merge(model, table, census.adjacency(runs, count), grid.side)
+    tally = partial(census.tally, grid, runs, count, model)
+    adjacency = partial(census.adjacency, runs, count)
+    large = len(runs.piece) > WORTH_A_THREAD
+    table, graph = together(tally, adjacency) if large else (tally(), adjacency())
+    merger = merge(model, table, graph, grid.side)
     kept, names = survivors(merger)
     census.paint(runs, names, grid.labels.ravel())
     return table[kept], find_slivers(merger)[kept]

@@ -11,9 +11,12 @@ from scipy import ndimage
 from skimage.measure import label
 
 from camgui import MODELS, segment
+from camgui.engine import creep
 from camgui.engine.creep import FINEST
 from camgui.engine.merge import EDGE_CHARGE
 from camgui.engine.statistics import T_C
+from camgui.engine.threads import together
+from camgui.lab.scores import misclassified
 
 
 @st.composite
@@ -89,3 +92,16 @@ def test_rescaling_changes_nothing(image, model):
         np.asfortranarray(image * 1e12),
     ):
         assert np.array_equal(segment(rescaled, model).labels, labels)
+
+
+def test_a_busy_image_on_two_threads_is_as_good_and_repeatable(monkeypatch):
+    truth = np.add.outer(np.arange(500) // 11 * 50, np.arange(500) // 13)
+    light = (truth // 50 + truth % 50) % 2
+    image = 6 * light + np.random.default_rng(0).standard_normal(truth.shape)
+    calls = []
+    monkeypatch.setattr(creep, "together", lambda a, b: calls.append(together(a, b)))
+    threaded = segment(image).labels
+    assert calls
+    assert misclassified(threaded, truth) < 0.005
+    monkeypatch.setattr(creep, "together", lambda a, b: (b(), a()))
+    assert np.array_equal(segment(image).labels, threaded)
