@@ -20,6 +20,8 @@ _FAR_SHARE = 0.2
 # wider than it, or from which it differs by this many nats a pixel.
 _SIDE_RATIO = 5.0
 _STEEP = 20.0
+# The edges of a fine pattern join into one net, this many times longer than a mesh of it.
+_NET_RATIO = 50.0
 
 
 class _Shapes(NamedTuple):
@@ -92,6 +94,7 @@ def _peel(merger: Merger, shapes: _Shapes) -> None:
                 is_sliver = depth[other] + width[piece] < _BLUR_WIDTH
             else:
                 steep = merger.side <= 2 and model.divergence(table, piece, other) > _STEEP
-                is_sliver = steep or width[other] > _SIDE_RATIO * width[piece]
+                net = shapes.perimeter[piece] > _NET_RATIO * shapes.perimeter[other]
+                is_sliver = steep or net or width[other] > _SIDE_RATIO * width[piece]
             if is_sliver:
                 depth[piece], found = depth[other] + width[piece], True

@@ -97,11 +97,11 @@ def test_rescaling_changes_nothing(image, model):
 def test_a_busy_image_on_two_threads_is_as_good_and_repeatable(monkeypatch):
     truth = np.add.outer(np.arange(500) // 11 * 50, np.arange(500) // 13)
     light = (truth // 50 + truth % 50) % 2
-    image = 6 * light + np.random.default_rng(0).standard_normal(truth.shape)
+    image = 10 * light + np.random.default_rng(0).standard_normal(truth.shape)
     calls = []
     monkeypatch.setattr(creep, "together", lambda a, b: calls.append(together(a, b)))
     threaded = segment(image).labels
     assert calls
-    assert misclassified(threaded, truth) < 0.005
+    assert misclassified(threaded, truth) == 0
     monkeypatch.setattr(creep, "together", lambda a, b: (b(), a()))
     assert np.array_equal(segment(image).labels, threaded)

@@ -83,6 +83,13 @@ def test_every_bar_survives(snr, turn):
     assert bars_found(segment(pixels).labels, truth) == truth.max()
 
 
+@pytest.mark.parametrize(("height", "width"), [(7, 9), (11, 13), (20, 24)])
+def test_a_chessboard_is_cut_into_its_squares(height, width):
+    rows, columns = np.indices((20 * height, 20 * width)) // [[[height]], [[width]]]
+    image = 10 * ((rows + columns) % 2) + noise(0, *rows.shape)
+    assert misclassified(segment(image).labels, 20 * rows + columns) < 0.02
+
+
 def test_the_steps_end_in_the_same_jigsaw():
     pixels = polygon_scene(0, 2).pixels[:250, :201]
     *steps, last = segment_steps(pixels)
