@@ -148,7 +148,12 @@ def _stroked(outline: Outline, strokes: tuple[Stroke, ...]) -> Outline:
         for pixel in _middle(stroke.patch(shape)):
             if region.holds(pixel) == stroke.add and pixel not in clicked:
                 (include if stroke.add else exclude).append(pixel)
-    return replace(outline, contour=fit_contour(region, shape, include, exclude), origin="edited")
+    contour = fit_contour(region, shape, include, exclude)
+    # An erased hole was filled, but for a notch to its middle. With that way out, all of it can go.
+    notched = fill(contour, shape)
+    if notched.minus(region).mask.any():
+        contour = fit_contour(_painted(notched, strokes, shape), shape, include, exclude)
+    return replace(outline, contour=contour, origin="edited")
 
 
 def _painted(region: Patch, strokes: tuple[Stroke, ...], shape: tuple[int, int]) -> Patch:

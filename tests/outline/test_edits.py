@@ -56,6 +56,10 @@ def test_a_stray_dab_is_joined_on_and_an_erased_hole_is_opened(clicked):
     assert not edits.paint(clicked, [(97, 60)], 4, False, SHAPE).mask[60, 95:].any()
 
 
+def test_a_long_erased_hole_goes_whole(clicked):
+    assert not edits.paint(clicked, [(97, 45), (97, 75)], 3, False, SHAPE).mask[45:76, 96:99].any()
+
+
 def test_erasing_across_keeps_the_larger_part_and_erasing_all_leaves_nothing(clicked):
     cut = edits.paint(clicked, [(95, 0), (95, 119)], 2, False, SHAPE)
     assert cut.mask[60, 60] and not cut.mask[:, 93:].any()
