@@ -11,7 +11,7 @@ from camgui.outline.board import Board, board_over
 from camgui.outline.contour import fit_contour
 from camgui.outline.evidence import learned_belief
 from camgui.outline.islands import clicked_islands
-from camgui.outline.model import METHODS, Outline, Point, checked_points
+from camgui.outline.model import METHODS, Outline, Point, checked_points, pixel_at
 from camgui.outline.patch import Patch
 from camgui.outline.polar import Belief
 from camgui.outline.roundness import roundest_belief
@@ -43,8 +43,9 @@ def trace(
         raise CamguiError(f"There is no method {method!r}: choose {' or '.join(METHODS)}.")
     region = clicked_islands(jigsaw, inside, outside)
     if region is None:
-        belief = believe(jigsaw, inside, outside, method)
-        region = _region(jigsaw, belief, inside, outside)
+        # Only a click's pixel counts, so the coordinates on show repeat the window's outline.
+        wanted, unwanted = _centred(inside), _centred(outside)
+        region = _region(jigsaw, believe(jigsaw, wanted, unwanted, method), wanted, unwanted)
     return Outline(fit_contour(region, shape, inside, outside), shape, method, inside, outside)
 
 
@@ -76,6 +77,10 @@ def board_for(
     inside, (xs, ys) = belief.inside(), belief.view.points()
     board = board_over(np.vstack([np.column_stack([xs[inside], ys[inside]]), include]), shape)
     return board, belief.at(board.xs[None], board.ys[:, None])
+
+
+def _centred(points: Sequence[Point]) -> list[Point]:
+    return [(float(x), float(y)) for x, y in map(pixel_at, points)]
 
 
 def _region(

@@ -25,6 +25,14 @@ def sample():
 
 
 @both_methods
+def test_clicks_anywhere_in_one_pixel_give_one_outline(method):
+    jigsaw, masks = sample()
+    x, y = deepest(masks[0])
+    centred, aside = (camgui.trace(jigsaw, [(x + d, y - d)], method=method) for d in (0, 0.4))
+    assert np.array_equal(centred.contour, aside.contour)
+
+
+@both_methods
 @pytest.mark.parametrize("snr", [2, 4, np.inf])
 def test_a_clicked_polygon_comes_out(method, snr):
     scene = polygon_scene(3, snr)
