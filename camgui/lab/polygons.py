@@ -13,7 +13,6 @@ import numpy as np
 SIDE = 256
 BACKGROUND = 112
 CONTRAST = 32
-CURVED_SHAPES = ("disc", "ellipse", "half disc")
 
 _MARGIN = 6  # px between shapes, and to the frame
 _SUBROWS = 32
@@ -45,7 +44,7 @@ def polygon_scene(seed: int = 0, snr: float = 8, *, equal_means: bool = False) -
 def curved_scene(
     seed: int = 0, snr: float = 8, shape: str = "disc", radius: float | None = None
 ) -> Scene:
-    """One of `CURVED_SHAPES`. Radii and semi-axes lie between 15 and 100 px."""
+    """A "disc", "ellipse" or "half disc". Radii and semi-axes lie between 15 and 100 px."""
     rng = np.random.default_rng([seed, 2])
     major = rng.uniform(15, 100) if radius is None else radius
     minor = rng.uniform(max(15, major / 3), max(15, major)) if shape == "ellipse" else major

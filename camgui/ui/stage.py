@@ -42,10 +42,6 @@ class Stage(QWidget):
         """A strip about the scan, at the very top."""
         self._column.insertWidget(self._column.indexOf(self.read_only_banner), widget)
 
-    def add_above(self, widget: QWidget) -> None:
-        """A strip that belongs with the canvases."""
-        self._column.insertWidget(self._column.indexOf(self._canvases), widget)
-
     def add_below(self, widget: QWidget) -> None:
         self._column.addWidget(widget)
 

@@ -13,8 +13,6 @@ SKY = "#56b4e9"
 ORANGE = "#e69f00"
 GREEN = "#009e73"
 PINK = "#cc79a7"
-VERMILION = "#d55e00"
-BLUE = "#0072b2"
 
 SURROUND = "#101214"
 PANEL = "#1e2125"
