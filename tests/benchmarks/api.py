@@ -74,18 +74,27 @@ def peak_bytes(pixels):
     return peak
 
 
-def by_size(data):
-    frames, ms, nanoseconds, memory = hc18_frames(data, 120), {}, {}, {}
-    for size, shape in SIZES.items():
-        starts = range(0, 120, 30 if size == "16 MP" else 8)
-        images = [mosaic(frames, shape, start) for start in starts]
-        ms[size] = median_ms(features(), [(i, shape[1] // 2, shape[0] // 2) for i in images])
-        nanoseconds[size] = 1e6 * ms[size]["`segment`"] / images[0].size
-        memory[size] = max(map(peak_bytes, images[:2])) / images[0].size
-    for name, figures in (("Time", nanoseconds), ("Memory", memory)):
+def growth(frames):
+    """`segment`'s time and memory for each pixel, with the sizes taken in turn."""
+    scenes = [
+        {size: mosaic(frames, shape, start) for size, shape in SIZES.items()}
+        for start in range(0, len(frames), 12)
+    ]
+    ms = median_ms({s: lambda scene, s=s: camgui.segment(scene[s]) for s in SIZES}, scenes)
+    time = {size: ms[size] / image.size for size, image in scenes[0].items()}
+    memory = {size: peak_bytes(image) / image.size for size, image in scenes[0].items()}
+    for name, figures in (("Time", time), ("Memory", memory)):
         ratio = figures["16 MP"] / figures["1920×1080"]
         row(f"{name} a pixel, 16 MP over 1920×1080", "1.3 x", "1 x", f"{ratio:.2f} x")
     row("Peak memory of `segment`, bytes a pixel", "80", "30", f"{max(memory.values()):.0f}")
+
+
+def by_size(frames):
+    ms = {}
+    for size, shape in SIZES.items():
+        starts = range(0, len(frames), 30 if size == "16 MP" else 8)
+        images = [mosaic(frames, shape, start) for start in starts]
+        ms[size] = median_ms(features(), [(i, shape[1] // 2, shape[0] // 2) for i in images])
     print("\n| Milliseconds |", " | ".join(SIZES), "|\n" + "|---" * (len(SIZES) + 1) + "|")
     for name in LIMITS:
         row(name, *(f"{ms[size][name]:.1f}" for size in SIZES))
@@ -93,7 +102,9 @@ def by_size(data):
 
 def main(data):
     beside_peers(Path(data))
-    by_size(Path(data))
+    frames = hc18_frames(Path(data), 120)
+    growth(frames)
+    by_size(frames)
 
 
 if __name__ == "__main__":
