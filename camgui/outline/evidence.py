@@ -12,6 +12,8 @@ from camgui.outline.polar import SURE, Belief
 from camgui.outline.pyramid import Pyramid
 from camgui.outline.question import Click, Question
 
+_CONFIDENT = 0.75  # the Dice that the network expects of itself when it has found an edge
+
 
 def learned_belief(pyramid: Pyramid, include: Sequence[Point], exclude: Sequence[Point]) -> Belief:
     """Answer the first click, then each correction in turn, as the network met them in training."""
@@ -28,14 +30,14 @@ def learned_belief(pyramid: Pyramid, include: Sequence[Point], exclude: Sequence
 
 @functools.lru_cache(32)  # a further click, or a hover, repeats all the questions but its own
 def _corrected(pyramid: Pyramid, clicks: tuple[Click, ...], prior: Belief) -> Belief:
-    """The network's answer, unless an exclude close to the first click leaves that on a nub.
+    """The network's answer, unless an exclude close to the first click leaves a nub or a guess.
 
     Then no edge parts the two clicks, so the target is cut midway between them.
     """
     belief, first, last = _answer(Question(pyramid, clicks, prior)), clicks[0][:2], clicks[-1][:2]
     if clicks[-1].include or prior.dispute(first, False) < 0.7 * math.dist(first, last):
         return belief
-    if belief.dispute(first, False) > 0.3 * math.dist(first, last):
+    if belief.merit > _CONFIDENT and belief.dispute(first, False) > 0.3 * math.dist(first, last):
         return belief
     xs, ys = prior.view.points()
     nearer = np.hypot(xs - last[0], ys - last[1]) - np.hypot(xs - first[0], ys - first[1])

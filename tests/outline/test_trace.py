@@ -150,12 +150,13 @@ def test_a_large_target_is_found_in_a_large_image(method):
     assert dice(outline.mask[2::5, 2::5], phantom.mask) > 0.9
 
 
-def test_an_exclude_beside_the_include_keeps_the_near_side():
+@pytest.mark.parametrize("gap", [4, 8, 15, 22])
+def test_an_exclude_beside_the_include_keeps_the_near_side(gap):
     jigsaw, (cyst, *_) = sample()
     x, y = deepest(cyst)
-    mask = camgui.trace(jigsaw, [(x - 15, y)], [(x + 15, y)]).mask
+    mask = camgui.trace(jigsaw, [(x - gap, y)], [(x + gap, y)]).mask
     assert dice(mask[:, :x], cyst[:, :x]) > 0.8
-    assert not mask[:, x + 15 :].any()
+    assert not mask[:, x + gap :].any()
 
 
 def test_the_answer_does_not_depend_on_what_was_asked_before():
