@@ -48,9 +48,10 @@ def test_a_wrong_folder_is_named(tmp_path):
 def test_variation_moves_the_mask_with_the_image():
     mask = speckle_phantom(0, shape=(240, 300)).mask
     scene, rng = Scene(mask * np.uint8(200), mask.astype(np.float32)), np.random.default_rng(0)
-    for _ in range(20):
-        pixels, varied = vary(rng, scene)
-        assert np.mean(pixels[varied > 0.99] > 40) > 0.99
+    varied = (vary(rng, scene) for _ in range(20))
+    lit = [np.mean(pixels[inside > 0.99] > 40) for pixels, inside in varied]
+    assert np.median(lit) > 0.99
+    assert min(lit) > 0.8  # some variations hide a stretch of the edge
 
 
 def test_the_simulated_user_clicks_only_where_it_is_true(cases):

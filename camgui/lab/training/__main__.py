@@ -13,7 +13,7 @@ from camgui.lab.training.scenes import scenes
 from camgui.outline.network import WEIGHTS
 from camgui.outline.polar import Belief, coverage
 
-STEPS, BATCH, WARM_UP, SAVE_EVERY = 12_000, 16, 60, 500
+STEPS, BATCH, WARM_UP, SAVE_EVERY = 24_000, 16, 60, 500
 
 
 def train(cases: list[Case], out: Path, steps: int = STEPS, seed: int = 0) -> None:

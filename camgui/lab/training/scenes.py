@@ -7,20 +7,21 @@ from PIL import Image, ImageDraw
 
 from camgui.lab import tissue
 from camgui.lab.cases import Case
-from camgui.lab.speckle import depth_in, speckle_phantom
+from camgui.lab.speckle import speckle_phantom
+from camgui.lab.training import mixtures
 from camgui.lab.training.variation import Scene, vary
 from camgui.outline.pyramid import SIDE
 
 SHARES = {
-    "breast": 0.43,
-    "hc18": 0.18,
+    "breast": 0.3,
+    "hc18": 0.21,
+    "grafted": 0.1,
     "refilled": 0.04,
     "implanted": 0.11,
     "phantom": 0.13,
     "heart": 0.06,
     "drawing": 0.05,
 }
-KIND_SHARES = (0.22, 0.14, 0.12, 0.14, 0.38)
 REUSE = 4  # a simulation costs several times as much as a variation of it
 
 
@@ -34,10 +35,11 @@ def scenes(rng: np.random.Generator, cases: list[Case]) -> Iterator[Scene]:
         return pool[rng.integers(len(pool))]
 
     simulations = {
-        "refilled": lambda: _refilled(
+        "grafted": lambda: mixtures.grafted(rng, pick(real["breast"]), pick(real["breast"])),
+        "refilled": lambda: mixtures.refilled(
             rng, pick(real["breast"]), pick(real["breast"] + real["hc18"])
         ),
-        "implanted": lambda: _implanted(
+        "implanted": lambda: mixtures.implanted(
             rng, pick(real["breast"]), pick(real["breast"] + real["hc18"])
         ),
         "phantom": lambda: _phantom(rng),
@@ -48,6 +50,8 @@ def scenes(rng: np.random.Generator, cases: list[Case]) -> Iterator[Scene]:
         name = str(rng.choice(list(SHARES), p=list(SHARES.values())))
         if name == "drawing":
             scene = _drawing(rng)
+        elif name == "breast" and rng.random() < 0.6:
+            scene = vary(rng, mixtures.cluttered(rng, pick(real[name]), pick(real[name])))
         elif name in real:
             scene = vary(rng, pick(real[name]))
         else:
@@ -69,14 +73,10 @@ def _reduced(case: Case) -> Scene:
     return Scene(image, mask / np.float32(255))
 
 
-def _kind(rng: np.random.Generator) -> str:
-    return str(rng.choice(tissue.KINDS, p=KIND_SHARES))
-
-
 def _phantom(rng: np.random.Generator) -> Scene:
     phantom = speckle_phantom(
         int(rng.integers(2**32, 2**62)),  # never a seed that a test or benchmark uses
-        _kind(rng),
+        mixtures.random_kind(rng),
         shape=(250, int(rng.integers(270, 400))),
         size=float(np.exp(rng.uniform(np.log(0.05), np.log(0.4)))),
         difficulty=min(1, rng.uniform(0.2, 1.8)),
@@ -117,40 +117,6 @@ def _heart(rng: np.random.Generator) -> Scene:
     image += rng.uniform(0.04, 0.1) * grains * np.clip(4 * image, 0.15, 1)
     chamber = depths[rng.choice(4, p=(0.5, 0.2, 0.15, 0.15))] > 0
     return Scene(tissue.to_bytes(image * beams.seen), (chamber & beams.seen).astype(np.float32))
-
-
-def _with_target(rng: np.random.Generator, scene: Scene, depth: np.ndarray, donor: Scene) -> Scene:
-    """Real tissue with a simulated target, often textured like the tissue of `donor`."""
-    shape = scene.pixels.shape
-    beams = tissue.linear_beams(shape)
-    grains = rng.uniform(0.02, 0.06) * tissue.speckle(
-        rng, beams, rng.uniform(1, 2), rng.uniform(1.3, 3)
-    )
-    if rng.random() < 0.6:
-        picture = Image.fromarray(donor.pixels).resize(shape[::-1], Image.Resampling.BICUBIC)
-        smooth = picture.reduce(int(rng.integers(6, 40))).resize(
-            picture.size, Image.Resampling.BILINEAR
-        )
-        grains = 0.4 * grains + (np.asarray(picture, np.float32) - np.asarray(smooth)) / 255
-    image = tissue.add_target(
-        rng, scene.pixels / np.float32(255), grains, beams, depth, _kind(rng), 1
-    )
-    return Scene(tissue.to_bytes(image), (depth > 0).astype(np.float32))
-
-
-def _refilled(rng: np.random.Generator, scene: Scene, donor: Scene) -> Scene:
-    """A real lesion's shape and surroundings with other contents."""
-    mask = scene.mask > 0.5
-    outside = depth_in(np.pad(~mask, 12, constant_values=True))[12:-12, 12:-12]
-    return _with_target(rng, scene, (depth_in(mask) - outside + 1.5).astype(np.float32), donor)
-
-
-def _implanted(rng: np.random.Generator, scene: Scene, donor: Scene) -> Scene:
-    height, width = shape = scene.pixels.shape
-    centre = (rng.uniform(0.3, 0.7) * width, rng.uniform(0.25, 0.6) * height)
-    radius = rng.uniform(0.07, 0.36) * height
-    depth = tissue.blob(rng, shape, centre, radius, rng.uniform(0.03, 0.3), rng.uniform(1, 2))
-    return _with_target(rng, scene, depth, donor)
 
 
 def _drawing(rng: np.random.Generator) -> Scene:

@@ -18,6 +18,8 @@ def vary(rng: np.random.Generator, scene: Scene, framed: bool = False) -> Scene:
     image, mask = _warped(rng, scene)
     shape, side = image.shape, len(image)
     lit = image > 0
+    if rng.random() < 0.35 and mask.max() > 0.5:
+        _hide_some_edge(rng, image, mask > 0.5)
     if rng.random() < 0.6:
         image *= 1 + rng.uniform(0, 0.25) * tissue.noise(rng, shape, side / 2.5, side / 2)
     if rng.random() < 0.4:
@@ -47,6 +49,19 @@ def vary(rng: np.random.Generator, scene: Scene, framed: bool = False) -> Scene:
     return Scene(pixels, mask)
 
 
+def _hide_some_edge(rng: np.random.Generator, image: np.ndarray, mask: np.ndarray) -> None:
+    """Cover a stretch of the target's edge with nearby tissue, so that shape must bridge it."""
+    edge = np.argwhere((mask[1:, 1:] != mask[:-1, 1:]) | (mask[1:, 1:] != mask[1:, :-1]))
+    if not len(edge):
+        return
+    (row, column), radius = rng.choice(edge), np.sqrt(mask.sum() / np.pi)
+    x, y = tissue.pixel_grid(image.shape)
+    size = rng.uniform(0.2, 0.7) * radius
+    share = tissue.step(size - np.hypot(x - column, y - row), 0.35 * size)
+    shift = np.rint(rng.normal(0, size, 2)).astype(int)
+    image += share * (np.roll(image, tuple(shift), (0, 1)) * rng.uniform(0.5, 1) - image)
+
+
 def _warped(rng: np.random.Generator, scene: Scene) -> tuple[np.ndarray, np.ndarray]:
     source = np.array(scene.pixels.shape[::-1])
     size = (source * rng.uniform(0.75, 1.1, 2)).astype(int)
@@ -56,7 +71,7 @@ def _warped(rng: np.random.Generator, scene: Scene) -> tuple[np.ndarray, np.ndar
     low, high = np.array([columns[0], rows[0]]), np.array([columns[-1], rows[-1]])
 
     # Source pixels to an output pixel: never so few that the target cannot fit.
-    scale = np.exp(rng.uniform(-0.5, 0.3) + rng.normal(0, 0.11, 2))
+    scale = np.exp(rng.uniform(-0.5, 0.3) + rng.normal(0, 0.14, 2))
     scale *= max(1, ((high - low) / (0.95 * size * scale)).max())
     room = np.maximum(size * scale - (high - low), 0) / 2
     centre = np.clip(
