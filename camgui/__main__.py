@@ -82,7 +82,7 @@ def _run_window(words: list[str]) -> int:
     screens = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     if sys.platform == "linux" and not any(os.environ.get(name) for name in screens):
         raise CamguiError("there is no display for the window; the commands need none (see --help)")
-    from camgui.io.read import quiet_decoders
+    from camgui.io.read.formats import quiet_decoders
     from camgui.ui.app import run
 
     quiet_decoders()

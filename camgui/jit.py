@@ -1,22 +1,16 @@
-"""How kernels are compiled: GIL-free, and cached on a hash of their package's sources."""
+"""How kernels are compiled: GIL-free, and cached."""
 
-import functools
-import hashlib
-import inspect
-import threading
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 
-from camgui.folders import cache_folder
+from camgui.kernel_cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Reassociation lets sums vectorise; NaN and infinity keep their meaning.
 _OPTIONS = {"error_model": "numpy", "fastmath": {"contract", "reassoc", "nsz", "arcp"}}
-_config_lock = threading.Lock()
 # Without reference counts, arrays pass between functions for free, but none can be created.
 BARE_INLINE = {**_OPTIONS, "_nrt": False, "forceinline": True}
 
@@ -42,23 +36,8 @@ def bare_helper(function: Function) -> Function:
 
 
 def _cached(function: Function, options: dict[str, Any]) -> Function:
-    with _config_lock:
-        # numba reads the folder once, while decorating, so other users of numba keep theirs.
-        previous = numba.config.CACHE_DIR
-        numba.config.CACHE_DIR = str(_cache_for(Path(inspect.getfile(function)).parent))
-        try:
-            compiled = numba.njit(
-                function, cache=True, nogil=True, no_cfunc_wrapper=True, **options
-            )
-        finally:
-            numba.config.CACHE_DIR = previous
+    if numba.config.DISABLE_JIT:
+        return function
+    compiled = numba.njit(function, nogil=True, no_cfunc_wrapper=True, **options)
+    compiled._cache = KernelCache(function)
     return cast(Function, compiled)
-
-
-@functools.cache
-def _cache_for(package: Path) -> Path:
-    # numba would keep running old code after an edit to a callee in another file.
-    digest = hashlib.sha256()
-    for source in [Path(__file__), *sorted(package.rglob("*.py"))]:
-        digest.update(source.read_bytes())
-    return cache_folder() / "kernels" / f"{package.name}-{digest.hexdigest()[:16]}"

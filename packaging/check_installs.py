@@ -21,7 +21,7 @@ from PIL import Image
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 import camgui
-from camgui.lab.samples import SAMPLES, speckle_sample
+from camgui.samples.catalogue import SAMPLES, speckle_sample
 from camgui.ui import app, theme
 
 assert camgui.__file__.startswith(sys.prefix), camgui.__file__

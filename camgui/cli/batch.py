@@ -8,9 +8,9 @@ from pathlib import Path
 
 from camgui.cli.inputs import Job, assign_targets, is_batch
 from camgui.errors import CamguiError
-from camgui.io.read import quiet_decoders, read_scan
+from camgui.io.export.tables import Columns, csv_bytes, table_text, with_file
+from camgui.io.read.formats import quiet_decoders, read_scan
 from camgui.io.scan import HoldsNoImage, Scan
-from camgui.io.tables import Columns, csv_bytes, table_text, with_file
 from camgui.io.writing import AlreadyExists, check_target, make_folder, write_file
 
 

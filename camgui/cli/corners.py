@@ -7,8 +7,8 @@ from camgui.cli.batch import Command, Output, run_jobs
 from camgui.cli.inputs import Job, add_input_arguments, checked_frame, list_jobs
 from camgui.cli.parser import numbers
 from camgui.corners.result import DEFAULT_T_C, TESTS
+from camgui.io.export.tables import table_text
 from camgui.io.scan import Scan
-from camgui.io.tables import table_text
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -11,7 +11,7 @@ from camgui.cli.parser import counting_number
 from camgui.engine.jigsaw import MODELS
 from camgui.errors import CamguiError
 from camgui.io.clicks import Click, read_clicks
-from camgui.io.listing import list_scans
+from camgui.io.read.listing import list_scans
 from camgui.io.scan import Scan
 
 

@@ -6,9 +6,9 @@ from pathlib import Path
 import camgui
 from camgui.cli.batch import Command, Output, run_jobs
 from camgui.cli.inputs import Job, add_input_arguments, checked_frame, list_jobs
-from camgui.io.images import LABEL_SUFFIXES, write_labels
+from camgui.io.export.images import LABEL_SUFFIXES, write_labels
+from camgui.io.export.tables import Columns, border_columns, piece_columns
 from camgui.io.scan import Scan
-from camgui.io.tables import Columns, border_columns, piece_columns
 
 
 def add_arguments(parser: ArgumentParser) -> None:

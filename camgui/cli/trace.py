@@ -16,9 +16,9 @@ from camgui.cli.inputs import (
 from camgui.cli.parser import numbers
 from camgui.errors import CamguiError
 from camgui.io.clicks import Click
-from camgui.io.images import MASK_SUFFIXES, write_masks
+from camgui.io.export.images import MASK_SUFFIXES, write_masks
+from camgui.io.export.tables import measurement_columns, table_text
 from camgui.io.scan import Scan
-from camgui.io.tables import measurement_columns, table_text
 from camgui.outline.model import METHODS, Outline, checked_points
 from camgui.study.calibration import Calibration
 from camgui.study.manual_scale import NeedsPane, two_point_calibration, typed_calibration
@@ -109,7 +109,7 @@ def _outline(scan: Scan, frame: int, clicks: list[Click], arguments: Namespace) 
 
 
 def _carried(scan: Scan, made: dict[int, Outline], show_progress: bool) -> dict[int, Outline]:
-    from camgui.outline.propagate import carry
+    from camgui.outline.tracking.propagate import carry
 
     steps = carry(scan, made)
     if show_progress:

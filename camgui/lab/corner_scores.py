@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from camgui.lab.polygons import Scene
+from camgui.samples.polygons import Scene
 
 HIT_RADIUS = 3.0
 LISTED_RADIUS = 2.0

@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from camgui.corners.result import DEFAULT_T_C
-from camgui.io.tables import write_csv
+from camgui.io.export.tables import write_csv
 from camgui.lab.corner_scores import CornerScore, score_corners, total
 from camgui.lab.peers import PEERS, Peer, Settings, Trials
 from camgui.lab.plots import COLOURS, Curve, Panel, Plot, save_plot
-from camgui.lab.polygons import polygon_scene
+from camgui.samples.polygons import polygon_scene
 
 FIGURES = {
     11: "Corner detection at SNR 8",

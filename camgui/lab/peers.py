@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from camgui.lab.corner_scores import CornerScore, score_corners, total
-from camgui.lab.polygons import Scene
+from camgui.samples.polygons import Scene
 
 MOST_CORNERS = 5000
 

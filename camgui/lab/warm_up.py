@@ -8,8 +8,8 @@ import sys
 import numpy as np
 
 import camgui
-from camgui.lab.bars import bar_scene
-from camgui.lab.polygons import curved_scene, polygon_scene
+from camgui.samples.bars import bar_scene
+from camgui.samples.polygons import curved_scene, polygon_scene
 
 
 def warm_up(stage: str) -> None:
@@ -23,8 +23,10 @@ def _engine() -> None:
 
 
 def _outline() -> None:
-    from camgui.lab.speckle import speckle_phantom
-    from camgui.outline import clicks, edits, model, start, trace
+    from camgui.outline import model, trace
+    from camgui.outline.editing import clicks, edits
+    from camgui.outline.roundness import start
+    from camgui.samples.speckle import speckle_phantom
 
     pixels = _frame(speckle_phantom(0, shape=(96, 128)).pixels)
     squares = np.arange(12 * 16).reshape(12, 16).repeat(8, axis=0).repeat(8, axis=1)

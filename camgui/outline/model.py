@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from camgui.errors import CamguiError
-from camgui.outline.patch import Patch, fill, sweep
+from camgui.outline.shapes.patch import Patch, fill, sweep
 
 Point = tuple[float, float]
 Pixel = tuple[int, int]

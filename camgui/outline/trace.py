@@ -6,16 +6,16 @@ import numpy as np
 
 from camgui.engine.jigsaw import Jigsaw
 from camgui.errors import CamguiError
-from camgui.outline.aggregation import aggregate
-from camgui.outline.board import Board, board_over
-from camgui.outline.contour import fit_contour
-from camgui.outline.evidence import learned_belief
-from camgui.outline.islands import clicked_islands
+from camgui.outline.guided.evidence import learned_belief
+from camgui.outline.guided.polar import Belief
+from camgui.outline.guided.zoom import best_pyramid
 from camgui.outline.model import METHODS, Outline, Point, checked_points, pixel_at
-from camgui.outline.patch import Patch
-from camgui.outline.polar import Belief
-from camgui.outline.roundness import roundest_belief
-from camgui.outline.zoom import best_pyramid
+from camgui.outline.roundness.aggregation import aggregate
+from camgui.outline.roundness.board import Board, board_over
+from camgui.outline.roundness.islands import clicked_islands
+from camgui.outline.roundness.search import roundest_belief
+from camgui.outline.shapes.contour import fit_contour
+from camgui.outline.shapes.patch import Patch
 
 _BELIEFS = {"guided": learned_belief, "roundness": roundest_belief}
 

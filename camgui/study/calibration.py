@@ -8,7 +8,7 @@ import numpy as np
 
 from camgui.errors import CamguiError
 from camgui.outline.model import Point, pixel_at
-from camgui.outline.patch import Patch
+from camgui.outline.shapes.patch import Patch
 
 Pane = tuple[int, int, int, int]  # left, top, right and bottom, all included
 

@@ -6,8 +6,8 @@ from typing import Protocol
 import numpy as np
 
 from camgui.errors import CamguiError
-from camgui.outline import geometry
 from camgui.outline.model import Outline, Point
+from camgui.outline.shapes import geometry
 from camgui.study.calibration import Calibration, Scale, Spacing
 
 

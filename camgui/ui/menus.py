@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFileDialog, QMenu
 
-from camgui.lab.samples import SAMPLES
+from camgui.samples.catalogue import SAMPLES
 from camgui.ui.help import show_about, show_shortcuts
 from camgui.ui.widgets import action
 

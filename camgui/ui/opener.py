@@ -8,7 +8,7 @@ from typing import cast
 from PySide6.QtCore import QObject, Signal
 
 from camgui.errors import CamguiError
-from camgui.io.read import read_scan
+from camgui.io.read.formats import read_scan
 from camgui.io.scan import Scan
 from camgui.ui.document import Document
 from camgui.ui.frames import Frames

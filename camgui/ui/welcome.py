@@ -8,7 +8,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QPushButton, QVBoxLayout, QWidget
 
-from camgui.lab.samples import SAMPLES, Sample
+from camgui.samples.catalogue import SAMPLES, Sample
 from camgui.ui import theme
 from camgui.ui.opener import Opener
 from camgui.ui.widgets import button, heading, label, note, row

@@ -9,7 +9,7 @@ from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QFrame, QMainWindow, QScrollArea, QSplitter, QStackedWidget, QWidget
 
-from camgui.lab.samples import Sample
+from camgui.samples.catalogue import Sample
 from camgui.ui import dialogs
 from camgui.ui.document import Document
 from camgui.ui.kernels import Kernels

@@ -5,10 +5,10 @@ import math
 import numpy as np
 
 import camgui
-from camgui.lab.polygons import polygon_scene
 from camgui.lab.scores import best_union, dice
-from camgui.lab.speckle import deepest, speckle_phantom
 from camgui.outline.model import METHODS
+from camgui.samples.polygons import polygon_scene
+from camgui.samples.speckle import deepest, speckle_phantom
 
 PHANTOMS = {
     "Dark": {},

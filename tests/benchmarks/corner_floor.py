@@ -10,7 +10,7 @@ import numba
 import numpy as np
 
 from camgui.lab.corner_scores import score_corners, total
-from camgui.lab.polygons import BACKGROUND, CONTRAST, polygon_scene
+from camgui.samples.polygons import BACKGROUND, CONTRAST, polygon_scene
 from tests.benchmarks.corners import SEEDS, both, scorer
 
 LEEWAY = 8  # px that a corner may stray

@@ -7,7 +7,7 @@ import numpy as np
 
 import camgui
 from camgui.lab.corner_scores import score_corners, score_listed, total
-from camgui.lab.polygons import curved_scene, polygon_scene
+from camgui.samples.polygons import curved_scene, polygon_scene
 
 SEEDS = range(1000, 1048)  # not the scenes on which the detector was developed
 

@@ -9,10 +9,10 @@ from pathlib import Path
 import numpy as np
 
 from camgui import segment
-from camgui.lab.bars import bar_scene, bars_found
 from camgui.lab.cases import SETS, read_cases
-from camgui.lab.polygons import polygon_scene
 from camgui.lab.scores import best_union, dice, misclassified
+from camgui.samples.bars import bar_scene, bars_found
+from camgui.samples.polygons import polygon_scene
 from tests.benchmarks.timing import row, slic
 
 SEEDS = range(1000, 1048)

@@ -14,8 +14,9 @@ from scipy.special import ellipe
 
 import camgui
 from camgui.lab.scores import dice
-from camgui.lab.speckle import beating_cavity
-from camgui.outline import edits, geometry
+from camgui.outline.editing import edits
+from camgui.outline.shapes import geometry
+from camgui.samples.speckle import beating_cavity
 from tests.outline.shapes import disc, ellipse_mask, outline_of
 
 # Model-labelled, on the first frame.

@@ -9,11 +9,11 @@ import numpy as np
 import camgui
 from camgui.lab.cases import SETS, read_cases
 from camgui.lab.scores import dice
-from camgui.lab.speckle import deepest
-from camgui.outline.aggregation import ROUNDNESS_WEIGHT, aggregate
-from camgui.outline.geometry import fit_ellipse
-from camgui.outline.patch import Patch
+from camgui.outline.roundness.aggregation import ROUNDNESS_WEIGHT, aggregate
+from camgui.outline.shapes.geometry import fit_ellipse
+from camgui.outline.shapes.patch import Patch
 from camgui.outline.trace import believe, board_for
+from camgui.samples.speckle import deepest
 
 STAGES = ("Evidence alone", "With pieces", "With pieces and roundness", "Final contour")
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QSlider
 
-from camgui.io.read import read_scan
+from camgui.io.read.formats import read_scan
 from camgui.ui import app
 from tests.ui.user import User, pause, wait_until
 

@@ -12,8 +12,8 @@ from PIL import Image
 
 import camgui
 from camgui.__main__ import main
-from camgui.lab.polygons import polygon_scene
 from camgui.lab.scores import dice
+from camgui.samples.polygons import polygon_scene
 from tests.io.made import dark_disc, dicom, region
 
 

@@ -11,7 +11,7 @@ from scipy.ndimage import gaussian_filter
 import camgui
 from camgui.corners import find
 from camgui.lab.corner_scores import score_corners, score_listed, total
-from camgui.lab.polygons import coverage, curved_scene, polygon_scene
+from camgui.samples.polygons import coverage, curved_scene, polygon_scene
 
 TRIANGLE = np.array([(20.3, 20.6), (100.3, 20.6), (20.3, 80.6)])
 

@@ -2,7 +2,7 @@ import numpy as np
 
 from camgui import segment
 from camgui.engine.borders import border_cells, border_index
-from camgui.lab.polygons import polygon_scene
+from camgui.samples.polygons import polygon_scene
 
 
 def test_a_pair_of_pieces_finds_its_border():

@@ -7,9 +7,9 @@ from scipy import ndimage
 
 import camgui.engine.segment
 from camgui import CamguiError, segment, segment_steps
-from camgui.lab.bars import bar_scene, bars_found
-from camgui.lab.polygons import polygon_scene
 from camgui.lab.scores import misclassified
+from camgui.samples.bars import bar_scene, bars_found
+from camgui.samples.polygons import polygon_scene
 
 
 def noise(seed, *shape):

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from camgui import CamguiError, load_study, read_scan, save_study
-from camgui.io import keeping
-from camgui.io.study_file import DamagedStudy, decode, encode, find_scan, read_saved
+from camgui.io.store import keeping
+from camgui.io.store.study_file import DamagedStudy, decode, encode, find_scan, read_saved
 from camgui.study.model import Study
 from tests.io.made import full_study, loop
 

@@ -14,7 +14,7 @@ from pydicom.encaps import encapsulate
 
 from camgui import CamguiError, Scan, read_scan
 from camgui.io import source
-from camgui.io.listing import list_scans
+from camgui.io.read.listing import list_scans
 from tests.io.made import SHAPE, dicom, loop, noise
 
 

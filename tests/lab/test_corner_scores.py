@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from camgui.lab.corner_scores import CornerScore, corner_errors, score_corners, score_listed
-from camgui.lab.polygons import polygon_scene
+from camgui.samples.polygons import polygon_scene
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from camgui.lab.peers import PEERS, Picture, Trials, detect
-from camgui.lab.polygons import coverage, polygon_scene
 from camgui.lab.susan import susan_response
+from camgui.samples.polygons import coverage, polygon_scene
 
 each_peer = pytest.mark.parametrize("peer", PEERS, ids=lambda peer: peer.name)
 

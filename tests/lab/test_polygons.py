@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from camgui.lab.polygons import coverage, curved_scene, polygon_scene
+from camgui.samples.polygons import coverage, curved_scene, polygon_scene
 
 
 @pytest.mark.parametrize("seed", range(6))

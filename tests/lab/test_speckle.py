@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
-from camgui.lab.speckle import beating_cavity, sample_scan, speckle_phantom
+from camgui.samples.speckle import beating_cavity, sample_scan, speckle_phantom
 
 
 def test_a_seed_fixes_the_phantom():

@@ -4,14 +4,14 @@ from PIL import Image
 
 from camgui.errors import CamguiError
 from camgui.lab.cases import read_cases
-from camgui.lab.speckle import speckle_phantom
 from camgui.lab.training.__main__ import train
 from camgui.lab.training.episodes import User
 from camgui.lab.training.scenes import scenes
 from camgui.lab.training.variation import Scene, vary
-from camgui.outline.network import NumpyLayers, forward
-from camgui.outline.polar import ANGLES, RINGS, Belief, coverage
-from camgui.outline.question import CHANNELS
+from camgui.outline.guided.network import NumpyLayers, forward
+from camgui.outline.guided.polar import ANGLES, RINGS, Belief, coverage
+from camgui.outline.guided.question import CHANNELS
+from camgui.samples.speckle import speckle_phantom
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import ndimage
 
-from camgui.outline.aggregation import aggregate
+from camgui.outline.roundness.aggregation import aggregate
 
 Y, X = np.mgrid[:80, :80]
 TILES = Y // 4 * 20 + X // 4

@@ -6,11 +6,11 @@ from scipy import ndimage
 from skimage.measure import points_in_poly
 
 from camgui import CamguiError
-from camgui.outline import geometry
-from camgui.outline.clicks import obey
-from camgui.outline.contour import fit_contour
+from camgui.outline.editing.clicks import obey
 from camgui.outline.model import checked_points, pixel_at
-from camgui.outline.patch import Patch, fill
+from camgui.outline.shapes import geometry
+from camgui.outline.shapes.contour import fit_contour
+from camgui.outline.shapes.patch import Patch, fill
 from tests.outline.shapes import disc_mask, outline_of
 
 seeds = st.integers(0, 10**6)

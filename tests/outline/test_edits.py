@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 from scipy import ndimage
 
 import camgui
-from camgui.outline import edits, geometry
+from camgui.outline.editing import edits
+from camgui.outline.shapes import geometry
 from tests.outline.shapes import disc, disc_mask
 
 SHAPE = (120, 160)

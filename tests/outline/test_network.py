@@ -1,11 +1,11 @@
 import numpy as np
 from scipy import ndimage
 
-from camgui.outline.convolution import convolve
-from camgui.outline.network import WEIGHTS, forward, shipped
-from camgui.outline.polar import ANGLES, RINGS, Belief, View, coverage
-from camgui.outline.pyramid import build_pyramid
-from camgui.outline.question import CHANNELS
+from camgui.outline.guided.convolution import convolve
+from camgui.outline.guided.network import WEIGHTS, forward, shipped
+from camgui.outline.guided.polar import ANGLES, RINGS, Belief, View, coverage
+from camgui.outline.guided.pyramid import build_pyramid
+from camgui.outline.guided.question import CHANNELS
 
 
 def test_convolution_equals_the_obvious_one():

@@ -6,7 +6,7 @@ from scipy import ndimage
 
 import camgui
 from camgui.lab.scores import dice
-from camgui.outline.propagate import carry
+from camgui.outline.tracking.propagate import carry
 from tests.outline.shapes import disc, ellipse_mask, outline_of
 
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import camgui
-from camgui.lab.speckle import speckle_phantom
+from camgui.samples.speckle import speckle_phantom
 
 
 @pytest.mark.parametrize("screen", [False, True])

@@ -8,12 +8,12 @@ from PIL import Image
 from scipy import ndimage
 
 import camgui
-from camgui.lab.polygons import polygon_scene
 from camgui.lab.scores import dice
-from camgui.lab.speckle import deepest, sample_scan, speckle_phantom
-from camgui.outline.geometry import roundness
 from camgui.outline.model import METHODS
+from camgui.outline.shapes.geometry import roundness
 from camgui.outline.trace import joining_order
+from camgui.samples.polygons import polygon_scene
+from camgui.samples.speckle import deepest, sample_scan, speckle_phantom
 
 both_methods = pytest.mark.parametrize("method", METHODS)
 

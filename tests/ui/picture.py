@@ -7,7 +7,7 @@ from pathlib import Path
 from PIL import Image, ImageQt
 from PySide6.QtWidgets import QApplication
 
-from camgui.lab.speckle import sample_scan
+from camgui.samples.speckle import sample_scan
 from camgui.ui import theme
 from camgui.ui.window import Window
 from tests.ui.user import User, pause

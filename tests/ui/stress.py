@@ -20,10 +20,10 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QSlider, QTableView
 
-from camgui.io.study_file import same_work
-from camgui.lab.polygons import polygon_scene
-from camgui.lab.samples import SAMPLES
-from camgui.lab.speckle import beating_cavity
+from camgui.io.store.study_file import same_work
+from camgui.samples.catalogue import SAMPLES
+from camgui.samples.polygons import polygon_scene
+from camgui.samples.speckle import beating_cavity
 from camgui.ui import theme
 from camgui.ui.help import entries
 from camgui.ui.window import Window

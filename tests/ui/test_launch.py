@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from camgui.lab.samples import speckle_sample
+from camgui.samples.catalogue import speckle_sample
 from tests.ui.screen import virtual_screen
 
 pytestmark = pytest.mark.skipif(

@@ -8,7 +8,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QScrollArea, QTextBrowser
 
 from camgui.io.scan import Scan
-from camgui.lab.samples import SAMPLES
+from camgui.samples.catalogue import SAMPLES
 from camgui.ui import crashes, frames
 from camgui.ui.help import entries
 from tests.ui.user import LEFT, NO_KEYS, wait_until

@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QMessageBox
 
 from camgui.io.scan import Scan
-from camgui.lab.samples import SAMPLES
+from camgui.samples.catalogue import SAMPLES
 from camgui.ui.help import entries
 
 LEFT, RIGHT, NO_BUTTON = (

@@ -10,8 +10,8 @@ from camgui.errors import CamguiError
 from camgui.lab.cases import Case, read_cases
 from camgui.lab.training.episodes import User
 from camgui.lab.training.scenes import scenes
-from camgui.outline.network import WEIGHTS
-from camgui.outline.polar import Belief, coverage
+from camgui.outline.guided.network import WEIGHTS
+from camgui.outline.guided.polar import Belief, coverage
 
 STEPS, BATCH, WARM_UP, SAVE_EVERY = 24_000, 16, 60, 500
 

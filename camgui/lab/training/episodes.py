@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from camgui.lab.speckle import depth_in
 from camgui.lab.training.variation import Scene
-from camgui.outline.polar import Belief
-from camgui.outline.pyramid import build_pyramid
-from camgui.outline.question import Click, Question
+from camgui.outline.guided.polar import Belief
+from camgui.outline.guided.pyramid import build_pyramid
+from camgui.outline.guided.question import Click, Question
+from camgui.samples.speckle import depth_in
 
 WAITING = 400  # episodes are drawn from this many, so that a batch rarely repeats a scene
 

@@ -7,9 +7,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from camgui.outline.network import forward
-from camgui.outline.polar import ANGLES, RINGS
-from camgui.outline.question import CHANNELS
+from camgui.outline.guided.network import forward
+from camgui.outline.guided.polar import ANGLES, RINGS
+from camgui.outline.guided.question import CHANNELS
 
 MATRIX_RATE, OTHER_RATE, DECAY, MOMENTUM = 0.009, 0.004, 0.03, 0.92
 

@@ -4,9 +4,9 @@ import numpy as np
 from PIL import Image
 from scipy.ndimage import affine_transform
 
-from camgui.lab import tissue
-from camgui.lab.speckle import depth_in
 from camgui.lab.training.variation import Scene
+from camgui.samples import tissue
+from camgui.samples.speckle import depth_in
 
 KIND_SHARES = (0.22, 0.14, 0.12, 0.14, 0.38)
 

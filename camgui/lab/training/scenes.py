@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 from PIL import Image, ImageDraw
 
-from camgui.lab import tissue
 from camgui.lab.cases import Case
-from camgui.lab.speckle import speckle_phantom
 from camgui.lab.training import mixtures
 from camgui.lab.training.variation import Scene, vary
-from camgui.outline.pyramid import SIDE
+from camgui.outline.guided.pyramid import SIDE
+from camgui.samples import tissue
+from camgui.samples.speckle import speckle_phantom
 
 SHARES = {
     "breast": 0.3,

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from camgui.jit import kernel
-from camgui.lab import marks, tissue
+from camgui.samples import marks, tissue
 
 
 class Scene(NamedTuple):

@@ -12,7 +12,7 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from camgui.outline.model import Outline, Point
-from camgui.outline.patch import fill
+from camgui.outline.shapes.patch import fill
 from camgui.study.calibration import Calibration
 from camgui.study.model import Caliper, Structure, Study
 from camgui.ui.document import Document
@@ -21,8 +21,8 @@ Revision = Callable[[Outline | None], Outline | None]
 
 
 def edits() -> ModuleType:
-    """`camgui.outline.edits`, which loads the compiler: call this on a worker thread."""
-    from camgui.outline import edits
+    """`camgui.outline.editing.edits`, which loads the compiler: call this on a worker thread."""
+    from camgui.outline.editing import edits
 
     return edits
 
@@ -84,7 +84,7 @@ class Editor(QObject):
         jigsaw, method = self.document.jigsaw_getter(), self.method
 
         def start(_: Outline | None) -> Outline:
-            from camgui.outline.start import propose_start
+            from camgui.outline.roundness.start import propose_start
 
             return edits().click(jigsaw(), None, propose_start(jigsaw()), True, method)
 

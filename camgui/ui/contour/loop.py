@@ -14,7 +14,7 @@ from camgui.ui.contour.editor import Editor
 from camgui.ui.contour.plot import AreaPlot, Areas, areas_of
 
 if TYPE_CHECKING:
-    from camgui.outline.propagate import Carried
+    from camgui.outline.tracking.propagate import Carried
 
 
 class LoopStrip(QWidget):
@@ -148,7 +148,7 @@ class LoopStrip(QWidget):
             return
 
         def work() -> Iterator["Carried"]:
-            from camgui.outline.propagate import carry
+            from camgui.outline.tracking.propagate import carry
 
             yield from carry(scan, sources)
 

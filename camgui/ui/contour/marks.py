@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QLineF, QMarginsF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 
-from camgui.outline.geometry import thinned
+from camgui.outline.shapes.geometry import thinned
 
 _HALO = QColor(0, 0, 0, 130)
 _PLATE = QColor(0, 0, 0, 185)

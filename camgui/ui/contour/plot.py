@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from camgui.io.scan import Scan
-from camgui.outline import geometry
+from camgui.outline.shapes import geometry
 from camgui.study.calibration import Calibration
 from camgui.study.measure import measure_area
 from camgui.study.model import Structure

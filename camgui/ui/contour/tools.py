@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 
 from camgui.errors import CamguiError
-from camgui.outline import geometry
 from camgui.outline.model import Outline, Point, pixel_at
+from camgui.outline.shapes import geometry
 from camgui.ui import theme
 from camgui.ui.canvas.tool import Tool
 from camgui.ui.contour.editor import edits

@@ -4,8 +4,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QVBoxLayout, QWidget
 
-from camgui.lab.polygons import Scene
-from camgui.lab.samples import SceneScan, polygon_sample
+from camgui.samples.catalogue import SceneScan, polygon_sample
+from camgui.samples.polygons import Scene
 from camgui.ui.corners.slider import ValueSlider
 from camgui.ui.document import Document
 from camgui.ui.opener import Opener

@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
 from camgui.lab.corner_scores import score_corners
-from camgui.lab.polygons import Scene
+from camgui.samples.polygons import Scene
 from camgui.ui.widgets import label
 
 

@@ -11,9 +11,9 @@ from PySide6.QtGui import QAction, QGuiApplication
 
 import camgui
 from camgui.engine.jigsaw import Jigsaw
-from camgui.io import tables
-from camgui.io.keeping import write_kept_measurements
+from camgui.io.export import tables
 from camgui.io.scan import Scan
+from camgui.io.store.keeping import write_kept_measurements
 from camgui.io.writing import check_not_source
 from camgui.study.model import Study
 from camgui.ui.corners.mode import CornersMode

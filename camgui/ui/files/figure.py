@@ -8,7 +8,7 @@ from PySide6.QtCore import QBuffer, QObject, QPointF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QImage, QPainter, QTransform
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QHBoxLayout, QVBoxLayout
 
-from camgui.io.images import checked_suffix
+from camgui.io.export.images import checked_suffix
 from camgui.io.scan import Scan
 from camgui.io.writing import write_file
 from camgui.ui.canvas.canvas import Canvas

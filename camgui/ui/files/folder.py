@@ -9,8 +9,8 @@ from PySide6.QtCore import QPoint, QSize, Qt, QTimer
 from PySide6.QtWidgets import QDockWidget, QListView, QVBoxLayout, QWidget
 
 from camgui.errors import CamguiError
-from camgui.io.listing import natural_order, walk_scans
-from camgui.io.read import read_scan
+from camgui.io.read.formats import read_scan
+from camgui.io.read.listing import natural_order, walk_scans
 from camgui.ui.files.thumbnails import THUMBNAIL, FolderModel, glance_at
 from camgui.ui.widgets import action, heading, row
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from PySide6.QtCore import QLockFile, QObject, Qt, QTimer, Signal
 
 from camgui.errors import CamguiError
-from camgui.io import keeping
 from camgui.io.scan import Scan
-from camgui.io.study_file import same_work
+from camgui.io.store import keeping
+from camgui.io.store.study_file import same_work
 from camgui.study.model import Study
 from camgui.ui.document import Document
 

@@ -4,8 +4,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from camgui.errors import CamguiError
-from camgui.io.read import read_scan
-from camgui.io.study_file import SUFFIX, SavedStudy, find_scan, read_saved, same_work, save_study
+from camgui.io.read.formats import read_scan
+from camgui.io.store.study_file import (
+    SUFFIX,
+    SavedStudy,
+    find_scan,
+    read_saved,
+    same_work,
+    save_study,
+)
 from camgui.study.model import Study
 from camgui.ui.files.asking import ask_source, confirm
 from camgui.ui.files.exports import Exporter, Shown

@@ -9,9 +9,9 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelInde
 from PySide6.QtGui import QColor, QImage, QPainter, QPixmap
 
 from camgui.errors import CamguiError
-from camgui.io.keeping import is_outlined
-from camgui.io.read import read_scan
+from camgui.io.read.formats import read_scan
 from camgui.io.scan import HoldsNoImage
+from camgui.io.store.keeping import is_outlined
 from camgui.ui import theme
 from camgui.ui.canvas.picture import Picture
 

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 
-from camgui.io.tables import piece_columns
+from camgui.io.export.tables import piece_columns
 from camgui.ui.canvas.viewpoint import Point
 from camgui.ui.jigsaw.display import Display
 from camgui.ui.jigsaw.forming import Forming

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFileDialog, QLabel
 
 from camgui.engine.jigsaw import Jigsaw
 from camgui.errors import CamguiError
-from camgui.io.read import file_kind, read_scan
+from camgui.io.read.formats import file_kind, read_scan
 from camgui.io.scan import Scan
 from camgui.lab.scores import Overlap, best_union, overlap
 from camgui.ui import theme

@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 import camgui
 from camgui.io.scan import Scan
 from camgui.lab.scores import dice
-from camgui.outline import geometry
+from camgui.outline.shapes import geometry
 from tests.outline.shapes import disc_mask
 from tests.ui.contour.conftest import SHAPE, listed, two_discs
 from tests.ui.user import LEFT, NO_BUTTON, RIGHT, pause, wait_until

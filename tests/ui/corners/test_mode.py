@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 
 import camgui
 from camgui.io.scan import Scan
-from camgui.lab.polygons import curved_scene, polygon_scene
+from camgui.samples.polygons import curved_scene, polygon_scene
 from camgui.ui.corners.experiments import ExperimentsDialog
 from camgui.ui.corners.mode import CornersMode
 from tests.ui.user import LEFT

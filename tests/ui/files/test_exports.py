@@ -12,7 +12,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 
 from camgui.__main__ import main
-from camgui.io import tables
+from camgui.io.export import tables
 from camgui.study.model import Study
 from camgui.ui.files.figure import Preview
 from tests.io.made import box, dicom, full_study, loop, noise, region

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from camgui import CamguiError, load_study, read_scan, save_study
-from camgui.io import keeping
-from camgui.io.study_file import same_work
+from camgui.io.store import keeping
+from camgui.io.store.study_file import same_work
 from camgui.study.model import Study
 from camgui.ui.files.feature import Files
 from tests.io.made import box, full_study, loop

@@ -1,0 +1,1 @@
+"""Corrections: clicks, the brush and points."""

@@ -1,0 +1,1 @@
+"""The neural network: its inputs, layers and teaching."""

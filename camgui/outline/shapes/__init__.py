@@ -1,0 +1,1 @@
+"""Masks, curves and their geometry."""

@@ -1,0 +1,1 @@
+"""Carrying an outline through a loop."""

@@ -1,0 +1,160 @@
+"""Following an outline from frame to frame, by registering the band of image along it.
+
+Tracing each frame afresh would flicker wherever a wall fades, and would forget the user's
+corrections. Here the user's own curve is bent, as little as the image allows, so that the band
+looks as it did on the frame before (which follows change) and on the first (which stops drift).
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from camgui.outline.shapes import geometry
+from camgui.outline.shapes.contour import smooth
+
+# Lengths are shares of the outline's radius, so nothing depends on the image's resolution.
+BLURS = (0.24, 0.12, 0.05)
+BAND = np.linspace(-0.3, 0.3, 9)
+STATIONS = 72
+HARMONICS = 5
+PROFILE_WEIGHT = 2.5
+EVEN_WALL = (0.65, 0.85)  # the share of the band's variance that its mean profile explains
+STIFFNESS = 0.05
+AFFINE_STIFFNESS = 0.002
+CAUTION = 0.02
+ITERATIONS = 4
+
+
+class _View(NamedTuple):
+    """A blurred crop as (brightness, x slope, y slope), sampled every `step` from `origin`."""
+
+    values: np.ndarray
+    origin: np.ndarray
+    step: float
+
+    def at(self, points: np.ndarray) -> np.ndarray:
+        height, width, _ = self.values.shape
+        places = np.clip((points - self.origin) / self.step, 0, (width - 1.001, height - 1.001))
+        whole = places.astype(int)
+        across, down = (places - whole).T[:, :, None]
+        flat, first = self.values.reshape(-1, 3), whole[:, 1] * width + whole[:, 0]
+        a, b, c, d = (flat.take(first + offset, axis=0) for offset in (0, 1, width, width + 1))
+        return (a + across * (b - a)) * (1 - down) + (c + across * (d - c)) * down
+
+
+class Tracker:
+    """Give it a contour and its frame, then `follow` it through the frames in order."""
+
+    def __init__(self, contour: np.ndarray, pixels: np.ndarray) -> None:
+        self._radius = max(np.sqrt(geometry.area(contour) / np.pi), 8.0)
+        self._centre = contour.mean(axis=0)
+        self._curve = geometry.resample(contour, max(len(contour), STATIONS))
+        self._curve_basis = self._basis(self._curve, np.arange(len(self._curve)) / len(self._curve))
+        stations = geometry.resample(smooth(contour, 0.1 * self._radius), STATIONS)
+        normals = geometry.normals(stations)
+        offsets = normals[:, None] * (BAND[:, None] * self._radius)
+        self._band = (stations[:, None] + offsets).reshape(-1, 2)
+        turns = np.repeat(np.arange(STATIONS) / STATIONS, len(BAND))
+        self._band_basis = self._basis(np.repeat(stations, len(BAND), axis=0), turns)
+        orders = np.tile(np.arange(1, HARMONICS + 1), 2)
+        stiffness = [0, AFFINE_STIFFNESS, AFFINE_STIFFNESS, *(STIFFNESS * orders**2 / 4)]
+        self._stiffness = np.tile(stiffness, 2)
+        self._bend = np.zeros(len(self._stiffness))
+        self._first = self._previous = self._looks(self._views(pixels))
+        self._profiles = [_profile(look, normals, self._radius) for look in self._first]
+        # The mean profile frees a wall from clutter that stands still, but only if the wall looks
+        # alike all the way round. A ventricle's does not, and the profile would lead it astray.
+        evenness = self._profiles[1][:, 0].var() / (self._first[1][:, 0].var() or 1)
+        self._profile_weight = np.interp(evenness, EVEN_WALL, (0, PROFILE_WEIGHT))
+
+    def follow(self, pixels: np.ndarray) -> np.ndarray:
+        """The curve on the next frame."""
+        views = self._views(pixels)
+        for level in zip(views, self._first, self._previous, self._profiles, strict=True):
+            for _ in range(ITERATIONS):
+                self._bend += self._step(*level)
+        self._previous = self._looks(views)
+        return self._curve + self._curve_basis @ self._bend.reshape(2, -1).T
+
+    def _step(
+        self, view: _View, first: np.ndarray, previous: np.ndarray, profile: np.ndarray
+    ) -> np.ndarray:
+        """One Gauss-Newton step toward the first frame, the last one and the wall's profile."""
+        seen = view.at(self._points())
+        texture = (seen[:, 1:] + previous[:, 1:]) / 2
+        floor = 0.1 * (texture**2).sum(axis=1).mean() * view.step**2
+        if not floor > 0:
+            return np.zeros_like(self._bend)
+        weights, pull = np.zeros(len(seen)), np.zeros(len(seen))
+        for look in (previous, first):
+            error = _difference(look, seen)
+            # Samples that match badly, such as a passing valve's, count for less.
+            weight = 1 / (1 + error**2 / (4 * (np.mean(error**2) + floor)))
+            weights += weight
+            pull += weight * error
+        slopes = np.concatenate([texture, profile[:, 1:]])
+        trust = self._profile_weight * _likeness(profile, seen) * _likeness(profile, first)
+        weights = np.concatenate([weights, trust])
+        pull = np.concatenate([pull, trust * _difference(profile, seen)])
+        basis = np.tile(self._band_basis, (2, 1))
+        jacobian = (slopes[:, :, None] * basis[:, None]).reshape(len(slopes), -1)
+        scale = weights @ (slopes**2).sum(axis=1)
+        # The less the band looks as it first did, the less it is trusted to change the shape.
+        mismatch = np.mean(_difference(first, seen) ** 2) / (first[:, 0].var() + floor)
+        stiffness = self._stiffness + CAUTION * min(mismatch, 1) * (self._stiffness > 0)
+        normal = (jacobian.T * weights) @ jacobian / scale + np.diag(stiffness + 0.01)
+        return np.linalg.solve(normal, jacobian.T @ pull / scale - stiffness * self._bend)
+
+    def _basis(self, points: np.ndarray, turns: np.ndarray) -> np.ndarray:
+        """The ways in which points may move: together, affinely, and in waves round the curve."""
+        waves = 2 * np.pi * turns[:, None] * np.arange(1, HARMONICS + 1)
+        relative = (points - self._centre) / self._radius
+        return np.column_stack([np.ones(len(points)), relative, np.cos(waves), np.sin(waves)])
+
+    def _points(self) -> np.ndarray:
+        return self._band + self._band_basis @ self._bend.reshape(2, -1).T
+
+    def _looks(self, views: list[_View]) -> list[np.ndarray]:
+        return [view.at(self._points()) for view in views]
+
+    def _views(self, pixels: np.ndarray) -> list[_View]:
+        points, size = self._points(), np.array(pixels.shape[::-1])
+        low = np.clip(points.min(axis=0) - self._radius, 0, size - 1).astype(int)
+        high = np.clip(points.max(axis=0) + self._radius, low + 1, size).astype(int)
+        crop = pixels[low[1] : high[1], low[0] : high[0]].astype(np.float32)
+        views = []
+        for share in BLURS:
+            blur = max(share * self._radius, 1.2)
+            step = blur / 1.5
+            down, across = (_blurring(length, blur, step) for length in crop.shape)
+            blurred = (down @ crop @ across.T).astype(float)
+            values = np.dstack([blurred, *np.gradient(blurred, step)[::-1]])
+            views.append(_View(values, low, step))
+        return views
+
+
+def _profile(look: np.ndarray, normals: np.ndarray, radius: float) -> np.ndarray:
+    """A look averaged along the border, which keeps the wall and loses the speckle."""
+    levels = look[:, 0].reshape(STATIONS, -1).mean(axis=0)
+    slopes = np.gradient(levels, BAND * radius)[:, None] * normals[:, None]
+    return np.column_stack([np.tile(levels, STATIONS), slopes.reshape(-1, 2)])
+
+
+def _likeness(profile: np.ndarray, look: np.ndarray) -> np.ndarray:
+    """How much of the profile each station shows, 0 to 1, so that a gap in a wall pulls nothing."""
+    shape = profile[: len(BAND), 0] - profile[: len(BAND), 0].mean()
+    shown = look[:, 0].reshape(STATIONS, -1) @ shape / (shape @ shape or 1)
+    return np.repeat(np.clip(2 * shown - 0.6, 0, 1), len(BAND))
+
+
+def _difference(look: np.ndarray, seen: np.ndarray) -> np.ndarray:
+    error = look[:, 0] - seen[:, 0]
+    return error - np.median(error)  # a change of gain moves nothing
+
+
+def _blurring(length: int, blur: float, step: float) -> np.ndarray:
+    """The matrix that blurs a line of pixels and samples it every `step`."""
+    places = np.arange(int(length / step) + 2, dtype=np.float32)[:, None] * np.float32(step)
+    distances = np.abs(np.arange(length, dtype=np.float32) - places) / np.float32(blur)
+    weights = np.exp(-0.5 * np.minimum(distances, 6) ** 2)
+    return weights / weights.sum(axis=1, keepdims=True)

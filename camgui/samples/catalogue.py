@@ -1,0 +1,78 @@
+"""Built-in scans that need no download. The welcome page lists them, so makers import late."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from camgui.io.read.formats import read_scan
+from camgui.io.scan import Scan
+
+if TYPE_CHECKING:
+    from camgui.samples.polygons import Scene
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class SceneScan(Scan):
+    """A polygon scene as a scan, with what is truly in it."""
+
+    scene: "Scene"
+    seed: int
+    snr: float
+
+
+@dataclass(frozen=True)
+class Sample:
+    name: str
+    description: str
+    mode: str  # the title of the mode that shows it best
+    make: Callable[[], Scan]
+
+
+def speckle_sample() -> Scan:
+    from camgui.samples.speckle import sample_scan
+
+    return Scan.from_arrays([sample_scan().pixels], name="Simulated scan")
+
+
+def echo_sample() -> Scan:
+    from importlib import resources
+
+    loop = resources.files("pydicom") / "data" / "test_files" / "examples_ybr_color.dcm"
+    return replace(read_scan(Path(str(loop))), name="Echo loop", path=None)
+
+
+def cavity_sample() -> Scan:
+    from camgui.samples.speckle import beating_cavity
+
+    frames = [phantom.pixels for phantom in beating_cavity(frames=48)]
+    times = [index / 25 for index in range(len(frames))]
+    return Scan.from_arrays(frames, name="Simulated heartbeat", frame_times=times)
+
+
+def polygon_sample(seed: int = 0, snr: float = 4) -> SceneScan:
+    from camgui.samples.polygons import polygon_scene
+
+    scene = polygon_scene(seed, snr)
+    shape = scene.pixels.shape[0], scene.pixels.shape[1]
+    return SceneScan("Polygons", shape, 1, lambda _: scene.pixels, scene=scene, seed=seed, snr=snr)
+
+
+def faint_sample() -> Scan:
+    return Scan.from_arrays([polygon_sample(1, snr=1).frame()], name="Shapes in heavy noise")
+
+
+def bar_sample() -> Scan:
+    from camgui.samples.bars import bar_scene
+
+    return Scan.from_arrays([bar_scene()[0]], name="Narrowing bars")
+
+
+SAMPLES = (
+    Sample("Simulated scan", "Outline a lesion in one click", "Contour", speckle_sample),
+    Sample("Simulated heartbeat", "Carry an outline through a loop", "Contour", cavity_sample),
+    Sample("Echo loop", "A real DICOM loop, from pydicom", "Contour", echo_sample),
+    Sample("Shapes in heavy noise", "Watch the jigsaw find them", "Jigsaw", faint_sample),
+    Sample("Narrowing bars", "Lines down to one pixel wide", "Jigsaw", bar_sample),
+    Sample("Polygons", "Find corners, as in the paper", "Corners", polygon_sample),
+)

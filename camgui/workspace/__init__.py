@@ -1,0 +1,1 @@
+"""What is open, the selection, undo and pending edits. No Qt."""
