@@ -1,6 +1,7 @@
 """The public ultrasound cases, and the fixed rule that says which may be trained on."""
 
 import csv
+from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,7 +10,11 @@ from PIL import Image
 
 from camgui.errors import CamguiError
 
-SETS = ("breast", "hc18", "mmotu")
+TAUGHT = ("breast", "uclm", "busbra", "hc18", "carotid", "nerve", "vessel", "symphysis", "labour")
+UNSEEN = ("mmotu", "ventricle", "atrium", "nodule", "gland")
+SETS = TAUGHT + UNSEEN
+
+Pixel = tuple[int, int]
 
 
 @dataclass(frozen=True)
@@ -18,9 +23,11 @@ class Case:
 
     source: str
     use: str
+    group: str  # the patient or examination
     image_path: Path
     mask_path: Path
-    click: tuple[int, int]
+    click: Pixel
+    drag: tuple[Pixel, Pixel]
     mm_per_pixel: float | None
     circumference_mm: float | None
 
@@ -32,35 +39,41 @@ class Case:
 
 
 def read_cases(data: Path) -> list[Case]:
-    """Every fifth examination of `breast` and `hc18` validates, and the others train.
+    """Every fifth group of a set that is marked `train` validates, and the others train.
 
-    `mmotu` never trains: its cases alternate between validation and the final test.
+    Sets marked `score` never train: their groups alternate between validation and the final test.
     """
     folder = data / "ultrasound"
     if not (folder / "cases.csv").is_file():
         raise CamguiError(f"{data} is not the data folder: it has no ultrasound/cases.csv.")
-    examinations: dict[str, dict[str, int]] = {source: {} for source in SETS}
+    # Numbered by the images' folder, so that sets which share images share their split.
+    groups: dict[Path, dict[str, int]] = defaultdict(dict)
     cases = []
     for row in csv.DictReader((folder / "cases.csv").read_text(encoding="utf-8").splitlines()):
-        source, name = row["set"], Path(row["image"]).stem
-        seen = examinations[source]
-        number = seen.setdefault(name.split("_")[0] if source == "hc18" else name, len(seen))
-        if source == "mmotu":
-            use = "test" if number % 2 else "validate"
-        else:
+        seen = groups[Path(row["image"]).parent]
+        number = seen.setdefault(row["group"], len(seen))
+        if row["use"] == "train":
             use = "validate" if number % 5 == 2 else "train"
+        else:
+            use = "test" if number % 2 else "validate"
+        click, start, end = (
+            (int(row[column.format("x")]), int(row[column.format("y")]))
+            for column in ("click_{}", "drag_{}1", "drag_{}2")
+        )
         scale, circumference = (
             float(row[column]) if row[column] else None
             for column in ("mm_per_pixel", "circumference_mm")
         )
-        click = (int(row["click_x"]), int(row["click_y"]))
+        image, mask = folder / row["image"], folder / row["mask"]
         cases.append(
             Case(
-                source,
+                row["set"],
                 use,
-                folder / row["image"],
-                folder / row["mask"],
+                row["group"],
+                image,
+                mask,
                 click,
+                (start, end),
                 scale,
                 circumference,
             )
