@@ -1,19 +1,23 @@
 """An opened image or loop. Importing this file loads no decoder."""
 
+import contextlib
 import functools
 import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 
 from camgui.errors import CamguiError
+from camgui.io.read.grid import Grid
 from camgui.io.source import Source, reading
 from camgui.study.calibration import Scale
 
 MAX_PIXELS = 8192 * 8192  # in one frame
 _CACHED_PIXELS = 8_000_000  # of decoded frames, in one scan
+_HASHED_FRAMES = 7
 
 Box = tuple[int, int, int, int]  # left, top, right, bottom; the last two are one past the end
 
@@ -22,22 +26,62 @@ class HoldsNoImage(CamguiError):
     """A sound DICOM file of another kind, such as a report, which a batch passes over."""
 
 
-@dataclass(frozen=True, eq=False)
+class LostFrame(CamguiError):
+    """One frame cannot be decoded. The others of its loop may be sound."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Scan:
-    """Frames that decode on demand, and what the file says about them. Any thread may call."""
+    """Frames that decode on demand, and what the file says about them. Any thread may call.
+
+    `read_scan` opens one from a file, and `Scan.from_arrays` makes one of pixels in memory.
+
+    Attributes
+    ----------
+    shape : (rows, columns)
+    notices : tuple of str
+        What the user should know, such as that frames are lost. They name no file or patient.
+    axis : {"time", "slice", "mixed"}
+        What changes from frame to frame. "mixed" is a stack of slices at each of several times.
+    frame_times : tuple of float, or None
+        When each frame was acquired, in seconds since the first.
+    frame_rate : float or None
+        Frames a second, for playing a loop that has no times. Nothing is measured by it.
+    slice_spacing : float or None
+        Millimetres from one slice to the next, if they are parallel and evenly spaced.
+    brightness_unit : str
+        The unit of `frame`, such as "HU", or "" if it has none.
+
+    Examples
+    --------
+    >>> scan = Scan.from_arrays(np.zeros((3, 40, 60)), frame_times=[0, 0.04, 0.08])
+    >>> scan
+    <Scan of 3 frames, 60 × 40>
+    >>> scan.frame(2).shape, scan.mm_per_pixel(5, 5)
+    ((40, 60), None)
+    """
 
     name: str
     shape: tuple[int, int]  # rows, columns
     count: int
-    decode: Callable[[int], np.ndarray] = field(repr=False)  # (h, w) grey or (h, w, 3) RGB
+    decode: Callable[[int], np.ndarray]  # (h, w) grey or (h, w, 3) RGB
     path: Path | None = None  # where the user's file was when it was opened
     scale: Scale = field(default_factory=Scale)
-    frame_times: tuple[float, ...] | None = None  # seconds since the first frame
-    patient: str = field(default="", repr=False)
-    date: str = field(default="", repr=False)
+    frame_times: tuple[float, ...] | None = None
+    frame_rate: float | None = None
+    axis: Literal["time", "slice", "mixed"] = "time"
+    slice_spacing: float | None = None
+    grid: Grid | None = None  # of a NIfTI or NRRD volume
+    channels: int = 1  # of a hyperstack, which each frame shows together as colours
+    brightness_unit: str = ""
+    notices: tuple[str, ...] = ()
+    patient: str = ""
+    patient_key: str = ""  # equal for one patient's files, and empty if the file names nobody
+    visit_key: str = ""  # the same, for one visit
+    date: str = ""
     tissue_box: Box | None = None
     is_dicom: bool = False
-    source: Source | None = field(default=None, repr=False)  # None for arrays
+    source: Source | None = None  # None for arrays
 
     @classmethod
     def from_arrays(
@@ -63,13 +107,20 @@ class Scan:
     def __len__(self) -> int:
         return self.count
 
+    def __repr__(self) -> str:
+        frames = "1 frame" if self.count == 1 else f"{self.count} frames"
+        return f"<Scan of {frames}, {self.shape[1]} × {self.shape[0]}>"
+
     @property
     def pixel_aspect(self) -> float:
         """A pixel's height over its width."""
         return self.scale.aspect
 
     def frame(self, index: int = 0) -> np.ndarray:
-        """Brightness, as a read-only 2-D array at the file's own depth. Frames count from 0."""
+        """Brightness, as a read-only 2-D array at the file's own depth. Frames count from 0.
+
+        Raises `LostFrame`, a `CamguiError`, if this one frame is damaged.
+        """
         return self._decoded(index)[1]
 
     def picture(self, index: int = 0) -> np.ndarray:
@@ -82,12 +133,26 @@ class Scan:
         return picture if picture.ndim == 3 else np.dstack([picture] * 3)
 
     def pixels_for(self, model: str, index: int = 0) -> np.ndarray:
-        """What `segment` is given under this statistical model."""
-        return self.picture(index) if model == "colour" else self.frame(index)
+        return self.picture(index)
 
     def mm_per_pixel(self, x: float, y: float) -> tuple[float, float] | None:
         """(dx, dy) at a point, or None where the file justifies no scale."""
         return self.scale.at(x, y).mm_per_pixel
+
+    def pane_at(self, x: float, y: float) -> Box:
+        """The picture of tissue that holds a point, or the whole image if the file marks none."""
+        rows, columns = self.shape
+        left, top, right, bottom = self.scale.pane_at(x, y) or (0, 0, columns, rows)
+        return left, top, min(right + 1, columns), min(bottom + 1, rows)
+
+    @property
+    def pixel_key(self) -> str:
+        """SHA-256 of the size and a few evenly spread frames: the same once tags are changed."""
+        digest = hashlib.sha256(repr((self.count, *self.shape)).encode())
+        for index in np.unique(np.linspace(0, self.count - 1, _HASHED_FRAMES, dtype=int)):
+            with contextlib.suppress(LostFrame):
+                digest.update(self.picture(int(index)).data)
+        return digest.hexdigest()
 
     @property
     def fingerprint(self) -> str:
@@ -109,7 +174,8 @@ class Scan:
         @functools.lru_cache(max(2, _CACHED_PIXELS // (self.shape[0] * self.shape[1])))
         def decoded(index: int) -> tuple[np.ndarray, np.ndarray]:
             if not 0 <= index < count:
-                raise CamguiError(f"{name}: no frame at index {index}; it has {count}")
+                with reading(name):
+                    raise CamguiError(f"no frame at index {index}; it has {count}")
             return _with_brightness(decode(index))
 
         return decoded

@@ -82,16 +82,27 @@ class _Reader(io.RawIOBase):
 
 @contextlib.contextmanager
 def reading(name: str, what: str = "file") -> Iterator[None]:
-    """Turn whatever goes wrong into one line with the name and the cause."""
+    """Turn whatever goes wrong into one line with the name and the cause. See `cause_of`."""
     try:
         yield
     except CamguiError as error:
-        raise type(error)(f"{name}: {error}") from error
+        raise _named(type(error), name, cause_of(error)) from error
     except MemoryError as error:
-        raise CamguiError(f"{name}: there is not enough memory to open it") from error
+        raise _named(CamguiError, name, "there is not enough memory to open it") from error
     except Exception as error:  # decoders raise every kind of exception on damaged bytes
         cause = getattr(error, "strerror", None) or f"the {what} is damaged or cut short"
-        raise CamguiError(f"{name}: {cause}") from error
+        raise _named(CamguiError, name, cause) from error
+
+
+def cause_of(error: BaseException) -> str:
+    """The message without the file's name, which is often a patient's."""
+    return vars(error).get("cause", str(error))
+
+
+def _named(kind: type[CamguiError], name: str, cause: str) -> CamguiError:
+    error = kind(f"{name}: {cause}")
+    vars(error)["cause"] = cause
+    return error
 
 
 def fingerprint(path: Path) -> str:

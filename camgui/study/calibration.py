@@ -32,6 +32,10 @@ class Region:
     def box(self) -> Pane:
         return self.left, self.top, self.right, self.bottom
 
+    @property
+    def area(self) -> int:
+        return (self.right + 1 - self.left) * (self.bottom + 1 - self.top)
+
     def holds(self, box: Pane) -> bool:
         left, top, right, bottom = box
         return self.left <= left <= right <= self.right and self.top <= top <= bottom <= self.bottom
@@ -60,10 +64,14 @@ class Calibration:
 
 
 class Spacing(NamedTuple):
-    """The (dx, dy) that holds for one measurement and its source, or None and the reason."""
+    """The (dx, dy) that holds for one measurement and its source, or None and the reason.
+
+    With no millimetres the unit is a pixel's width, and `aspect` keeps shapes as they are shown.
+    """
 
     mm_per_pixel: tuple[float, float] | None
     note: str
+    aspect: float = 1.0
 
     @property
     def unit(self) -> str:
@@ -72,7 +80,7 @@ class Spacing(NamedTuple):
     @property
     def factors(self) -> np.ndarray:
         """What to multiply (x, y) by to have it in `unit`."""
-        return np.array(self.mm_per_pixel or (1.0, 1.0))
+        return np.array(self.mm_per_pixel or (1.0, self.aspect))
 
 
 @dataclass(frozen=True)
@@ -80,7 +88,7 @@ class Scale:
     """What a file says about the size of its pixels.
 
     `source` names where the regions come from. `reason` says why there is no scale to trust; if
-    there are regions too, they are doubtful, and count only once the user confirms them.
+    there are regions too, they are doubtful, and count only once the user has checked them.
     `aspect` is a pixel's height over its width, which gives shape but no size. `varies` says
     that the frames differ in scale, so that no calibration can suit them all.
     """
@@ -94,6 +102,11 @@ class Scale:
     @property
     def doubtful(self) -> bool:
         return bool(self.reason and self.sizes)
+
+    @property
+    def trusted(self) -> bool:
+        """Whether the file has a good scale of its own."""
+        return bool(self.sizes) and not self.reason
 
     @property
     def sizes(self) -> list[tuple[float, float]]:
@@ -118,6 +131,22 @@ class Scale:
         whole = own[0] if own else Region(0, 0, shape[1] - 1, shape[0] - 1, None)
         return [replace(whole, mm_per_pixel=calibration.mm_per_pixel)]
 
+    def pane_at(self, x: float, y: float) -> Pane | None:
+        """The picture of tissue that holds a point, less any strip that lies across it."""
+        column, row = pixel_at((x, y))
+        under = [r for r in self.regions if r.holds((column, row, column, row))]
+        if self.reason or not under or not all(region.mm_per_pixel for region in under):
+            return None
+        # A colour-flow box has the scale of its pane, and an inset has one of its own.
+        size = min(under, key=lambda region: region.area).mm_per_pixel
+        alike = [region for region in under if _alike(region.mm_per_pixel, size)]
+        left, top, right, bottom = max(alike, key=lambda region: region.area).box
+        for strip in self.regions:
+            if not strip.mm_per_pixel and strip.left <= column <= strip.right:
+                top = max(top, strip.bottom + 1) if strip.bottom < row else top
+                bottom = min(bottom, strip.top - 1) if strip.top > row else bottom
+        return left, top, right, bottom
+
     def at(self, x: float, y: float, calibration: Calibration | None = None) -> Spacing:
         return self.over(Patch(np.ones((1, 1), bool), *pixel_at((x, y))), calibration)
 
@@ -130,6 +159,12 @@ class Scale:
 
     def over(self, patch: Patch, calibration: Calibration | None = None) -> Spacing:
         """The spacing for a set of pixels: all must lie where the regions agree."""
+        spacing = self._over(patch, calibration)
+        if spacing.mm_per_pixel or self.aspect == 1:
+            return spacing
+        return Spacing(None, f"{spacing.note}; lengths are in pixel widths", self.aspect)
+
+    def _over(self, patch: Patch, calibration: Calibration | None) -> Spacing:
         manual = calibration.mm_per_pixel if calibration else None
         confirmed = calibration if not manual else None
         uncovered = patch.mask.copy()
@@ -140,7 +175,7 @@ class Scale:
                     return Spacing(None, f"it enters {region.name}")
                 sizes.append(region.mm_per_pixel)
                 uncovered[window] = False
-        if sizes and not np.allclose(sizes, sizes[0], rtol=1e-4, atol=0):
+        if sizes and not all(_alike(size, sizes[0]) for size in sizes):
             return Spacing(None, "it spans panes with different scales")
         if calibration and manual and (spacing := self._by_hand(patch, calibration)):
             return spacing
@@ -161,3 +196,8 @@ class Scale:
         elif self.mixed:
             return Spacing(None, "the user's scale does not say which pane it is for")
         return Spacing(calibration.mm_per_pixel, calibration.source)
+
+
+def _alike(first: tuple[float, float] | None, second: tuple[float, float] | None) -> bool:
+    pairs = zip(first or (0, 0), second or (0, 0), strict=True)
+    return all(math.isclose(one, other, rel_tol=1e-4) for one, other in pairs)

@@ -11,6 +11,7 @@ from camgui.study.calibration import Calibration, Pane, Scale
 
 Corners = tuple[Point, Point]
 _NO_SCALE = Scale()
+_CLICK_ERROR, _SHORTEST_CHECK = 1.5, 30  # pixels
 
 
 class NeedsPane(CamguiError):
@@ -43,6 +44,37 @@ def two_point_calibration(
     return Calibration(size, f"two points set {mm:g} mm apart", pane)
 
 
+def checked_calibration(
+    start: Point, end: Point, mm: float, scale: Scale, corners: Corners | None = None
+) -> Calibration:
+    """Settle a doubtful scale by two depth marks that the user says are `mm` apart.
+
+    The file's scale stands if it reads the same, as nearly as one can click. If not, the marks do.
+    """
+    pixels = math.dist(start, end)
+    if pixels < _SHORTEST_CHECK:
+        raise CamguiError(
+            "Those marks are too close to check a scale by: choose two further apart."
+        )
+    if math.isclose(doubtful_length(start, end, scale), mm, rel_tol=_CLICK_ERROR / pixels):
+        return Calibration(source=f"the file's scale, checked against marks {mm:g} mm apart")
+    return two_point_calibration(start, end, mm, scale, corners)
+
+
+def doubtful_length(start: Point, end: Point, scale: Scale) -> float:
+    """Millimetres by the file's own scale. Depth marks often lie beside their pane."""
+    x, y = (start[0] + end[0]) / 2, (start[1] + end[1]) / 2
+    gaps = [
+        (math.hypot(max(r.left - x, 0, x - r.right), max(r.top - y, 0, y - r.bottom)), size)
+        for r in scale.regions
+        if (size := r.mm_per_pixel)
+    ]
+    if not gaps:
+        raise CamguiError("The file gives no scale to check.")
+    dx, dy = min(gaps)[1]
+    return math.hypot((end[0] - start[0]) * dx, (end[1] - start[1]) * dy)
+
+
 def _pane(scale: Scale, corners: Corners | None) -> tuple[Pane | None, float]:
     """Where the calibration holds, and the shape of the pixels there."""
     if scale.varies:
@@ -59,5 +91,4 @@ def _pane(scale: Scale, corners: Corners | None) -> tuple[Pane | None, float]:
         raise CamguiError(f"That is not one pane: {spacing.note}.")
     under = [region for region in scale.regions if region.holds((x, y, x, y))]
     # A colour-flow box is a region of its own, inside its pane.
-    largest = max(under, key=lambda r: (r.right - r.left) * (r.bottom - r.top))
-    return largest.box, size[1] / size[0]
+    return max(under, key=lambda region: region.area).box, size[1] / size[0]

@@ -64,7 +64,9 @@ def test_a_doubtful_scale_counts_only_once_confirmed():
 def test_an_aspect_ratio_gives_shape_but_no_size():
     outline = outline_of(ellipse_mask((120, 160), (80, 60), (50, 25)))
     result = measured(outline, Scale(aspect=2))
-    assert result.unit == "px" and result.roundness == pytest.approx(4 * np.pi, rel=0.01)
+    assert result.unit == "px" and "pixel widths" in result.scale_note
+    assert result.longest_diameter == pytest.approx(100, rel=0.03)
+    assert result.perpendicular_diameter == pytest.approx(100, rel=0.03)
     assert two_point_calibration((0, 0), (0, 50), 10, Scale(aspect=2)).mm_per_pixel == (0.1, 0.2)
     assert typed_calibration(0.1, None, Scale(aspect=2)).mm_per_pixel == (0.1, 0.2)
 

@@ -46,6 +46,8 @@ def open_dicom(source: Source) -> Scan:
         scale=read_scale(header),
         frame_times=_frame_times(header, count),
         patient=_patient(header),
+        patient_key=patient_key(header),
+        visit_key=str(header.get("StudyInstanceUID") or ""),
         date=_date(header),
         tissue_box=tissue_box(header),
         is_dicom=True,
@@ -71,6 +73,12 @@ def _patient(header: Dataset) -> str:
     name = ", ".join(filter(None, [family.strip(), " ".join(others).strip()]))
     number = str(header.get("PatientID") or "").strip()
     return " · ".join(filter(None, [name, number and f"ID {number}"]))
+
+
+def patient_key(header: Dataset) -> str:
+    name = re.findall(r"\w+", str(header.get("PatientName") or "").casefold())
+    number = str(header.get("PatientID") or "").strip()
+    return f"{' '.join(name)}/{number}" if name or number else ""
 
 
 def _date(header: Dataset) -> str:
