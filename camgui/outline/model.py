@@ -1,76 +1,170 @@
-"""One outline on one frame. Importing this file loads no compiler."""
+"""One outline on one frame. Importing this file loads neither the compiler nor OpenCV."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from camgui.errors import CamguiError
-from camgui.outline.shapes.patch import Patch, fill, sweep
-
-Point = tuple[float, float]
-Pixel = tuple[int, int]
+from camgui.outline.edits import Click, Drag, Edit, HandEdit, Landmarks, Oval, Prompt
+from camgui.outline.edits import Pixel as Pixel
+from camgui.outline.edits import Point as Point
+from camgui.outline.edits import pixel_at as pixel_at
+from camgui.outline.shapes import geometry
+from camgui.outline.shapes.patch import Patch, fill
 
 METHODS = {
-    "guided": "Pieces are chosen with the help of a small model that has learned from scans",
-    "roundness": "The paper's method: pieces join to make a round shape, with nothing learned",
+    "guided": "A small neural network that has learned from scans draws the outline",
+    "roundness": "The paper's method: jigsaw pieces join in a round shape, with nothing learned",
 }
+"""The methods that trace an outline, by name."""
+
+_TRACED = (*METHODS, "taught")
+MAKERS = (*_TRACED, "drawn", "imported")
+"""Every value of `Outline.method`."""
 
 
-@dataclass(frozen=True, eq=False)
-class Stroke:
-    """A hand edit: a brush's path, or with `radius` 0 a filled curve, added or taken away."""
-
-    points: np.ndarray
-    radius: float
-    add: bool
-
-    def patch(self, shape: tuple[int, ...]) -> Patch:
-        return sweep(self.points, self.radius, shape) if self.radius else fill(self.points, shape)
-
-
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Outline:
-    """One closed curve, with the clicks and hand edits that made it.
+    """A region of one frame: its curves, the edits that made it, and whether it was reviewed.
 
-    `contour` is (n, 2) floats, (x, y), clockwise on the screen, the first point not repeated.
-    `shape` is the frame's (rows, columns). `method` is "guided", "roundness" or "drawn", and
-    `origin` is "clicked", "edited" or "propagated".
+    `trace`, `outline_of` and `propagate` make outlines. They never change.
+
+    Parameters
+    ----------
+    contour : (n, 2) array
+        The main outer curve as (x, y), clockwise on the screen, its first point not repeated.
+    shape : (rows, columns)
+        The frame's size.
+    method : str
+        What made it: "guided", "roundness", "taught", "drawn" or "imported".
+    edits : tuple
+        The clicks, drags and hand edits so far, oldest first.
+    others : tuple of (n, 2) arrays
+        The curves of separate parts (clockwise) and of holes (anticlockwise).
+    carried : bool
+        Whether it came from another frame, where `method` made it.
+    reviewed : bool
+        False for an outline that the user has not made, corrected or accepted.
+    doubtful : bool
+        Whether its method was unsure. It is marked "check" until accepted or corrected.
+    landmarks : Landmarks or None
+        Where a ventricle's apex and mitral hinges lie on this frame.
+
+    Examples
+    --------
+    >>> square = Outline(np.array([[0.5, 0.5], [8.5, 0.5], [8.5, 8.5], [0.5, 8.5]]), (10, 10))
+    >>> square
+    <Outline: 64 px, drawn, edited>
+    >>> int(square.mask.sum()), square.perimeter()
+    (64, 32.0)
     """
 
     contour: np.ndarray
     shape: tuple[int, int]
     method: str = "drawn"
-    include: tuple[Point, ...] = ()
-    exclude: tuple[Point, ...] = ()
-    strokes: tuple[Stroke, ...] = ()
-    origin: str = "clicked"
+    edits: tuple[Edit, ...] = ()
+    others: tuple[np.ndarray, ...] = ()
+    carried: bool = False
+    reviewed: bool = True
+    doubtful: bool = False
+    landmarks: Landmarks | None = None
+
+    def __repr__(self) -> str:
+        return f"<Outline: {self.area():.0f} px, {self.method}, {self.status}>"
+
+    @property
+    def curves(self) -> tuple[np.ndarray, ...]:
+        """The contour, then the others. They do not cross, so an even-odd fill gives the mask."""
+        return self.contour, *self.others
+
+    @property
+    def parts(self) -> list[np.ndarray]:
+        """The outer curve of each separate part, the contour first."""
+        return [self.contour, *(curve for curve in self.others if geometry.signed_area(curve) > 0)]
+
+    @property
+    def holes(self) -> list[np.ndarray]:
+        return [curve for curve in self.others if geometry.signed_area(curve) < 0]
 
     @property
     def patch(self) -> Patch:
         """The mask in its bounding box."""
-        return fill(self.contour, self.shape)
+        return fill(self.curves, self.shape)
 
     @property
     def mask(self) -> np.ndarray:
-        """The pixels whose centres lie inside the contour, as booleans of the frame's shape."""
+        """The pixels whose centres lie inside, as booleans of the frame's shape."""
         return self.patch.in_frame(self.shape)
+
+    def area(self, spacing: ArrayLike = 1.0) -> float:
+        """Of all parts, less the holes. `spacing` is a pixel's side, or its (dx, dy)."""
+        area = geometry.area(self.contour) + sum(map(geometry.signed_area, self.others))
+        return area * float(np.broadcast_to(spacing, 2).prod())
+
+    def perimeter(self, spacing: ArrayLike = 1.0) -> float:
+        """The length of all curves, those of holes included."""
+        return sum(geometry.perimeter(curve * np.asarray(spacing)) for curve in self.curves)
+
+    @property
+    def include(self) -> tuple[Point, ...]:
+        """The points clicked as inside, oldest first."""
+        return tuple(edit.point for edit in self.edits if isinstance(edit, Click) and edit.include)
+
+    @property
+    def exclude(self) -> tuple[Point, ...]:
+        """The points clicked as outside, oldest first."""
+        clicks = (edit for edit in self.edits if isinstance(edit, Click))
+        return tuple(click.point for click in clicks if not click.include)
+
+    @property
+    def across(self) -> tuple[Point, Point] | None:
+        """The ends of the drag that started the outline, if one did."""
+        return next(((edit.start, edit.end) for edit in self.edits if isinstance(edit, Drag)), None)
+
+    @property
+    def ellipse(self) -> geometry.Ellipse | None:
+        """The ellipse, while the outline is exactly one."""
+        last = self.edits[-1] if self.edits else None
+        if not isinstance(last, Oval):
+            return None
+        return geometry.Ellipse(last.x, last.y, last.major, last.minor, last.angle)
 
     @property
     def traceable(self) -> bool:
-        """Whether the outline follows from its clicks, so that it can be traced again."""
-        return self.method in METHODS and bool(self.include)
+        """Whether the outline follows from its edits, so that another method can trace it."""
+        first = self.edits[0] if self.edits else None
+        prompted = isinstance(first, Prompt) and getattr(first, "include", True)
+        return prompted and self.method in _TRACED and not self.carried
 
     @property
-    def reviewed(self) -> bool:
-        """False while an outline carried from another frame is neither accepted nor edited."""
-        return self.origin != "propagated"
+    def origin(self) -> str:
+        """How it came to this frame: "clicked", "edited" by hand, "imported" or "propagated"."""
+        if self.carried and not self.edits:
+            return "propagated"
+        if self.method == "imported" and not self.edits:
+            return "imported"
+        by_hand = any(isinstance(edit, HandEdit) for edit in self.edits)
+        return "edited" if by_hand or self.carried or self.method not in _TRACED else "clicked"
 
+    @property
+    def status(self) -> str:
+        """One word for tables: "check", "unreviewed", "accepted" for a carry, else the origin."""
+        if self.doubtful:
+            return "check"
+        if not self.reviewed:
+            return "unreviewed"
+        return "accepted" if self.origin == "propagated" else self.origin
 
-def pixel_at(point: Iterable[float]) -> Pixel:
-    """The (x, y) of the pixel that a point lies in."""
-    x, y = point
-    return int(np.floor(x + 0.5)), int(np.floor(y + 0.5))
+    @property
+    def settled(self) -> bool:
+        """Whether nothing is left for the user to look at: reviewed, and not doubtful."""
+        return self.reviewed and not self.doubtful
+
+    def accepted(self) -> "Outline":
+        """The outline, signed off by the user: the very same object if it already was."""
+        return self if self.settled else replace(self, reviewed=True, doubtful=False)
 
 
 def checked_points(points: Iterable, shape: tuple[int, ...]) -> tuple[Point, ...]:

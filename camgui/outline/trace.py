@@ -6,6 +6,7 @@ import numpy as np
 
 from camgui.engine.jigsaw import Jigsaw
 from camgui.errors import CamguiError
+from camgui.outline.edits import Click
 from camgui.outline.guided.evidence import learned_belief
 from camgui.outline.guided.polar import Belief
 from camgui.outline.guided.zoom import best_pyramid
@@ -46,7 +47,8 @@ def trace(
         # Only a click's pixel counts, so the coordinates on show repeat the window's outline.
         wanted, unwanted = _centred(inside), _centred(outside)
         region = _region(jigsaw, believe(jigsaw, wanted, unwanted, method), wanted, unwanted)
-    return Outline(fit_contour(region, shape, inside, outside), shape, method, inside, outside)
+    edits = (*map(Click, inside), *(Click(point, False) for point in outside))
+    return Outline(fit_contour(region, shape, inside, outside), shape, method, edits)
 
 
 def joining_order(jigsaw: Jigsaw, outline: Outline) -> np.ndarray:

@@ -1,62 +1,60 @@
-"""Following the edges of a mask."""
+"""Following the edges of a mask.
+
+OpenCV's contours run through pixel centres, which loses half a pixel all round and leaves a thin
+part no area. These run between the pixels.
+"""
 
 import numpy as np
 
-from camgui.jit import kernel
+from camgui.outline.shapes.geometry import signed_area
 from camgui.outline.shapes.patch import Patch
+
+_OUTWARD = np.array([(-0.5, 0), (0, -0.5), (0.5, 0), (0, 0.5)])  # left, top, right, bottom
+
+
+def edges(patch: Patch) -> list[np.ndarray]:
+    """Every edge of a patch's 4-connected parts: outer ones, largest first, then those of holes.
+
+    An edge is the midpoints of the pixel sides along it, with the inside on its right.
+    """
+    width = patch.mask.shape[1] + 2
+    flat = np.pad(patch.mask, 1).ravel()
+    beyond = np.array([-1, -width, 1, width])
+    rim = np.flatnonzero(
+        flat[width:-width]
+        > flat[width - 1 : -width - 1]
+        & flat[width + 1 : 1 - width]
+        & flat[: -2 * width]
+        & flat[2 * width :]
+    )
+    rows, sides = np.nonzero(~flat[rim[:, None] + width + beyond])
+    pixels = rim[rows] + width
+    # A side leads round its own pixel's corner, straight on, or round the corner of the outside.
+    ahead = pixels + beyond[(sides + 1) % 4]
+    diagonal = ahead + beyond[sides]
+    following = np.where(
+        flat[ahead],
+        np.where(flat[diagonal], 4 * diagonal + (sides - 1) % 4, 4 * ahead + sides),
+        4 * pixels + (sides + 1) % 4,
+    )
+    places = np.column_stack([pixels % width + patch.left - 1, pixels // width + patch.top - 1])
+    points = places + _OUTWARD[sides]
+    loops = _cycles(np.searchsorted(4 * pixels + sides, following).tolist())
+    return sorted((points[loop] for loop in loops), key=signed_area, reverse=True)
 
 
 def boundaries(patch: Patch) -> list[np.ndarray]:
-    """The outer edge of each 4-connected part of a patch, the largest part first.
-
-    An edge is the midpoints of the pixel sides along it, clockwise. Filling one gives its part
-    back, without holes.
-    """
-    if not patch.mask.size:
-        return []
-    height, width = patch.mask.shape
-    padded = np.zeros((height + 2, width + 2), np.uint8)
-    padded[1:-1, 1:-1] = patch.mask
-    flat = padded.ravel()
-    starts = np.flatnonzero(flat[1:] > flat[:-1]) + 1
-    # Sides come in opposite pairs, so these two counts give the length of all edges together.
-    points = np.empty((2 * (len(starts) + np.count_nonzero(padded[1:] > padded[:-1])), 2))
-    loops = np.empty((len(starts), 3), np.int64)
-    loops = loops[: _follow(flat, width + 2, starts, points, loops)]
-    points[:, 0] += patch.left - 1
-    points[:, 1] += patch.top - 1
-    return [points[start:end] for start, end, size in loops[np.argsort(-loops[:, 2])] if size > 0]
+    """The outer edges alone."""
+    return [edge for edge in edges(patch) if signed_area(edge) > 0]
 
 
-@kernel
-def _follow(
-    flat: np.ndarray, width: int, starts: np.ndarray, points: np.ndarray, loops: np.ndarray
-) -> int:
-    """Write every edge to `points`, and its start, end and signed area to a row of `loops`."""
-    used = found = 0
-    for start in starts:
-        if flat[start] == 2:  # its left side is already on an edge
-            continue
-        loops[found, 0] = used
-        x, y, dx, dy = start % width, start // width, 0, -1
-        size = 0
-        while True:
-            # Heading (dx, dy) along the side of pixel (x, y) that faces (dy, -dx).
-            points[used, 0] = x + 0.5 * dy
-            points[used, 1] = y - 0.5 * dx
-            used += 1
-            size += dy * x + (dy > 0)
-            if dy < 0:
-                flat[y * width + x] = 2
-            if flat[(y + dy) * width + x + dx] == 0:
-                dx, dy = -dy, dx
-            elif flat[(y + dy - dx) * width + x + dx + dy] == 0:
-                x, y = x + dx, y + dy
-            else:
-                x, y, dx, dy = x + dx + dy, y + dy - dx, dy, -dx
-            if dy < 0 and y * width + x == start:
-                break
-        loops[found, 1] = used
-        loops[found, 2] = size
-        found += 1
-    return found
+def _cycles(following: list[int]) -> list[list[int]]:
+    cycles = []
+    for index in range(len(following)):
+        cycle = []
+        while following[index] >= 0:
+            cycle.append(index)
+            following[index], index = -1, following[index]
+        if cycle:
+            cycles.append(cycle)
+    return cycles

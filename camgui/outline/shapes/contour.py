@@ -6,12 +6,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from camgui.errors import CamguiError
-from camgui.jit import helper, kernel
 from camgui.outline.editing.clicks import obedient_edge
 from camgui.outline.model import Outline, Point
-from camgui.outline.shapes.boundary import boundaries
-from camgui.outline.shapes.geometry import perimeter, resample
+from camgui.outline.shapes.boundary import edges
+from camgui.outline.shapes.geometry import perimeter, resample, signed_area
 from camgui.outline.shapes.patch import Patch, fill
+
+SLIDE = 0.48  # pixels: the most that a point leaves the side of its pixel
 
 
 def fit_contour(
@@ -32,19 +33,42 @@ def fit_contour(
         ironed = fill(smooth(edge, smoothing), shape)
         if ironed.mask.any():
             edge = obedient_edge(ironed, shape, include, exclude)
-    contour = _relaxed(edge)
-    for axis in (0, 1):
-        np.clip(contour[:, axis], -0.5, shape[1 - axis] - 0.5, out=contour[:, axis])
-    return contour
+    return _relaxed(edge, np.array(shape[1::-1]) - 0.5)
 
 
 def outline_of(mask: ArrayLike) -> Outline:
-    """The outline of a 2-D mask's largest part, to measure, carry or export like a traced one."""
-    inside = np.asarray(mask).astype(bool)
+    """The outline of a mask, to measure, carry or export like a traced one.
+
+    Parameters
+    ----------
+    mask : 2-D array
+        Nonzero inside. It may have holes and separate parts.
+
+    Returns
+    -------
+    Outline
+        Its `mask` is exactly the one given, and its curves enclose as much area as its pixels.
+
+    Examples
+    --------
+    >>> ring = np.ones((20, 20), bool)
+    >>> ring[5:15, 5:15] = False
+    >>> outline = outline_of(np.pad(ring, 5))
+    >>> round(outline.area()), len(outline.holes)
+    (300, 1)
+    """
+    inside = np.ma.filled(mask, 0).astype(bool)
     if inside.ndim != 2 or not inside.any():
         raise CamguiError("A mask must be a 2-D array that is not all zero.")
-    height, width = inside.shape
-    return Outline(_relaxed(boundaries(Patch(inside).trimmed())[0]), (height, width))
+    shape = (inside.shape[0], inside.shape[1])
+    contour, *others = curves_of(Patch(inside), shape)
+    return Outline(contour, shape, "imported", others=tuple(others))
+
+
+def curves_of(region: Patch, shape: tuple[int, ...]) -> list[np.ndarray]:
+    """Smooth curves round exactly a region's pixels: the largest part's first, holes' last."""
+    limits = np.array(shape[1::-1]) - 0.5
+    return [_relaxed(edge, limits) for edge in edges(region.trimmed())]
 
 
 def smooth(curve: np.ndarray, smoothing: float) -> np.ndarray:
@@ -57,61 +81,37 @@ def smooth(curve: np.ndarray, smoothing: float) -> np.ndarray:
     return np.fft.ifft(np.fft.fft(points) * (1 - lost**2)).view(float).reshape(-1, 2)
 
 
-def _relaxed(edge: np.ndarray) -> np.ndarray:
-    contour = edge.copy()
-    _relax(edge, contour, np.empty((8, len(edge))))
-    return contour.round(3)
-
-
-@kernel
-def _relax(edge: np.ndarray, contour: np.ndarray, work: np.ndarray) -> None:
+def _relaxed(edge: np.ndarray, limits: np.ndarray) -> np.ndarray:
     """Slide each point between the two pixel centres that it separates, onto a smooth curve.
 
     No point passes a centre, so the mask stays the same and the curve cannot cross itself. Each
     stretch takes the widest filter that its pixels allow: arcs lose their steps, corners stay.
     """
-    count = len(edge)
-    once, twice, slide, misfit, near, spare = work[2], work[3], work[4], work[5], work[6], work[7]
-    reach = 1
-    while reach <= 8 and (reach == 1 or reach * 24 < count):
-        for axis in range(2):
-            for i in range(count):
-                slide[i] = edge[i, axis]
-            _blur(slide, once, spare, reach)
-            _blur(once, twice, spare, reach)
-            for i in range(count):
-                work[axis, i] = 2 * once[i] - twice[i]  # gives back what blurring shrinks
-        for i in range(count):
-            after = i + 1 if i + 1 < count else 0
-            nx, ny = work[1, after] - work[1, i - 1], work[0, i - 1] - work[0, after]
-            length = np.sqrt(nx * nx + ny * ny) + 1e-9
-            gap = (nx * (work[0, i] - edge[i, 0]) + ny * (work[1, i] - edge[i, 1])) / length
-            slope = (nx if edge[i, 0] != np.floor(edge[i, 0]) else ny) / length
-            slide[i] = min(max(gap * slope / (slope * slope + 1e-3), -0.48), 0.48)
-            misfit[i] = abs(gap - slide[i] * slope)
-        _blur(misfit, near, spare, reach)
-        for i in range(count):
-            # Even the narrowest filter would shrink a mask of a few pixels to nothing.
-            trust = (count / 24) ** 3 if reach == 1 else 1.5 - 60 * near[i]
-            trust = min(max(trust, 0.0), 1.0)
-            axis = 0 if edge[i, 0] != np.floor(edge[i, 0]) else 1
-            contour[i, axis] += trust * (edge[i, axis] + slide[i] - contour[i, axis])
-        reach *= 2
+    count, points = len(edge), edge.view(complex)[:, 0]
+    sideways = edge[:, 0] % 1 != 0
+    rails = np.where(sideways, 1, 1j)
+    reaches = np.array([[reach] for reach in (1, 2, 4, 8) if reach == 1 or reach * 24 < count])
+    cycles = np.fft.fftfreq(count)
+    blurs = (np.sinc(cycles * (2 * reaches + 1)) / np.sinc(cycles)) ** 3  # three box filters
+    smoothed = np.fft.ifft(np.fft.fft(points) * blurs * (2 - blurs))  # gives back what they shrink
+    normals = -1j * (np.roll(smoothed, -1, 1) - np.roll(smoothed, 1, 1))
+    normals = normals.conj() / (np.abs(normals) + 1e-9)
+    gaps, slopes = (normals * (smoothed - points)).real, (normals * rails).real
+    slides = (gaps * slopes / (slopes**2 + 1e-3)).clip(-SLIDE, SLIDE)
+    trusts = 1.5 - 60 * np.fft.ifft(np.fft.fft(np.abs(gaps - slides * slopes)) * blurs).real
+    trusts[0] = (count / 24) ** 3  # even the narrowest filter would shrink a few pixels to nothing
+    slide = np.zeros(count)
+    for wider, trust in zip(slides, trusts.clip(0, 1), strict=True):
+        slide += trust * (wider - slide)
 
-
-@helper
-def _blur(values: np.ndarray, blurred: np.ndarray, spare: np.ndarray, reach: int) -> None:
-    _average(values, blurred, reach)
-    _average(blurred, spare, reach)
-    _average(spare, blurred, reach)
-
-
-@helper
-def _average(values: np.ndarray, averages: np.ndarray, reach: int) -> None:
-    count = len(values)
-    total = 0.0
-    for i in range(-reach - 1, reach):
-        total += values[i]
-    for i in range(count):
-        total += values[i + reach - count] - values[i - reach - 1]
-        averages[i] = total / (2 * reach + 1)
+    # Cut corners lose area, which matters to a small part: push the whole curve out to regain it.
+    places = np.where(sideways, edge[:, 0], edge[:, 1])
+    low = np.maximum(-SLIDE, -0.5 - places)
+    high = np.minimum(SLIDE, np.where(sideways, *limits) - places)
+    pixels = signed_area(edge) + np.sign(signed_area(edge)) / 2
+    for _ in range(2):
+        curve = points + slide.clip(low, high) * rails
+        gains = (0.5j * (np.roll(curve, -1) - np.roll(curve, 1)).conj() * rails).real
+        lost = pixels - signed_area(curve.view(float).reshape(-1, 2))
+        slide = slide.clip(low, high) + gains * lost / (gains @ gains)
+    return (points + slide.clip(low, high) * rails).view(float).reshape(-1, 2).round(3)

@@ -1,6 +1,6 @@
 """Masks kept in their bounding box, so that work costs what the outline covers, not the frame."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -86,11 +86,15 @@ class Patch(NamedTuple):
 EMPTY = Patch(np.zeros((0, 0), bool))
 
 
-def fill(curve: np.ndarray, shape: tuple[int, ...]) -> Patch:
-    """The pixels of a frame whose centres a closed curve winds round."""
-    left, top, right, bottom = _box(curve, 0, shape)
+def fill(curves: np.ndarray | Sequence[np.ndarray], shape: tuple[int, ...]) -> Patch:
+    """The pixels of a frame whose centres a closed curve winds round, or several do in sum.
+
+    OpenCV's fill also takes the pixels that a curve only touches, so it cannot give a mask back.
+    """
+    every = [curves] if isinstance(curves, np.ndarray) else curves
+    left, top, right, bottom = _box(np.concatenate(every), 0, shape)
     width, height = right - left, bottom - top
-    rows, xs, directions = row_crossings(curve)
+    rows, xs, directions = map(np.concatenate, zip(*map(row_crossings, every), strict=True))
     seen = (rows >= top) & (rows < bottom)
     columns = np.clip(np.ceil(xs[seen]) - left, 0, width).astype(np.int64)
     # Every row's crossings cancel, so the whole box can be run-length decoded as one line.

@@ -73,7 +73,7 @@ def carry(
             region = fill(curve, source.shape)
             # A target that has left the picture keeps its last outline, for the user to judge.
             contour = fit_contour(region, source.shape) if region.mask.any() else outline.contour
-            outline = Outline(contour, source.shape, source.method, origin="propagated")
+            outline = Outline(contour, source.shape, source.method, carried=True, reviewed=False)
             done += 1
             yield Carried(index, outline, done, total)
 

@@ -1,0 +1,135 @@
+"""What a user can do to an outline, as plain values. `editing.apply` carries them out.
+
+Every field is a number, a flag, a point or a tuple of points, so an edit is saved as its name in
+`EDITS` and its `dataclasses.asdict`, and read back as `EDITS[name](**fields)`.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
+
+import numpy as np
+
+from camgui.errors import CamguiError
+
+Point = tuple[float, float]
+Pixel = tuple[int, int]
+Points = tuple[Point, ...]
+
+_FURTHEST = 1e7  # pixels: no sound coordinate comes near
+
+
+@dataclass(frozen=True)
+class Edit:
+    """Takes lists and arrays too, and keeps them as plain floats and tuples."""
+
+    def __post_init__(self) -> None:
+        for field in fields(self):
+            object.__setattr__(self, field.name, _plain(getattr(self, field.name), field.type))
+
+
+@dataclass(frozen=True)
+class Click(Edit):
+    """A point that belongs to the outline, or does not."""
+
+    point: Point
+    include: bool = True
+
+
+@dataclass(frozen=True)
+class Drag(Edit):
+    """A line across a structure, from edge to edge."""
+
+    start: Point
+    end: Point
+
+
+@dataclass(frozen=True)
+class Landmarks(Edit):
+    """A ventricle's apex and its two mitral hinges, in either order."""
+
+    apex: Point
+    first_hinge: Point
+    second_hinge: Point
+
+    @property
+    def points(self) -> Points:
+        return self.apex, self.first_hinge, self.second_hinge
+
+
+@dataclass(frozen=True)
+class Alternative(Edit):
+    """The choice of the alternative nearest to this area, in pixels."""
+
+    area: float
+
+
+@dataclass(frozen=True)
+class Stroke(Edit):
+    """A brush's path, or with `radius` 0 a lasso's closed curve, added or taken away."""
+
+    points: Points
+    radius: float
+    add: bool
+
+
+@dataclass(frozen=True)
+class Pull(Edit):
+    """The border nearest to `start`, pulled as far as `end` is from it."""
+
+    start: Point
+    end: Point
+
+
+@dataclass(frozen=True)
+class Reshape(Edit):
+    """The main curve, redrawn smoothly through a few points."""
+
+    points: Points
+
+
+@dataclass(frozen=True)
+class Oval(Edit):
+    """The outline, replaced by an ellipse. The fields are those of `geometry.Ellipse`."""
+
+    x: float
+    y: float
+    major: float
+    minor: float
+    angle: float
+
+
+@dataclass(frozen=True)
+class Move(Edit):
+    """The whole outline, shifted."""
+
+    dx: float
+    dy: float
+
+
+Prompt = Click | Drag | Landmarks
+HandEdit = Stroke | Pull | Reshape | Oval | Move
+
+EDITS: dict[str, type[Edit]] = {kind.__name__.lower(): kind for kind in Edit.__subclasses__()}
+
+
+def pixel_at(point: Iterable[float]) -> Pixel:
+    """The (x, y) of the pixel that a point lies in."""
+    x, y = point
+    return int(np.floor(x + 0.5)), int(np.floor(y + 0.5))
+
+
+def _plain(value: object, kind: object) -> object:
+    if kind is bool:
+        return bool(value)
+    dimensions = (float, Point, Points).index(kind)
+    expected = ("a number", "an (x, y) pair", "a list of (x, y) pairs")[dimensions]
+    try:
+        numbers = np.asarray(value, float)
+    except (TypeError, ValueError):
+        raise CamguiError(f"Expected {expected}.") from None
+    if numbers.ndim != dimensions or numbers.shape[-1:] not in ((), (2,)) or not numbers.size:
+        raise CamguiError(f"Expected {expected}.")
+    if not (np.abs(numbers) < _FURTHEST).all():
+        raise CamguiError("A coordinate is not a number, or is far outside any image.")
+    plain = numbers.tolist()
+    return plain if kind is float else tuple(plain) if kind is Point else tuple(map(tuple, plain))
