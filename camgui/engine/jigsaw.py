@@ -1,11 +1,15 @@
 """The engine's results. Importing this file loads no compiler."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal, TypeVar
+from typing import Literal, TypeVar
 
 import numpy as np
+from numpy.typing import ArrayLike
+
+from camgui.engine.pixels import checked_pixels, frozen_copy, one_band
+from camgui.errors import CamguiError
 
 Derived = TypeVar("Derived")
 Operation = Literal["smash", "creep", "merge"]
@@ -19,7 +23,24 @@ MODELS = {
     "bayesian-variance": "Bayesian: variance only",
     "colour": "Colour: mean and variance of each band",
 }
-"""The statistical models by name, with how pieces may differ under each."""
+"""The statistical models by name, with how pieces may differ under each.
+
+>>> MODELS["bayesian"]
+'Bayesian: mean and variance'
+"""
+
+
+def model_named(name: str) -> str:
+    """The key in `MODELS` that a user means."""
+    key = str(name).lower().replace("color", "colour")
+    if key not in MODELS:
+        raise CamguiError(f"There is no model {name!r}: choose from {', '.join(MODELS)}.")
+    return key
+
+
+def own_pixels(pixels: ArrayLike, model: str) -> np.ndarray:
+    """A checked copy for a jigsaw to keep."""
+    return frozen_copy(checked_pixels(pixels, any_bands=model == "colour"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +52,9 @@ class Pieces:
     deviation: np.ndarray
     x: np.ndarray
     y: np.ndarray
+
+    def __repr__(self) -> str:
+        return f"<Pieces: size, mean, deviation, x, y of {len(self.size)}>"
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,36 +71,94 @@ class Borders:
     delta: np.ndarray
     n_star: np.ndarray
 
+    def __repr__(self) -> str:
+        return f"<Borders: first, second, length, delta, n_star of {len(self.first)}>"
 
-@dataclass(frozen=True, eq=False)
+
+@dataclass(frozen=True, eq=False, init=False)
 class Jigsaw:
-    """An image cut into 4-connected pieces, labelled 0 to `count` - 1."""
+    """An image cut into 4-connected pieces. `segment` makes one, or give labels of your own.
+
+    It keeps read-only copies of both arrays. `pieces` and `borders` are its tables.
+
+    Parameters
+    ----------
+    pixels : array
+        The image, as for `segment`.
+    labels : array of integers, [row, column]
+        Each pixel's piece. Every number from 0 to `count` - 1 names one connected piece.
+    count : int, optional
+        The number of pieces.
+    model : str
+        One of `MODELS`, by which the borders are weighed.
+
+    Examples
+    --------
+    >>> jigsaw = Jigsaw([[1, 1, 9], [1, 3, 9]], [[0, 0, 1], [0, 0, 1]])
+    >>> jigsaw
+    <Jigsaw: 2 pieces in 3x2, frequentist>
+    >>> jigsaw.pieces.mean.tolist(), jigsaw.borders.length.tolist()
+    ([1.5, 9.0], [2])
+    """
 
     pixels: np.ndarray
     labels: np.ndarray
     count: int
-    model: str = "frequentist"
-    _derived: dict[Any, Any] = field(default_factory=dict, repr=False)
+    model: str
+
+    def __init__(
+        self,
+        pixels: ArrayLike,
+        labels: ArrayLike,
+        count: int | None = None,
+        model: str = "frequentist",
+    ) -> None:
+        from camgui.engine.labels import checked_labels
+
+        model = model_named(model)
+        image = own_pixels(pixels, model)
+        self._hold(image, *checked_labels(labels, image.shape[:2], count), model)
+
+    @classmethod
+    def unchecked(cls, pixels: np.ndarray, labels: np.ndarray, count: int, model: str) -> "Jigsaw":
+        """For the engine, whose arrays are valid and belong to nobody else."""
+        jigsaw = cls.__new__(cls)
+        jigsaw._hold(pixels, labels, count, model)
+        return jigsaw
+
+    def _hold(self, pixels: np.ndarray, labels: np.ndarray, count: int, model: str) -> None:
+        labels.flags.writeable = False
+        vars(self).update(pixels=pixels, labels=labels, count=count, model=model, _derived={})
+
+    def __repr__(self) -> str:
+        height, width = self.labels.shape
+        pieces = f"{self.count} piece{'s' * (self.count != 1)}"
+        return f"<Jigsaw: {pieces} in {width}x{height}, {self.model}>"
 
     def derived(self, compute: Callable[["Jigsaw"], Derived]) -> Derived:
         """`compute(self)`, worked out once and kept with the jigsaw. Any thread may call."""
-        if compute not in self._derived:
-            self._derived[compute] = compute(self)
-        return self._derived[compute]
+        kept = vars(self)["_derived"]
+        if compute not in kept:
+            kept[compute] = compute(self)
+        return kept[compute]
 
     @cached_property
     def brightness(self) -> np.ndarray:
-        """The pixels as one band."""
-        return brightness_of(self.pixels)
+        """The pixels as one band, read-only."""
+        band = one_band(self.pixels)
+        band.flags.writeable = False
+        return band
 
     @property
     def pieces(self) -> Pieces:
+        """The table of pieces."""
         from camgui.engine.tables import piece_table
 
         return self.derived(piece_table)
 
     @property
     def borders(self) -> Borders:
+        """The table of borders."""
         from camgui.engine.tables import border_table
 
         return self.derived(border_table)
@@ -84,9 +166,25 @@ class Jigsaw:
 
 @dataclass(frozen=True, eq=False)
 class Step:
-    """The jigsaw just after one operation: `grid` labels square cells of side `cell`.
+    """The jigsaw just after one operation, as `segment_steps` gives it.
 
-    The last step, and no other, carries the finished `jigsaw`.
+    Attributes
+    ----------
+    operation : "smash", "creep" or "merge"
+    cell : int
+        The side of a cell, in pixels.
+    grid : array
+        A label for each cell. `labels` has one for each pixel.
+    shape : (int, int)
+        The image's rows and columns.
+    jigsaw : Jigsaw or None
+        The finished jigsaw, on the last step and no other.
+
+    Examples
+    --------
+    >>> import camgui
+    >>> next(camgui.segment_steps(np.zeros((64, 64))))
+    <Step: smash on cells of 32 px>
     """
 
     operation: Operation
@@ -95,6 +193,9 @@ class Step:
     shape: tuple[int, int]
     jigsaw: Jigsaw | None = None
 
+    def __repr__(self) -> str:
+        return f"<Step: {self.operation} on cells of {self.cell} px>"
+
     @property
     def labels(self) -> np.ndarray:
         """A label for each pixel."""
@@ -102,10 +203,10 @@ class Step:
         return self.grid[:, columns][rows]
 
 
-def brightness_of(pixels: np.ndarray) -> np.ndarray:
-    """Grey as it is, the luma of RGB or RGBA, or the mean of any other set of bands."""
-    if pixels.ndim == 2:
-        return pixels
-    bands = pixels.shape[2]
-    weights = [0.299, 0.587, 0.114] if bands in (3, 4) else [1 / bands] * bands
-    return pixels[..., : len(weights)] @ np.array(weights, np.float32)
+def as_jigsaw(source: Jigsaw | ArrayLike, model: str = "frequentist") -> Jigsaw:
+    """A jigsaw as it is, or that of plain pixels under `model`."""
+    if isinstance(source, Jigsaw):
+        return source
+    from camgui.engine.segment import segment
+
+    return segment(source, model)

@@ -1,5 +1,6 @@
 """Creep-and-Merge: the three operations, from the coarsest cells down to pixels."""
 
+from collections import deque
 from collections.abc import Iterator
 from functools import partial
 
@@ -9,7 +10,7 @@ from numpy.typing import ArrayLike
 from camgui.engine import census
 from camgui.engine.cells import Grid, finer, grid_shape
 from camgui.engine.creep import creep
-from camgui.engine.jigsaw import Jigsaw, Operation, Step
+from camgui.engine.jigsaw import Jigsaw, Operation, Step, model_named, own_pixels
 from camgui.engine.merge import merge, survivors
 from camgui.engine.models import pixel_model
 from camgui.engine.slivers import find_slivers
@@ -28,28 +29,64 @@ _MOST_SETTLING = 4
 def segment(pixels: ArrayLike, model: str = "frequentist") -> Jigsaw:
     """Cut an image into the pieces that its statistics can tell apart.
 
-    This is Creep-and-Merge (Basman, Lasenby and Cipolla), and there is nothing to tune. `pixels`
-    is [row, column] or [row, column, band], of any real type. `model` is one of `MODELS`; all
-    but "colour" work on brightness. Any thread may call.
+    There is nothing to tune. Any thread may call.
 
+    Parameters
+    ----------
+    pixels : array of any real type
+        Grey [row, column] or RGB [row, column, 3], with or without an opaque alpha band.
+        The "colour" model takes up to 16 bands of any kind. The jigsaw keeps a copy.
+    model : str
+        One of `MODELS`. All but "colour" (or "color") work on brightness.
+
+    Returns
+    -------
+    Jigsaw
+
+    References
+    ----------
+    Basman, Lasenby and Cipolla, Applications of the "Creep-and-Merge" System: Corner Detection.
+
+    Examples
+    --------
     >>> image = np.random.default_rng(0).normal(size=(64, 64))
     >>> image[16:48, 16:48] += 2
-    >>> segment(image).count
-    2
+    >>> segment(image)
+    <Jigsaw: 2 pieces in 64x64, frequentist>
     """
-    pixels = np.asarray(pixels)
-    for _, grid, count in _operations(pixels, model):
-        if count:
-            return Jigsaw(pixels, grid.labels, count, model)
-    raise AssertionError("the last operation counts the pieces")
+    name = model_named(model)
+    image = own_pixels(pixels, name)
+    _, grid, count = deque(_operations(image, name), maxlen=1).pop()
+    return Jigsaw.unchecked(image, grid.labels, count, name)
 
 
 def segment_steps(pixels: ArrayLike, model: str = "frequentist") -> Iterator[Step]:
-    """The work of `segment`, with a snapshot after each operation. Stop iterating to cancel."""
-    pixels = np.asarray(pixels)
-    for operation, grid, count in _operations(pixels, model):
+    """The work of `segment`, with a snapshot after each operation. Stop iterating to cancel.
+
+    Parameters
+    ----------
+    pixels, model
+        As for `segment`.
+
+    Returns
+    -------
+    iterator of Step
+        The last one carries the finished jigsaw.
+
+    Examples
+    --------
+    >>> *_, last = segment_steps(np.eye(2).repeat(8, 0).repeat(8, 1))
+    >>> last.operation, last.cell, last.jigsaw.count
+    ('merge', 1, 4)
+    """
+    name = model_named(model)
+    return _snapshots(own_pixels(pixels, name), name)
+
+
+def _snapshots(image: np.ndarray, name: str) -> Iterator[Step]:
+    for operation, grid, count in _operations(image, name):
         labels = grid.labels.copy()
-        jigsaw = Jigsaw(pixels, labels, count, model) if count else None
+        jigsaw = Jigsaw.unchecked(image, labels, count, name) if count else None
         yield Step(operation, grid.side, labels, (grid.height, grid.width), jigsaw)
 
 

@@ -30,7 +30,9 @@ def piece_table(jigsaw: Jigsaw) -> Pieces:
 def border_table(jigsaw: Jigsaw) -> Borders:
     runs = jigsaw.derived(_runs)
     model = pixel_model(jigsaw.pixels, jigsaw.model)
-    table = census.tally(Grid(jigsaw.labels, 1, *jigsaw.labels.shape), runs, jigsaw.count, model)
+    table = census.tally(
+        Grid(jigsaw.labels.copy(), 1, *jigsaw.labels.shape), runs, jigsaw.count, model
+    )
     graph = census.adjacency(runs, jigsaw.count)
     order = np.lexsort(graph.ends[: graph.used[0]].T[::-1])
     ends, strengths = graph.ends[order].astype(np.int64), np.empty((2, len(order)))
@@ -40,7 +42,7 @@ def border_table(jigsaw: Jigsaw) -> Borders:
 
 
 def _runs(jigsaw: Jigsaw) -> census.Runs:
-    return census.find_runs(jigsaw.labels.astype(np.int32, copy=False))
+    return census.find_runs(jigsaw.labels)
 
 
 @bare_kernel

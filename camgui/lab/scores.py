@@ -47,3 +47,9 @@ def misclassified(labels: np.ndarray, truth: np.ndarray) -> float:
     pairs = truth.ravel().astype(np.int64) * pieces + labels.ravel()
     shared = np.bincount(pairs, minlength=regions * pieces).reshape(regions, pieces)
     return float(1 - shared[linear_sum_assignment(shared, maximize=True)].sum() / truth.size)
+
+
+def bars_found(labels: np.ndarray, truth: np.ndarray) -> int:
+    """How many bars are matched by a single piece, with a Dice of 0.9 or more."""
+    bars = (truth == bar for bar in range(1, truth.max() + 1))
+    return sum(dice(labels == np.bincount(labels[bar]).argmax(), bar) >= 0.9 for bar in bars)

@@ -2,8 +2,6 @@
 
 import numpy as np
 
-from camgui.lab.scores import dice
-
 _WIDTHS = (1, 1, 1, 1, 2, 2, 2, 3, 3, 4, 5, 6, 8, 10, 13, 16)
 _SIDE, _MARGIN = 256, 32
 
@@ -18,9 +16,3 @@ def bar_scene(seed: int = 0, snr: float = 8) -> tuple[np.ndarray, np.ndarray]:
         left += 2 * width
     levels = 112 + 32 * ((truth > 0) + rng.standard_normal(truth.shape) / snr)
     return np.clip(np.rint(levels), 0, 255).astype(np.uint8), truth
-
-
-def bars_found(labels: np.ndarray, truth: np.ndarray) -> int:
-    """How many bars are matched by a single piece, with a Dice of 0.9 or more."""
-    bars = (truth == bar for bar in range(1, truth.max() + 1))
-    return sum(dice(labels == np.bincount(labels[bar]).argmax(), bar) >= 0.9 for bar in bars)

@@ -10,8 +10,8 @@ import numpy as np
 
 from camgui import segment
 from camgui.lab.cases import SETS, read_cases
-from camgui.lab.scores import best_union, dice, misclassified
-from camgui.samples.bars import bar_scene, bars_found
+from camgui.lab.scores import bars_found, best_union, dice, misclassified
+from camgui.samples.bars import bar_scene
 from camgui.samples.polygons import polygon_scene
 from tests.benchmarks.timing import row, slic
 

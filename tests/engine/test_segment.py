@@ -1,14 +1,13 @@
-import doctest
 import math
 
 import numpy as np
 import pytest
 from scipy import ndimage
 
-import camgui.engine.segment
-from camgui import CamguiError, segment, segment_steps
-from camgui.lab.scores import misclassified
-from camgui.samples.bars import bar_scene, bars_found
+import camgui
+from camgui import segment, segment_steps
+from camgui.lab.scores import bars_found, misclassified
+from camgui.samples.bars import bar_scene
 from camgui.samples.polygons import polygon_scene
 
 
@@ -97,28 +96,3 @@ def test_the_steps_end_in_the_same_jigsaw():
     assert [step.cell for step in steps] == sorted((step.cell for step in steps), reverse=True)
     assert all(step.jigsaw is None and step.labels.shape == pixels.shape for step in steps)
     assert np.array_equal(last.jigsaw.labels, segment(pixels).labels)
-
-
-@pytest.mark.parametrize(
-    ("pixels", "cause"),
-    [
-        ([[1, math.nan]], "NaN"),
-        ([[1, math.inf]], "infinity"),
-        (np.zeros((0, 4)), "non-empty"),
-        (np.zeros(4), r"shape \(4,\)"),
-        (np.zeros((2, 2), complex), "complex"),
-    ],
-)
-def test_what_is_not_an_image_is_refused(pixels, cause):
-    with pytest.raises(CamguiError, match=cause):
-        segment(pixels)
-
-
-def test_an_unknown_model_is_refused_with_the_choices():
-    with pytest.raises(CamguiError, match="bayesian-mean"):
-        segment([[1]], "magic")
-
-
-def test_the_docstring_example_runs():
-    failed, attempted = doctest.testmod(camgui.engine.segment)
-    assert attempted > failed == 0
