@@ -1,6 +1,6 @@
 """The user's work on one scan. Every edit returns a new study; frames count from 0."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import Any
@@ -17,6 +17,19 @@ COLOURS = {
     "Pink": "#cc79a7",
     "Red": "#d55e00",
 }
+SECOND_VIEW = "second view"  # the choice that holds the fingerprint of another view's file
+
+
+@dataclass(frozen=True, order=True)
+class LabelClass:
+    """A kind of structure in a data set, and the value of its pixels in a label image."""
+
+    value: int
+    name: str
+
+    @property
+    def colour(self) -> str:
+        return list(COLOURS.values())[(self.value - 1) % len(COLOURS)]
 
 
 @dataclass(frozen=True)
@@ -27,6 +40,8 @@ class Structure:
     name: str
     colour: str
     outlines: Mapping[int, Outline] = field(default_factory=dict)
+    role: str = ""  # what it is to the exam, whatever the user calls it
+    label: LabelClass | None = None
 
 
 @dataclass(frozen=True)
@@ -39,15 +54,61 @@ class Caliper:
     frame: int
     start: Point
     end: Point
+    role: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Study:
-    """Structures and calipers, which share one series of ids, and the user's own calibration."""
+    """The work on one scan. It never changes: each edit returns a new study.
+
+    An edit that changes nothing returns the very same one.
+
+    Parameters
+    ----------
+    structures, calipers : tuple
+        They share one series of ids.
+    calibration : Calibration or None
+        The user's own scale.
+    exam : str
+        The key of the chosen exam, or "" if none was chosen.
+    choices : mapping
+        What the exam needs beside outlines, such as a frame. The values are plain JSON.
+    empty_frames : frozenset of int
+        The frames that the user has marked "nothing here".
+
+    Examples
+    --------
+    >>> import numpy as np, camgui
+    >>> outline = camgui.outline_of(np.pad(np.ones((8, 8)), 4))
+    >>> study = camgui.Study().with_outlines(1, {0: outline}).renamed(1, "cyst")
+    >>> study
+    <Study: 1 outline>
+    >>> study.structures[0].name, study.outline(1, frame=0) is outline
+    ('cyst', True)
+    """
 
     structures: tuple[Structure, ...] = ()
     calipers: tuple[Caliper, ...] = ()
     calibration: Calibration | None = None
+    exam: str = ""
+    choices: Mapping[str, Any] = field(default_factory=dict)
+    empty_frames: frozenset[int] = frozenset()
+
+    def __repr__(self) -> str:
+        return f"<Study: {self.summary}>"
+
+    @property
+    def summary(self) -> str:
+        """Such as "12 outlines and 1 caliper"."""
+        outlines = sum(len(item.outlines) for item in self.structures)
+        counts = {"outline": outlines, "caliper": len(self.calipers)}
+        parts = [f"{n} {word}{'s' * (n > 1)}" for word, n in counts.items() if n]
+        return " and ".join(parts) or ("“nothing here”" if self.empty_frames else "no outlines")
+
+    @property
+    def has_work(self) -> bool:
+        """Whether it holds more than a choice of exam."""
+        return bool(self.structures or self.calipers or self.calibration or self.empty_frames)
 
     @property
     def next_id(self) -> int:
@@ -71,45 +132,49 @@ class Study:
 
     def frames(self) -> list[int]:
         """The frames that have an outline or a caliper, in order."""
-        outlined = {frame for item in self.structures for frame in item.outlines}
-        return sorted(outlined | {item.frame for item in self.calipers})
+        outlined = (item.outlines for item in self.structures)
+        return sorted({item.frame for item in self.calipers}.union(*outlined))
 
     def next_colour(self) -> str:
         """The least used colour."""
         used = [item.colour for item in self._items]
         return min(COLOURS.values(), key=used.count)
 
-    def with_outlines(self, id: int, outlines: Mapping[int, Outline]) -> "Study":
-        """Set a structure's outline on some frames. An unused id starts a new structure."""
-        old = self.structure(id)
-        if old is None:
-            new = Structure(id, self._next_name("Outline"), self.next_colour(), dict(outlines))
-            return replace(self, structures=(*self.structures, new))
-        return self._changed(id, outlines=dict(sorted({**old.outlines, **outlines}.items())))
+    def with_outlines(self, id: int, outlines: Mapping[int, Outline], name: str = "") -> "Study":
+        """Set a structure's outline on some frames. An unused id starts a structure, `name`."""
+        study = self._with(empty_frames=self.empty_frames.difference(outlines))
+        if old := self.structure(id):
+            merged = {**old.outlines, **outlines}
+            grown = len(merged) > len(old.outlines)
+            return study._changed(id, outlines=_in_order(merged) if grown else merged)
+        name = name or self._next_name("Outline")
+        new = Structure(id, name, self.next_colour(), _in_order(outlines))
+        return replace(study, structures=(*self.structures, new))
 
     def with_carried(self, id: int, outlines: Mapping[int, Outline]) -> "Study":
-        """Like `with_outlines`, but frames that the user made or accepted stay as they are."""
-        old = self.structure(id)
-        if old is None:
+        """Like `with_outlines`, but frames that the user made, imported or signed off stay."""
+        if self.structure(id) is None:
             return self
-        reviewed = {frame: kept for frame, kept in old.outlines.items() if kept.reviewed}
-        return self.with_outlines(id, {**outlines, **reviewed})
 
-    def accepted(self, id: int, frames: list[int]) -> "Study":
-        """Mark the carried outlines on these frames as reviewed."""
-        found = {frame: self.outline(id, frame) for frame in frames}
-        changed = {
-            frame: replace(outline, origin="edited")
-            for frame, outline in found.items()
-            if outline and not outline.reviewed
-        }
-        return self.with_outlines(id, changed) if changed else self
+        def is_free(frame: int) -> bool:
+            old = self.outline(id, frame)
+            return old.carried and not old.reviewed if old else frame not in self.empty_frames
 
-    def with_caliper(self, id: int, frame: int, start: Point, end: Point) -> "Study":
-        """Move a caliper. An unused id starts a new one."""
+        return self.with_outlines(id, {k: new for k, new in outlines.items() if is_free(k)})
+
+    def accepted(self, id: int, frames: Iterable[int]) -> "Study":
+        """Sign off a structure's outlines on these frames. How they were made stays as it was."""
+        found = {frame: old.accepted() for frame in frames if (old := self.outline(id, frame))}
+        return self.with_outlines(id, found) if found else self
+
+    def with_caliper(
+        self, id: int, frame: int, start: Point, end: Point, name: str = ""
+    ) -> "Study":
+        """Move a caliper. An unused id starts a new one, `name`."""
         if self.caliper(id):
             return self._changed(id, frame=frame, start=start, end=end)
-        new = Caliper(id, self._next_name("Distance"), self.next_colour(), frame, start, end)
+        name = name or self._next_name("Distance")
+        new = Caliper(id, name, self.next_colour(), frame, start, end)
         return replace(self, calipers=(*self.calipers, new))
 
     def without(self, id: int, frame: int | None = None) -> "Study":
@@ -117,8 +182,7 @@ class Study:
         old = self.structure(id)
         if old and frame is not None and set(old.outlines) != {frame}:
             return self._changed(id, outlines={k: v for k, v in old.outlines.items() if k != frame})
-        return replace(
-            self,
+        return self._with(
             structures=tuple(item for item in self.structures if item.id != id),
             calipers=tuple(item for item in self.calipers if item.id != id),
         )
@@ -129,20 +193,58 @@ class Study:
     def recoloured(self, id: int, colour: str) -> "Study":
         return self._changed(id, colour=colour)
 
+    def with_role(self, id: int, role: str) -> "Study":
+        return self._changed(id, role=role)
+
+    def classed(self, id: int, label: LabelClass | None) -> "Study":
+        """Put a structure in a class, whose name and colour it takes, or in none."""
+        old = self.structure(id)
+        if old is None or old.label == label:
+            return self
+        if label is None:
+            return self._changed(id, label=None)
+        taken = any(item.name == label.name and item is not old for item in self._items)
+        name = self._next_name(label.name, first=2) if taken else label.name
+        return self._changed(id, label=label, name=name, colour=label.colour)
+
     def calibrated(self, calibration: Calibration | None) -> "Study":
-        return replace(self, calibration=calibration)
+        return self._with(calibration=calibration)
+
+    def with_exam(self, exam: str) -> "Study":
+        return self._with(exam=exam)
+
+    def with_choice(self, name: str, value: Any) -> "Study":
+        """Set one of the exam's choices. None removes it."""
+        choices = {**self.choices, name: value}
+        return self._with(choices={key: kept for key, kept in choices.items() if kept is not None})
+
+    def marked_empty(self, frame: int, empty: bool = True) -> "Study":
+        """Say that a frame has nothing to outline, which removes its outlines, or take it back."""
+        if not empty:
+            return self._with(empty_frames=self.empty_frames - {frame})
+        study = self
+        for structure, _ in self.outlines_on(frame):
+            study = study.without(structure.id, frame)
+        return study._with(empty_frames=self.empty_frames | {frame})
 
     @property
     def _items(self) -> tuple[Structure | Caliper, ...]:
         return (*self.structures, *self.calipers)
 
-    def _next_name(self, stem: str) -> str:
+    def _next_name(self, stem: str, first: int = 1) -> str:
         taken = {item.name for item in self._items}
-        return next(name for number in count(1) if (name := f"{stem} {number}") not in taken)
+        return next(name for number in count(first) if (name := f"{stem} {number}") not in taken)
 
     def _changed(self, id: int, **changes: Any) -> "Study":
-        return replace(
-            self,
+        return self._with(
             structures=tuple(replace(s, **changes) if s.id == id else s for s in self.structures),
             calipers=tuple(replace(c, **changes) if c.id == id else c for c in self.calipers),
         )
+
+    def _with(self, **changes: Any) -> "Study":
+        same = all(getattr(self, name) == value for name, value in changes.items())
+        return self if same else replace(self, **changes)
+
+
+def _in_order(outlines: Mapping[int, Outline]) -> dict[int, Outline]:
+    return {frame: outlines[frame] for frame in sorted(outlines)}
