@@ -1,9 +1,8 @@
 """`camgui experiment`: the paper's Figures 11 to 14."""
 
+import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
-
-from tqdm import tqdm
 
 from camgui.cli.batch import check_output
 from camgui.cli.parser import counting_number
@@ -18,6 +17,7 @@ from camgui.lab.experiments import (
     result_files,
     run_experiments,
 )
+from camgui.lab.plots import HOW_TO_PLOT, can_plot
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -39,18 +39,22 @@ def run(arguments: Namespace) -> int:
         for figure in figures:
             for path in result_files(figure, arguments.out):
                 check_output(path, arguments.overwrite)
-    with tqdm(
-        total=1, bar_format="{percentage:3.0f}%|{bar}| {desc}", disable=None, leave=False
-    ) as bar:
-        for step in run_experiments(figures, arguments.scenes, arguments.first - 1):
-            if isinstance(step, Progress):
-                bar.n = step.share
-                bar.set_description_str(step.doing)
-                continue
-            bar.write(_text(step))
-            if arguments.out:
-                step.save(arguments.out, arguments.overwrite)
+    for step in run_experiments(figures, arguments.scenes, arguments.first - 1):
+        if isinstance(step, Progress):
+            _show_status(f"{step.share:4.0%} {step.doing}")
+            continue
+        _show_status("")
+        print(_text(step), flush=True)
+        if arguments.out:
+            step.save(arguments.out, arguments.overwrite)
+    if arguments.out and figures != [11] and not can_plot():
+        print(f"camgui: The tables are written. {HOW_TO_PLOT}", file=sys.stderr)
     return 0
+
+
+def _show_status(line: str) -> None:
+    if sys.stderr.isatty():
+        print(f"{line:40}", end="\r", file=sys.stderr, flush=True)
 
 
 def _text(result: Result) -> str:

@@ -61,6 +61,9 @@ def _described(
         junction=found["junction"].copy(),
         lines=_columns(stretches, "x0", "y0", "x1", "y1")[~stretches["arc"]].reshape(-1, 2, 2),
         arcs=_arc_rows(stretches[stretches["arc"]], borders.points),
+        splines=(),
+        runs=_columns(stretches, "x0", "y0", "x1", "y1").reshape(-1, 2, 2),
+        cuts=_columns(stretches, "x0", "y0"),
         t_c=t_c,
     )
 

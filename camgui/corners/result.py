@@ -29,7 +29,16 @@ class Corners:
     junction: np.ndarray  # True where three or more strong borders meet
     lines: np.ndarray  # (m, 2, 2): the two ends of each straight stretch
     arcs: np.ndarray  # (k, 7): x, y, semi-major, semi-minor, tilt, start, sweep
+    splines: tuple[np.ndarray, ...]  # for each, (s, 4, 2): its cubic Bézier segments
+    runs: np.ndarray  # (r, 2, 2): the straight runs that t_c cuts, before any grey level is read
+    cuts: np.ndarray  # (c, 2): where one of those runs gives way to the next
     t_c: float = DEFAULT_T_C
+
+    def __repr__(self) -> str:
+        return (
+            f"<Corners: {len(self)} at t_c {self.t_c:g}; lines {len(self.lines)}, "
+            f"arcs {len(self.arcs)}, splines {len(self.splines)}>"
+        )
 
     def __len__(self) -> int:
         return len(self.xy)
@@ -54,3 +63,10 @@ class Corners:
         turn = np.radians(start + sweep * np.linspace(0, 1, count))
         points = (major * np.cos(turn) + 1j * minor * np.sin(turn)) * np.exp(1j * np.radians(tilt))
         return np.stack([x + points.real, y + points.imag], axis=-1)
+
+    def polylines(self) -> dict[str, list[np.ndarray]]:
+        """The "lines", "arcs" and "splines", each as (n, 2) points to be joined up."""
+        t = np.linspace(0, 1, 4, endpoint=False)[:, None]
+        weights = np.array([1, 3, 3, 1]) * t ** np.arange(4) * (1 - t) ** np.arange(3, -1, -1)
+        splines = [np.vstack([(weights @ s).reshape(-1, 2), s[-1, -1]]) for s in self.splines]
+        return {"lines": list(self.lines), "arcs": list(self.arc_points()), "splines": splines}

@@ -46,25 +46,43 @@ def corner_errors(xy: np.ndarray, scene: Scene) -> np.ndarray:
 
 
 def score_corners(xy: np.ndarray, scene: Scene) -> CornerScore:
-    errors = _matched(corner_errors(xy, scene), HIT_RADIUS)[1]
+    errors = corner_errors(xy, scene)
+    rows, columns = np.nonzero(errors <= HIT_RADIUS)
+    errors = _one_to_one(rows, columns, errors[rows, columns])[1]
     return CornerScore(len(scene.corners), len(xy), len(errors), float(errors @ errors))
 
 
 def score_listed(xy: np.ndarray, listed: np.ndarray) -> CornerScore:
     """For a photograph with a measured grid: detections outside the grid do not count."""
-    from scipy.spatial import ConvexHull
+    import cv2
 
-    sides = ConvexHull(listed).equations
-    xy = xy[(xy @ sides[:, :2].T + sides[:, 2] <= LISTED_RADIUS).all(axis=1)]
-    errors = _matched(np.linalg.norm(listed[:, None] - xy, axis=2), LISTED_RADIUS)[1]
+    hull = cv2.convexHull(listed.astype(np.float32))
+    depths = np.array([cv2.pointPolygonTest(hull, point, True) for point in xy.tolist()])
+    xy = xy[depths >= -LISTED_RADIUS]
+    errors = matches(listed, xy, LISTED_RADIUS)[1]
     return CornerScore(len(listed), len(xy), len(errors), float(errors @ errors))
 
 
-def _matched(errors: np.ndarray, radius: float) -> tuple[dict[int, int], np.ndarray]:
-    """One-to-one matches, nearest first, and their errors."""
-    rows, columns = np.nonzero(errors <= radius)
-    pairs: dict[int, int] = {}
-    for k in np.argsort(errors[rows, columns]):
-        if rows[k] not in pairs and columns[k] not in pairs.values():
-            pairs[rows[k]] = columns[k]
-    return pairs, errors[list(pairs), list(pairs.values())]
+def matches(first: np.ndarray, second: np.ndarray, radius: float) -> tuple[np.ndarray, np.ndarray]:
+    """The rows of `first` that have a point of `second` to themselves, and how far off it is."""
+    second = second[np.argsort(second[:, 0])]
+    low, high = (np.searchsorted(second[:, 0], first[:, 0] + side) for side in (-radius, radius))
+    rows = np.repeat(np.arange(len(first)), high - low)
+    columns = low[rows] + np.arange(len(rows)) - np.searchsorted(rows, rows)
+    errors = np.hypot(*(first[rows] - second[columns]).T)
+    near = errors <= radius
+    return _one_to_one(rows[near], columns[near], errors[near])
+
+
+def _one_to_one(
+    rows: np.ndarray, columns: np.ndarray, errors: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Of some possible pairs, take the nearest first. Returns their rows and errors."""
+    pair_of_row: dict[int, int] = {}
+    taken = set()
+    for k in np.argsort(errors):
+        if rows[k] not in pair_of_row and columns[k] not in taken:
+            pair_of_row[rows[k]] = k
+            taken.add(columns[k])
+    chosen = list(pair_of_row.values())
+    return rows[chosen], errors[chosen]

@@ -13,7 +13,8 @@ from camgui.corners.result import DEFAULT_T_C
 from camgui.io.export.tables import write_csv
 from camgui.lab.corner_scores import CornerScore, score_corners, total
 from camgui.lab.peers import PEERS, Peer, Settings, Trials
-from camgui.lab.plots import COLOURS, Curve, Panel, Plot, save_plot
+from camgui.lab.plots import COLOURS, Curve, Panel, Plot, can_plot, save_plot
+from camgui.lab.survival import CAM
 from camgui.samples.polygons import polygon_scene
 
 FIGURES = {
@@ -23,7 +24,6 @@ FIGURES = {
     14: "Breakdown with noise",
 }
 SCENE_COUNT = 12
-CAM = "CAM"
 DETECTOR_COLOURS = dict(zip([CAM, *(peer.name for peer in PEERS)], COLOURS, strict=False))
 
 COLUMNS = {
@@ -62,9 +62,10 @@ class Result:
         return [[v if isinstance(v, str) else f"{v:g}" for v in row.values()] for row in self.rows]
 
     def save(self, folder: Path, overwrite: bool = False) -> None:
+        """Write the table, and the plot too if matplotlib is installed."""
         table, *pictures = result_files(self.figure, folder)
         write_csv(table, {name: [row[name] for row in self.rows] for name in COLUMNS}, overwrite)
-        if self.plot:
+        if self.plot and can_plot():
             save_plot(self.plot, pictures[0], overwrite)
 
 

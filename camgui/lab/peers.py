@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from camgui.engine.jigsaw import brightness_of
 from camgui.lab.corner_scores import CornerScore, score_corners, total
 from camgui.samples.polygons import Scene
 
@@ -23,7 +24,7 @@ _NEIGHBOURS = sorted(itertools.product(range(-2, 3), repeat=2), key=np.linalg.no
 class Settings(NamedTuple):
     threshold: float
     smoothing: float  # px, the Gaussian's deviation
-    shape: float  # Harris: the deviation of its window. SUSAN: its geometric threshold
+    shape: float  # Harris: the side of its window. SUSAN: its geometric threshold
     refinement: int  # px, the radius of Förstner's window; 0 interpolates the response's peak
 
 
@@ -37,6 +38,7 @@ class Peer:
     smoothings: Sequence[float]
     shape_name: str
     shapes: Sequence[float]
+    for_noise: Callable[[float], Settings]  # for a photograph whose noise has this deviation
 
     @property
     def starts(self) -> list[Settings]:
@@ -54,26 +56,29 @@ class Picture:
     """An image that remembers its last smoothing and response, so thresholds are quick to try."""
 
     def __init__(self, pixels: np.ndarray) -> None:
-        self._grey = pixels.astype(np.float32)
+        self._grey = brightness_of(pixels).astype(np.float32)
         if pixels.dtype != np.uint8:
             self._grey -= self._grey.min()
             self._grey *= 255 / (self._grey.max() or 1)
         self.smoothed = functools.lru_cache(2)(self._smoothed)
         self.harris = functools.lru_cache(1)(self._harris)
 
-    def _smoothed(self, smoothing: float) -> np.ndarray:
-        from scipy.ndimage import gaussian_filter
+    @property
+    def noise(self) -> float:
+        """The deviation of the pixels' noise, from the median of a second difference."""
+        twists = np.diff(np.diff(self._grey, axis=0), axis=1)[::2, ::2]
+        return float(np.median(np.abs(twists))) / (2 * 0.6745) if twists.size else 0.0
 
-        return gaussian_filter(self._grey, smoothing)
+    def _smoothed(self, smoothing: float) -> np.ndarray:
+        import cv2
+
+        return cv2.GaussianBlur(self._grey, (0, 0), smoothing) if smoothing else self._grey
 
     def _harris(self, smoothing: float, window: float) -> np.ndarray:
         """The response's fourth root, which grows as contrast does, in % of the strongest."""
-        from skimage.feature import corner_harris
+        import cv2
 
-        # scikit-image pads with zeros, which would put corners on the frame.
-        pad = int(4 * window) + 2
-        padded = np.pad(self.smoothed(smoothing), pad, mode="edge")
-        response = corner_harris(padded, k=0.02, sigma=window)[pad:-pad, pad:-pad]
+        response = cv2.cornerHarris(self.smoothed(smoothing), int(window), ksize=3, k=0.02)
         response = np.sqrt(np.sqrt(response.clip(0)))
         return response * (100 / (response.max() or 1))
 
@@ -94,12 +99,13 @@ _REFINEMENTS = (0, 3, 5, 8, 12)
 HARRIS = Peer(
     "Harris",
     _harris,
-    default=Settings(30, 1.0, 2.0, 5),
+    default=Settings(30, 1.0, 5, 5),
     threshold_unit="% of the strongest",
     thresholds=range(15, 91, 5),
     smoothings=(0.0, 1.0, 1.5, 2.2, 3.0, 4.0),
     shape_name="window",
-    shapes=(1.5, 2.5, 4.0),
+    shapes=(5, 9, 13),
+    for_noise=lambda noise: Settings(0, round(0.5 + 0.2 * noise**0.5, 1), 5, 0),
 )
 SUSAN = Peer(
     "SUSAN",
@@ -110,19 +116,33 @@ SUSAN = Peer(
     smoothings=(0.0, 0.6, 1.0, 1.5, 2.2, 3.0),
     shape_name="geometric threshold",
     shapes=(0.5, 0.6),
+    for_noise=lambda noise: Settings(
+        round(14 + noise / 4), round(0.6 + 0.1 * noise**0.5, 1), 0.5, 0
+    ),
 )
 PEERS = (HARRIS, SUSAN)
 
 
-def detect(peer: Peer, picture: Picture, settings: Settings) -> np.ndarray:
-    """The (n, 2) corners, strongest first, and no more than `MOST_CORNERS`."""
+def strongest(
+    peer: Peer, pixels: np.ndarray, count: int, wanted: Callable[[np.ndarray], np.ndarray]
+) -> np.ndarray:
+    """The `count` best of the corners that `wanted` flags, with settings that suit the noise."""
+    picture = Picture(pixels)
+    xy = detect(peer, picture, peer.for_noise(picture.noise), most=None)
+    return xy[wanted(xy)][:count]
+
+
+def detect(
+    peer: Peer, picture: Picture, settings: Settings, most: int | None = MOST_CORNERS
+) -> np.ndarray:
+    """The (n, 2) corners, strongest first."""
     response = np.pad(peer.respond(picture, settings), 2)
     flat, width = response.ravel(), response.shape[1]
     at = np.flatnonzero(flat > 0)
     for offset in (dy * width + dx for dy, dx in _NEIGHBOURS):
         at = at[flat[at] > flat[at + offset] if offset < 0 else flat[at] >= flat[at + offset]]
     rows, columns = np.divmod(at, width)
-    order = np.argsort(-response[rows, columns])[:MOST_CORNERS]
+    order = np.argsort(-response[rows, columns])[:most]
     rows, columns = rows[order], columns[order]
     peaks = np.column_stack([columns, rows]) - 2
     if settings.refinement:

@@ -1,5 +1,6 @@
 """Line plots as plain data, which the window draws, and saving them with no display."""
 
+import importlib.util
 import io
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ from camgui.io.writing import write_file
 
 # Okabe and Ito's colours, which stay distinct for colour-blind readers.
 COLOURS = ("#E69F00", "#56B4E9", "#CC79A7", "#009E73", "#D55E00", "#0072B2")
+HOW_TO_PLOT = "Saving the plots needs matplotlib: pip install 'camgui[plots]'"
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,10 @@ class Plot:
 
     title: str
     rows: Sequence[Sequence[Panel]]
+
+
+def can_plot() -> bool:
+    return importlib.util.find_spec("matplotlib") is not None
 
 
 def save_plot(plot: Plot, path: Path, overwrite: bool = True) -> None:

@@ -29,15 +29,17 @@ class Scene:
     arms: np.ndarray  # (n, 2, 2): unit vectors along the two sides of each corner
 
 
-def polygon_scene(seed: int = 0, snr: float = 8, *, equal_means: bool = False) -> Scene:
+def polygon_scene(
+    seed: int = 0, snr: float = 8, *, equal_means: bool = False, grain: float = 0
+) -> Scene:
     """Five star-shaped polygons of level 144 on 112, with sub-pixel corners.
 
     With `equal_means` the level is 112 everywhere, the deviation is 8 outside and 24 inside,
-    and `snr` plays no part.
+    and `snr` plays no part. `grain` is as in `unit_noise`.
     """
     polygons = _polygons(seed)
     arms = np.concatenate([_arms(polygon) for polygon in polygons])
-    pixels, truth = _render(polygons, seed, snr, equal_means)
+    pixels, truth = _render(polygons, seed, snr, equal_means, grain)
     return Scene(pixels, truth, polygons, np.concatenate(polygons), arms)
 
 
@@ -54,8 +56,32 @@ def curved_scene(
     points = points * np.exp(1j * rng.uniform(0, 2 * np.pi))
     outline = np.column_stack([points.real, points.imag]) + SIDE / 2 + rng.uniform(-12, 12, 2)
     ends = [0, -1] if half else []
-    pixels, truth = _render([outline], seed, snr, equal_means=False)
+    pixels, truth = _render([outline], seed, snr)
     return Scene(pixels, truth, (outline,), outline[ends], _arms(outline)[ends])
+
+
+def cloud_scene(seed: int = 0, snr: float = 8) -> Scene:
+    """A smooth, lobed shape that is no ellipse and has no corner."""
+    rng = np.random.default_rng([seed, 3])
+    turn = np.linspace(0, 2 * np.pi, 360, endpoint=False)
+    lobes = sum(
+        rng.uniform(0.2, 0.45) / k * np.cos(k * turn + rng.uniform(0, 7)) for k in (2, 3, 4, 5)
+    )
+    points = rng.uniform(45, 80) * (1 + lobes) * np.exp(1j * turn)
+    outline = np.column_stack([points.real, points.imag]) + SIDE / 2
+    pixels, truth = _render([outline], seed, snr)
+    return Scene(pixels, truth, (outline,), outline[:0], _arms(outline)[:0])
+
+
+def unit_noise(seed: int = 0, grain: float = 0) -> np.ndarray:
+    """Gaussian noise of deviation 1, after smoothing by a Gaussian of deviation `grain` px."""
+    noise = np.random.default_rng([seed, 1]).standard_normal((SIDE, SIDE))
+    if not grain:
+        return noise
+    import cv2
+
+    noise = cv2.GaussianBlur(noise, (0, 0), grain, borderType=cv2.BORDER_REFLECT)
+    return noise / noise.std()
 
 
 def coverage(polygon: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
@@ -73,12 +99,16 @@ def coverage(polygon: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
 
 
 def _render(
-    outlines: Sequence[np.ndarray], seed: int, snr: float, equal_means: bool
+    outlines: Sequence[np.ndarray],
+    seed: int,
+    snr: float,
+    equal_means: bool = False,
+    grain: float = 0,
 ) -> tuple[np.ndarray, np.ndarray]:
     covers = np.array([coverage(outline, (SIDE, SIDE)) for outline in outlines])
     inside = covers.sum(axis=0)
     truth = np.argmax([1 - inside, *covers], axis=0).astype(np.int32)
-    noise = np.random.default_rng([seed, 1]).standard_normal((SIDE, SIDE))
+    noise = unit_noise(seed, grain)
     if equal_means:
         levels = BACKGROUND + noise * np.sqrt(8**2 * (1 - inside) + 24**2 * inside)
     else:
