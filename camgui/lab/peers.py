@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from camgui.engine.jigsaw import brightness_of
+from camgui.engine.pixels import brightness_of
 from camgui.lab.corner_scores import CornerScore, score_corners, total
 from camgui.samples.polygons import Scene
 
