@@ -6,6 +6,8 @@ from pathlib import Path
 import camgui
 from camgui.cli.batch import Command, Output, run_jobs
 from camgui.cli.inputs import Job, add_input_arguments, checked_frame, list_jobs
+from camgui.cli.parser import counting_number
+from camgui.engine.regions.hierarchy import region_of_pieces, regions
 from camgui.io.export.images import LABEL_SUFFIXES, write_labels
 from camgui.io.export.tables import Columns, border_columns, piece_columns
 from camgui.io.scan import Scan
@@ -14,6 +16,7 @@ from camgui.io.scan import Scan
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--labels", type=Path, metavar="PATH", help=".tif, .png or .npy; a folder for many files")
+    add("--regions", type=counting_number, metavar="N", help="join the pieces into N regions")
     add("--pieces", type=Path, metavar="PATH", help="a CSV row for each piece")
     add("--borders", type=Path, metavar="PATH", help="a CSV row for each border")
     add_input_arguments(parser)
@@ -26,14 +29,25 @@ def run(arguments: Namespace) -> int:
 
 def _segment(scan: Scan, job: Job, arguments: Namespace) -> Output:
     frame = checked_frame(scan, arguments.frame - 1)
-    jigsaw = camgui.segment(scan.pixels_for(arguments.model, frame), model=arguments.model)
+    jigsaw = camgui.segment(scan.picture(frame), model=arguments.model)
+    labels = regions(jigsaw, arguments.regions) if arguments.regions else jigsaw.labels
     if path := job.targets.get("labels"):
-        write_labels(path, jigsaw.labels, arguments.overwrite)
+        write_labels(path, labels, arguments.overwrite)
     height, width = scan.shape
     row = {"frame": frame + 1, "width": width, "height": height, "pieces": jigsaw.count}
+    summary = f"{_counted(jigsaw.count, 'piece')} in {width}x{height}"
+    if arguments.regions:
+        row["regions"] = min(arguments.regions, jigsaw.count)
+        summary += f", joined into {_counted(row['regions'], 'region')}"
     tables: dict[str, Columns] = {"csv": {column: [value] for column, value in row.items()}}
     if arguments.pieces:
         tables["pieces"] = piece_columns(jigsaw)
+        if arguments.regions:
+            tables["pieces"]["region"] = region_of_pieces(jigsaw, arguments.regions).tolist()
     if arguments.borders:
         tables["borders"] = border_columns(jigsaw)
-    return Output(tables, f"{jigsaw.count} piece{'s' * (jigsaw.count != 1)} in {width}x{height}")
+    return Output(tables, summary)
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"

@@ -36,10 +36,11 @@ def checked_pixels(pixels: ArrayLike, any_bands: bool = False) -> np.ndarray:
 
 
 def one_band(image: np.ndarray) -> np.ndarray:
-    """The brightness of checked pixels. Bands that are not RGB are averaged."""
+    """The brightness of checked pixels. Bands that are not RGB are averaged. Integers stay so."""
     if image.ndim == 2:
         return image
-    return image[..., :3] @ _LUMA if image.shape[2] in (3, 4) else image.mean(axis=2)
+    band = image[..., :3] @ _LUMA if image.shape[2] in (3, 4) else image.mean(axis=2)
+    return np.rint(band, out=band).astype(image.dtype) if image.dtype.kind in "ui" else band
 
 
 def frozen_copy(array: np.ndarray, dtype: type | None = None) -> np.ndarray:

@@ -48,7 +48,7 @@ def test_grey_in_any_wrapping_is_grey(pixels, model):
 
 
 def test_brightness_is_luma_without_alpha():
-    assert brightness_of([[[100, 0, 0, 255], [0, 100, 0, 255]]])[0] == pytest.approx([29.9, 58.7])
+    assert brightness_of([[[100, 0, 0, 255], [0, 100, 0, 255]]])[0] == pytest.approx([30, 59])
 
 
 def test_the_colour_model_takes_several_bands():
@@ -123,7 +123,7 @@ def test_pixels_or_a_jigsaw_give_a_jigsaw_that_pickles():
     assert pickle.loads(pickle.dumps(jigsaw)).pieces.size.sum() == GREY.size
 
 
-@pytest.mark.parametrize("module", ["segment", "jigsaw"])
+@pytest.mark.parametrize("module", ["segment", "jigsaw", "regions.hierarchy"])
 def test_the_docstring_examples_run(module):
     failed, attempted = doctest.testmod(importlib.import_module(f"camgui.engine.{module}"))
     assert attempted > failed == 0

@@ -1,0 +1,54 @@
+import csv
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from camgui import CamguiError, Jigsaw, segment
+from camgui.__main__ import main
+from camgui.engine.regions.hierarchy import regions
+from camgui.lab.scores import covering
+from camgui.samples.polygons import polygon_scene
+
+TRUTH = np.add.outer(np.arange(96) // 48 * 2, np.arange(96) // 48)
+SQUARES = np.add.outer(np.arange(96) // 8 * 12, np.arange(96) // 8)
+NOISE = np.random.default_rng(0).normal(0, 6, (96, 96, 3))
+
+
+def test_every_count_gives_that_many_connected_unions_of_the_last():
+    jigsaw = Jigsaw(NOISE, SQUARES)
+    finer = jigsaw.labels
+    for count in (144, 143, 70, 10, 2, 1):
+        labels = regions(jigsaw, count)
+        assert Jigsaw(NOISE, labels).count == count
+        assert len(np.unique(finer * 1000 + labels)) == finer.max() + 1
+        finer = labels
+
+
+def test_hues_of_equal_brightness_are_kept_apart():
+    hues = np.array([[1, -0.51, 0], [-1, 0.51, 0], [0, -0.29, 1.5], [0, 0.29, -1.5]])
+    jigsaw = Jigsaw(120 + 50 * hues[TRUTH] + NOISE, SQUARES)
+    assert covering(regions(jigsaw, 4), TRUTH) == 1
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (1, 9), (9, 1, 3), (700, 600)])
+def test_a_flat_image_of_any_shape_is_one_region(shape):
+    assert not regions(np.ones(shape), 3).any()
+
+
+@pytest.mark.parametrize("count", [0, -1, 2.5, None])
+def test_a_bad_count_is_refused(count):
+    with pytest.raises(CamguiError, match="whole number"):
+        regions(Jigsaw(NOISE, SQUARES), count)
+
+
+def test_the_command_writes_regions(tmp_path, capsys):
+    pixels = polygon_scene().pixels
+    scene, labels, pieces = (tmp_path / name for name in ("a.png", "labels.npy", "pieces.csv"))
+    Image.fromarray(pixels).save(scene)
+    arguments = ["segment", scene, "--regions", 3, "--labels", labels, "--pieces", pieces]
+    assert main(list(map(str, arguments))) == 0
+    assert "6 pieces in 256x256, joined into 3 regions" in capsys.readouterr().out
+    assert np.array_equal(np.load(labels), regions(segment(pixels), 3))
+    rows = csv.DictReader(pieces.read_text("utf-8-sig").splitlines())
+    assert {row["region"] for row in rows} == {"0", "1", "2"}
