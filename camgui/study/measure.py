@@ -1,6 +1,6 @@
-"""The measures of an outline, taken from the curve that is drawn."""
+"""The measures of an outline, taken from the curves that are drawn."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
@@ -8,6 +8,8 @@ import numpy as np
 from camgui.errors import CamguiError
 from camgui.outline.model import Outline, Point
 from camgui.outline.shapes import geometry
+from camgui.outline.shapes.patch import Patch
+from camgui.study import discs
 from camgui.study.calibration import Calibration, Scale, Spacing
 
 
@@ -20,12 +22,35 @@ class Frames(Protocol):
     def frame(self, index: int, /) -> np.ndarray: ...
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Measurements:
-    """Lengths are in `unit`, "mm" or "px", and the area in its square.
+    """What `measure` returns.
 
-    `scale_note` is the source of the millimetres, or the reason for pixels. `roundness` is
-    perimeter² / area, 4π for a disc. `diameters` holds the ends of both, as (x, y) in pixels.
+    Attributes
+    ----------
+    unit : {"mm", "px"}
+        Of the lengths. The area is in its square, and the volume in its cube.
+    area, perimeter : float
+        Of all the parts. A hole is left out of the area, and its edge is in the perimeter.
+    volume : float
+        By round discs about the long axis, each part about its own, less the holes'.
+    longest_diameter, perpendicular_diameter, ellipse, ellipse_circumference
+        Of the largest part's outer curve.
+    diameters : (2, 2, 2) array
+        The ends of those two diameters, as (x, y) in pixels.
+    roundness : float
+        Perimeter² / area, which is 4π for a disc.
+    mean_brightness : float or None
+        In the scan's `brightness_unit`, or else its grey levels.
+    mm_per_pixel : (dx, dy) or None
+    scale_note : str
+        The source of the millimetres, or the reason for pixels.
+
+    Examples
+    --------
+    >>> square = Outline(np.array([[0.5, 0.5], [8.5, 0.5], [8.5, 8.5], [0.5, 8.5]]), (10, 10))
+    >>> measure(square)
+    <Measurements: 64 px², 11.3 × 11.3 px>
     """
 
     unit: str
@@ -36,10 +61,16 @@ class Measurements:
     ellipse: geometry.Ellipse
     ellipse_circumference: float
     roundness: float
+    volume: float
     mean_brightness: float | None
     mm_per_pixel: tuple[float, float] | None
     scale_note: str
-    diameters: np.ndarray = field(repr=False)
+    diameters: np.ndarray
+    factors: np.ndarray  # from (x, y) in pixels to `unit`
+
+    def __repr__(self) -> str:
+        size = f"{self.longest_diameter:.1f} × {self.perpendicular_diameter:.1f} {self.unit}"
+        return f"<Measurements: {self.area:.6g} {self.unit}², {size}>"
 
 
 def measure(
@@ -52,9 +83,28 @@ def measure(
 ) -> Measurements:
     """Measure an outline on a frame of a scan, on an array of brightness, or on its own.
 
-    The result is in millimetres if the scan's scale covers the whole outline, or if
-    `calibration` or `mm_per_pixel` (dx, or (dx, dy)) gives one.
+    Parameters
+    ----------
+    outline : Outline
+    scan : Scan or 2-D array, optional
+        Gives the brightness. A scan also gives millimetres, if its scale covers the outline.
+    frame : int
+        Of the scan, from 0.
+    calibration : Calibration, optional
+        The user's own scale, such as `study.calibration`.
+    mm_per_pixel : dx or (dx, dy), optional
+        Used in place of any other scale.
 
+    Returns
+    -------
+    Measurements
+
+    References
+    ----------
+    Volume by discs: Lang et al. 2015, doi:10.1016/j.echo.2014.10.003.
+
+    Examples
+    --------
     >>> square = Outline(np.array([[0.5, 0.5], [8.5, 0.5], [8.5, 8.5], [0.5, 8.5]]), (10, 10))
     >>> result = measure(square, mm_per_pixel=0.5)
     >>> result.area, result.unit
@@ -68,37 +118,26 @@ def measure(
         raise CamguiError("The outline belongs to an image of another size.")
     patch = outline.patch
     if mm_per_pixel is not None:  # meant for this outline, so for its pane and frame
-        dx, dy = np.broadcast_to(mm_per_pixel, 2).tolist()
-        dy *= scale.aspect if np.isscalar(mm_per_pixel) else 1
-        calibration = Calibration((dx, dy), "given by the caller", patch.box)
-    spacing = scale.over(patch, calibration)
+        calibration = _given(mm_per_pixel, scale, patch)
+    result = _measured(outline, scale.over(patch, calibration))
     inside = np.empty(0) if pixels is None else pixels[patch.window][patch.mask]
-    curve = outline.contour * spacing.factors
-    longest = geometry.longest_diameter(curve)
-    across = geometry.perpendicular_diameter(curve, longest)
-    ellipse = geometry.fit_ellipse(curve)
-    return Measurements(
-        unit=spacing.unit,
-        area=geometry.area(curve),
-        perimeter=geometry.perimeter(curve),
-        longest_diameter=float(np.linalg.norm(longest[1] - longest[0])),
-        perpendicular_diameter=float(np.linalg.norm(across[1] - across[0])),
-        ellipse=ellipse,
-        ellipse_circumference=ellipse.circumference,
-        roundness=geometry.roundness(curve if spacing.mm_per_pixel else curve * (1, scale.aspect)),
-        mean_brightness=float(inside.mean(dtype=float)) if inside.size else None,
-        mm_per_pixel=spacing.mm_per_pixel,
-        scale_note=spacing.note,
-        diameters=np.array([longest, across]) / spacing.factors,
-    )
+    brightness = float(inside.mean(dtype=float)) if inside.size else None
+    return replace(result, mean_brightness=brightness)
+
+
+def measure_shape(
+    outline: Outline, scale: Scale, calibration: Calibration | None = None
+) -> Measurements:
+    """All but the brightness, so that no frame is decoded."""
+    return _measured(outline, scale.over(outline.patch, calibration))
 
 
 def measure_area(
     outline: Outline, scale: Scale, calibration: Calibration | None = None
 ) -> tuple[float, Spacing]:
-    """The area alone, which needs no pixels, and the spacing that gives its unit."""
+    """The area alone, and the spacing that gives its unit."""
     spacing = scale.over(outline.patch, calibration)
-    return geometry.area(outline.contour * spacing.factors), spacing
+    return outline.area(spacing.factors), spacing
 
 
 def measure_distance(
@@ -107,3 +146,56 @@ def measure_distance(
     """The distance between two points, and the spacing that gives its unit."""
     spacing = scale.along(start, end, calibration)
     return float(np.linalg.norm(np.subtract(end, start) * spacing.factors)), spacing
+
+
+def _given(mm_per_pixel: float | tuple[float, float], scale: Scale, patch: Patch) -> Calibration:
+    try:
+        dx, dy = np.broadcast_to(mm_per_pixel, 2).astype(float).tolist()
+    except (TypeError, ValueError):
+        raise CamguiError("mm_per_pixel must be one number, or two as (dx, dy).") from None
+    dy *= scale.aspect if np.ndim(mm_per_pixel) == 0 else 1
+    return Calibration((dx, dy), "given by the caller", patch.box)
+
+
+def _measured(outline: Outline, spacing: Spacing) -> Measurements:
+    factors = spacing.factors
+    main, *others = [curve * factors for curve in outline.curves]
+    longest = geometry.longest_diameter(main)
+    across = geometry.perpendicular_diameter(main, longest)
+    ellipse = geometry.fit_ellipse(main)
+    area, perimeter = outline.area(factors), outline.perimeter(factors)
+    volume = discs.volume(disc_widths(outline, factors))
+    for curve in others:  # a hole runs the other way round
+        volume += np.sign(geometry.signed_area(curve)) * discs.volume(discs.widths(curve))
+    return Measurements(
+        unit=spacing.unit,
+        area=area,
+        perimeter=perimeter,
+        longest_diameter=float(np.linalg.norm(longest[1] - longest[0])),
+        perpendicular_diameter=float(np.linalg.norm(across[1] - across[0])),
+        ellipse=ellipse,
+        ellipse_circumference=ellipse.circumference,
+        roundness=perimeter**2 / area,
+        volume=float(volume),
+        mean_brightness=None,
+        mm_per_pixel=spacing.mm_per_pixel,
+        scale_note=spacing.note,
+        diameters=np.array([longest, across]) / factors,
+        factors=factors,
+    )
+
+
+def disc_widths(outline: Outline, factors: np.ndarray) -> tuple[np.ndarray, float]:
+    """The discs of the largest part: a ventricle's run from its annulus to its apex."""
+    ends = ventricle_axis(outline, factors)
+    axis = None if ends is None else (ends[1] - ends[0]) * factors
+    return discs.widths(outline.contour * factors, axis)
+
+
+def ventricle_axis(outline: Outline, factors: np.ndarray) -> np.ndarray | None:
+    """From between the mitral hinges to the farthest point of the outline, in pixels."""
+    if not outline.landmarks:
+        return None
+    base = np.add(outline.landmarks.first_hinge, outline.landmarks.second_hinge) / 2
+    reach = np.linalg.norm((outline.contour - base) * factors, axis=1)
+    return np.array([base, outline.contour[reach.argmax()]])

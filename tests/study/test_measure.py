@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 from scipy.special import ellipe
 
 import camgui
-from tests.outline.shapes import disc, ellipse_mask, outline_of
+from camgui.study.calibration import Scale
+from tests.outline.shapes import disc, disc_mask, ellipse_mask, outline_of
 
 
 @given(st.integers(0, 10**6), st.sampled_from([(1.0, 1.0), (0.2, 0.3), (0.5, 0.25)]))
@@ -49,3 +50,32 @@ def test_mean_brightness_is_over_the_mask_at_the_files_depth():
     assert (result.unit, result.mm_per_pixel) == ("px", None)
     with pytest.raises(camgui.CamguiError, match="another size"):
         camgui.measure(outline, pixels[:100])
+
+
+@given(st.integers(0, 10**6), st.sampled_from([(1.0, 1.0), (0.2, 0.3), (0.5, 0.25)]))
+def test_the_volume_of_a_tilted_spheroid(seed, spacing):
+    rng = np.random.default_rng(seed)
+    minor, major = np.sort(rng.uniform(25, 90, 2)) * max(spacing)
+    mask = ellipse_mask((400, 400), rng.uniform(199, 201, 2), (major, minor), seed, spacing)
+    volume = camgui.measure(outline_of(mask), mm_per_pixel=spacing).volume
+    assert volume == pytest.approx(4 / 3 * np.pi * major * minor**2, rel=0.01)
+
+
+def test_holes_are_taken_away_and_separate_parts_are_added():
+    ring = disc_mask((60, 60), 50) & ~disc_mask((60, 60), 25)
+    for mask, radii in ((ring, [50, -25]), (ring | disc_mask((135, 60), 15), [50, -25, 15])):
+        result, radii = camgui.measure(outline_of(mask), mask * 7), np.array(radii)
+        assert result.area == pytest.approx(mask.sum(), rel=0.005)
+        assert result.perimeter == pytest.approx(2 * np.pi * abs(radii).sum(), rel=0.01)
+        assert result.volume == pytest.approx(4 / 3 * np.pi * (radii**3).sum(), rel=0.01)
+        assert result.longest_diameter == pytest.approx(100, rel=0.01)
+        assert result.mean_brightness == 7
+
+
+def test_with_only_an_aspect_ratio_a_disc_on_the_screen_measures_as_one():
+    mask = ellipse_mask((120, 160), (80, 60), (40, 40), spacing=(1, 2))
+    result = camgui.measure(
+        outline_of(mask), camgui.Scan.from_arrays([mask], scale=Scale(aspect=2))
+    )
+    assert result.perpendicular_diameter == pytest.approx(result.longest_diameter, rel=0.03)
+    assert result.roundness == pytest.approx(4 * np.pi, rel=0.02)

@@ -1,0 +1,1 @@
+"""Exams: from outlines to the few numbers that go in the notes. `catalogue` lists them."""

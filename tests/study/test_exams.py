@@ -1,0 +1,241 @@
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from camgui import CamguiError, Outline, Scan, Study
+from camgui.outline.edits import Landmarks
+from camgui.outline.shapes.geometry import Ellipse
+from camgui.study.calibration import Calibration
+from camgui.study.exams import units
+from camgui.study.exams.catalogue import EXAMS, examine
+from camgui.study.exams.head import gestational_age
+from camgui.study.exams.heart import pin_phases
+from camgui.study.exams.views import as_second_view
+from camgui.study.table import rows
+
+SHAPE = (300, 400)
+CARRIED = {"carried": True, "reviewed": False}
+
+
+def oval(across, down, x=200, y=150, angle=0, **fields):
+    return Outline(Ellipse(x, y, across, down, angle).curve(720), SHAPE, **fields)
+
+
+def scan_of(frames=1, **fields):
+    return replace(Scan.from_arrays([np.zeros(SHAPE, np.uint8)] * frames), **fields)
+
+
+def study_of(exam, *structures, mm=1.0):
+    study = Study(exam=exam, calibration=Calibration((mm, mm), "a test") if mm else None)
+    for outlines in structures:
+        by_frame = outlines if isinstance(outlines, dict) else {0: outlines}
+        study = study.with_outlines(study.next_id, by_frame, EXAMS[exam].next_name(study))
+    return study
+
+
+def texts(findings):
+    return {result.label: result.text for result in findings.results}
+
+
+def beat(count=9, **fields):
+    """Largest on frame 1, smallest on frame 5, and drawn on frame 3."""
+    widths = {f: 44 + 6 * math.cos((f - 1) * math.pi / 4) for f in range(count)}
+    return {f: oval(w, 80, **({} if f == 3 else fields)) for f, w in widths.items()}
+
+
+@pytest.mark.parametrize("exam", EXAMS)
+def test_an_exam_starts_with_a_prompt_and_gives_only_ratios_without_millimetres(exam):
+    assert examine(Study(), scan_of(), exam).step.action == "outline"
+    findings = examine(study_of(exam, beat(), mm=None), scan_of(9))
+    assert not any(key.endswith(("_mm", "_ml", "_days")) for key in findings)
+    assert findings.step.action == "scale"
+    assert findings.scales[0].startswith("Pixels, because")
+
+
+def test_an_unknown_exam_is_refused_with_the_choices():
+    with pytest.raises(CamguiError, match="lesion"):
+        examine(Study(), scan_of(), "liver")
+
+
+def test_a_lesion_in_one_view_has_no_width_or_volume():
+    findings = examine(study_of("lesion", oval(76, 44, angle=20), mm=0.25), scan_of())
+    assert texts(findings)["Size"] == "19 × 11 mm"
+    assert (findings["length_mm"], findings["height_mm"]) == pytest.approx((19, 11), rel=1e-3)
+    assert findings["taller_than_wide"] == 0
+    assert not {"width_mm", "volume_ml"} & set(findings)
+    assert findings.step.action == "second view"
+
+
+def test_taller_than_wide_is_judged_in_millimetres_not_pixels():
+    study = study_of("lesion", oval(60, 40)).calibrated(Calibration((0.1, 0.2)))
+    findings = examine(study, scan_of())
+    assert findings["taller_than_wide"] == 1
+    assert (findings["length_mm"], findings["height_mm"]) == pytest.approx((6, 8), rel=1e-3)
+
+
+def test_two_views_give_the_same_volume_in_one_file_or_two_and_in_either_order():
+    along, across = oval(30, 10, x=100), oval(20, 11, x=300)
+    one_file = as_second_view(study_of("lesion", along, across), 2, of=1).renamed(1, "Cyst")
+    first, second = study_of("lesion", along), study_of("lesion", oval(40, 22), mm=0.5)
+    for findings in (
+        examine(one_file, scan_of()),
+        examine(first, scan_of(), other=(second, scan_of())),
+        examine(second, scan_of(), other=(first, scan_of())),
+    ):
+        assert texts(findings)["Size"] == "30 × 20 × 10 mm"
+        assert findings["volume_ml"] == pytest.approx(3.1416, rel=1e-3)
+        assert len(findings.key_frames) == 2
+
+
+def test_two_lesions_are_not_taken_for_two_views():
+    study = study_of("lesion", oval(30, 10, x=100), oval(20, 11, x=300))
+    assert "volume_ml" not in examine(study, scan_of())
+    other = study_of("lesion", oval(20, 10)).renamed(1, "Lesion 2")
+    results = examine(study, scan_of(), other=(other, scan_of())).results
+    assert [result.subject for result in results if result.key == "volume_ml"] == ["Lesion 2"]
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({"patient_key": "b"}, "different patients"),
+        ({}, "Only one"),
+        ({"patient_key": "a", "date": "2024-03-01"}, "different days"),
+    ],
+)
+def test_two_views_are_of_one_patient_on_one_day(fields, cause):
+    study, scan = study_of("lesion", oval(30, 10)), scan_of(patient_key="a", date="2024-02-29")
+    with pytest.raises(CamguiError, match=cause):
+        examine(study, scan, other=(study, scan_of(**fields)))
+
+
+def test_follicles_are_counted_and_sorted_and_a_doubtful_one_is_named():
+    study = study_of("follicles", oval(8, 6), oval(20, 16), oval(13, 11, doubtful=True))
+    findings = examine(study, scan_of())
+    assert [(result.subject, result.text) for result in findings.results] == [
+        ("", "3"),
+        ("Follicle 2", "18.0 mm"),
+        ("Follicle 3", "12.0 mm"),
+        ("Follicle 1", "7.0 mm"),
+    ]
+    assert findings.to_review == ["Follicle 3: to be checked"]
+    assert (findings.step.action, findings.step.structure) == ("review", 3)
+
+
+def test_gestational_age_gives_the_worked_value_and_only_in_its_range():
+    assert gestational_age(250) == pytest.approx(189.8, abs=0.05)
+    assert units.weeks(189.8) == "27 w 0 d"
+    assert [gestational_age(mm) for mm in (1e-3, 0.01, 80, 340, 1e6)] == [None] * 5
+
+
+def test_a_head_gives_its_ellipse_and_says_why_an_age_is_missing():
+    findings = examine(study_of("head", oval(180, 140, angle=30), mm=0.5), scan_of())
+    assert texts(findings) == {
+        "HC": "252 mm",
+        "Gestational age": "27 w 2 d",
+        "BPD": "70.0 mm",
+        "OFD": "90.0 mm",
+    }
+    small = examine(study_of("head", oval(25, 20)), scan_of())
+    assert "gestational_age_days" not in small
+    assert "14 to 34 weeks" in small.notes[0]
+
+
+def test_an_ejection_fraction_waits_for_both_frames_to_be_reviewed():
+    study, scan = study_of("heart", beat(**CARRIED)), scan_of(9)
+    findings = examine(study, scan)
+    assert [(key.view.frame, key.proposed) for key in findings.key_frames] == [(1, True), (5, True)]
+    assert findings["edv_ml"] == pytest.approx(math.pi / 6 * 50 * 50 * 80 / 1000, rel=1e-3)
+    assert {result.status for result in findings.results} == {"unreviewed"}
+    for frame in (1, 5):
+        assert not {"ef_percent", "fac_percent"} & set(findings)
+        assert (findings.step.action, findings.step.frame) == ("review", frame)
+        study = study.accepted(1, [frame])
+        findings = examine(study, scan)
+    assert findings["ef_percent"] == pytest.approx(100 * (1 - (38 / 50) ** 2), abs=0.05)
+    assert findings["fac_percent"] == pytest.approx(24, abs=0.05)
+    assert findings.to_review == []
+
+
+def test_a_doubtful_outline_withholds_the_ejection_fraction_too():
+    study = study_of("heart", {0: oval(50, 80), 1: oval(38, 70, doubtful=True)})
+    assert "ef_percent" not in examine(study, scan_of(2))
+
+
+def test_the_user_chooses_the_frames_and_a_wrong_choice_gives_no_number():
+    study, scan = study_of("heart", beat()), scan_of(12)
+    full, empty = (key.choice for key in examine(study, scan).key_frames)
+    chosen = examine(study.with_choice(empty, 3), scan)
+    assert chosen["fac_percent"] == pytest.approx(12, abs=0.05)
+    assert [key.proposed for key in chosen.key_frames] == [True, False]
+    swapped = examine(study.with_choice(full, 5).with_choice(empty, 1), scan)
+    assert not swapped.results
+    assert "no smaller" in swapped.notes[0]
+    assert examine(study.with_choice(empty, 11), scan).step.frame == 11
+
+
+def test_a_corrected_frame_stays_the_chosen_one():
+    before, scan = study_of("heart", beat(**CARRIED)), scan_of(9)
+    after = before.with_outlines(1, {1: oval(46, 80)})
+    assert examine(after, scan).key_frames[0].view.frame != 1
+    assert examine(pin_phases(before, after, scan), scan).key_frames[0].view.frame == 1
+
+
+def test_the_two_frames_are_proposed_in_one_beat():
+    outlines = beat(16) | {1: oval(52, 80), 13: oval(36, 80)}
+    scan = scan_of(16, frame_times=tuple(0.1 * frame for frame in range(16)))
+    findings = examine(study_of("heart", outlines), scan)
+    assert [key.view.frame for key in findings.key_frames] == [1, 5]
+
+
+def bullet(width, length, turn=0.0):
+    """Half an ellipse, closed across its base."""
+    angles = np.linspace(np.pi, 2 * np.pi, 400)
+    points = (width / 2 * np.cos(angles) + 1j * length * np.sin(angles)) * np.exp(1j * turn)
+    curve = np.column_stack([points.real + 200, points.imag + 150])
+    return Outline(curve, SHAPE, landmarks=Landmarks(curve[200], curve[0], curve[-1]))
+
+
+def test_biplane_discs_pair_apex_with_apex_however_the_views_are_turned():
+    four = study_of("heart", {0: bullet(50, 80), 1: bullet(36, 70)})
+    two = study_of("heart", {0: bullet(40, 80, 3), 1: bullet(30, 70, 3)})
+    findings = examine(four, scan_of(2), other=(two, scan_of(2)))
+    assert findings["edv_ml"] == pytest.approx(math.pi / 6 * 50 * 40 * 80 / 1000, rel=0.005)
+    assert findings["ef_percent"] == pytest.approx(100 * (1 - 75600 / 160000), abs=0.1)
+    assert not findings.notes
+    short = study_of("heart", {0: bullet(40, 65), 1: bullet(30, 60)})
+    assert "foreshortened" in examine(four, scan_of(2), other=(short, scan_of(2))).notes[0]
+
+
+def test_slices_give_a_volume_unless_one_is_missed():
+    radii = {f: math.sqrt(400 - (2 * f - 19) ** 2) for f in range(20)}
+    outlines = {f: oval(2 * r, 2 * r, **({} if f == 9 else CARRIED)) for f, r in radii.items()}
+    study, scan = study_of("general", outlines), scan_of(20, axis="slice", slice_spacing=2.0)
+    assert examine(study, scan)["volume_ml"] == pytest.approx(4 / 3 * math.pi * 8, rel=0.005)
+    (row,) = (row for row in rows(study, scan) if row["volume_ml"])
+    assert (row["status"], row["result_status"]) == ("edited", "unreviewed")
+    assert "volume_ml" not in examine(study.without(1, 4), scan)
+    assert "volume_ml" not in examine(study, scan_of(20))
+
+
+def test_results_are_columns_of_the_table_on_their_own_rows():
+    table = rows(study_of("heart", beat()), scan_of(9))
+    assert [row["frame"] for row in table if row["ef_percent"]] == [2]
+    assert [row["frame"] for row in table if row["esv_ml"]] == [6]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (units.size(8.24, 5.0), "8.2 × 5.0 mm"),
+        (units.size(19.4, 0.4), "19 × 0.4 mm"),
+        (units.area(42.3), "42 mm²"),
+        (units.area(164), "1.6 cm²"),
+        (units.volume(0.304), "0.30 mL"),
+        (units.volume(112.4), "112 mL"),
+    ],
+)
+def test_numbers_read_as_clinicians_write_them(text, expected):
+    assert text == expected
