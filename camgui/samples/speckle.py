@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from camgui.samples import marks, tissue
@@ -26,9 +27,8 @@ class Phantom:
 
 def depth_in(mask: np.ndarray) -> np.ndarray:
     """Each pixel's distance from the nearest that is outside the mask or the image."""
-    from scipy.ndimage import distance_transform_edt
-
-    return distance_transform_edt(np.pad(mask, 1))[1:-1, 1:-1]
+    padded = np.pad(mask.astype(bool), 1).view(np.uint8)
+    return cv2.distanceTransform(padded, cv2.DIST_L2, cv2.DIST_MASK_PRECISE)[1:-1, 1:-1]
 
 
 def deepest(mask: np.ndarray) -> tuple[int, int]:

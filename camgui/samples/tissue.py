@@ -5,8 +5,8 @@ Brightness runs from 0 to 1 and is log-compressed, as on a scanner, so speckle a
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
-from PIL import Image
 
 KINDS = ("dark", "bright", "walled", "lobed", "mixed")
 
@@ -51,12 +51,9 @@ def sector_beams(shape: tuple[int, ...], half_angle: float, apex: float, probe: 
 
 def noise(rng: np.random.Generator, shape: tuple[int, ...], wide: float, tall: float) -> np.ndarray:
     """A smooth random field of about unit deviation, with grains of the given size."""
-    across, down = shape[1] / wide, shape[0] / tall
-    coarse = rng.standard_normal((int(down) + 3, int(across) + 3), np.float32)
-    box = (1, 1, across + 1, down + 1)
-    return 1.2 * np.asarray(
-        Image.fromarray(coarse).resize((shape[1], shape[0]), Image.Resampling.BICUBIC, box)
-    )
+    coarse = rng.standard_normal((int(shape[0] / tall) + 3, int(shape[1] / wide) + 3), np.float32)
+    field = cv2.resize(1.15 * coarse, None, fx=wide, fy=tall, interpolation=cv2.INTER_CUBIC)
+    return field[int(tall) : int(tall) + shape[0], int(wide) : int(wide) + shape[1]]
 
 
 def speckle(rng: np.random.Generator, beams: Beams, grain: float, stretch: float) -> np.ndarray:
@@ -83,6 +80,14 @@ def layers(rng: np.random.Generator, beams: Beams, clutter: float) -> np.ndarray
 def step(depth: np.ndarray, width: float) -> np.ndarray:
     """From 0 to 1 as `depth` passes zero."""
     return 0.5 + 0.5 * np.tanh(depth / width)
+
+
+def signed_depth(mask: np.ndarray) -> np.ndarray:
+    """Each pixel's distance from the mask's edge; negative outside."""
+    inside, outside = (
+        cv2.distanceTransform(m.view(np.uint8), cv2.DIST_L2, 5) for m in (mask, ~mask)
+    )
+    return np.where(mask, inside - 0.5, 0.5 - outside).clip(-1e4, 1e4)
 
 
 def blob(

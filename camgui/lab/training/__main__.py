@@ -1,41 +1,37 @@
-"""Train the evidence network and write the weights that the program ships."""
+"""Train the network and write the weights that the program ships."""
 
 import argparse
 import time
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 from camgui.errors import CamguiError
 from camgui.lab.cases import Case, read_cases
-from camgui.lab.training.episodes import User
 from camgui.lab.training.scenes import scenes
-from camgui.outline.guided.network import WEIGHTS
-from camgui.outline.guided.polar import Belief, coverage
+from camgui.outline.guided.layers import WEIGHTS, Network
+from camgui.outline.guided.learning.user import User
 
-STEPS, BATCH, WARM_UP, SAVE_EVERY = 24_000, 16, 60, 500
+STEPS, BATCH, WAITING, WARM_UP, SAVE_EVERY = 60_000, 16, 400, 100, 500
 
 
-def train(cases: list[Case], out: Path, steps: int = STEPS, seed: int = 0) -> None:
+def train(
+    cases: list[Case], out: Path, steps: int = STEPS, seed: int = 0, start: Network | None = None
+) -> None:
     from camgui.lab.training.learner import Learner
 
-    rng, learner = np.random.default_rng(seed), Learner(seed)
-    user = User(rng, scenes(rng, [case for case in cases if case.use == "train"]))
+    rng = np.random.default_rng(seed)
+    user = User(rng, scenes(rng, [case for case in cases if case.use == "train"]), WAITING)
+    learner = Learner(seed, user.ask(4 * BATCH).shown, start)
     scores = []
     for step in range(1, steps + 1):
-        episodes = [user.ask() for _ in range(BATCH)]
-        batch = [(episode, episode.question.view()) for episode in episodes]
-        odds, dice = learner.learn(
-            np.stack([episode.question.channels(view) for episode, view in batch]),
-            np.stack([coverage(episode.mask, view) for episode, view in batch]),
-            np.stack([view.areas()[None] for _, view in batch], dtype=np.float32),
-            pace=min(step / WARM_UP, 1.005 - step / steps),
-        )
-        for (episode, view), answer in zip(batch, odds, strict=True):
-            user.hear(episode, Belief(view, answer.copy()))
-        scores.append(dice)
+        batch = user.ask(BATCH)
+        odds, dice = learner.learn(batch, pace=min(step / WARM_UP, 1.005 - step / steps))
+        user.hear(batch, odds, dice)
+        scores.append(dice.mean())
         if step % SAVE_EVERY == 0 or step == steps:
-            np.savez(out, allow_pickle=False, **learner.layers.export())
+            learner.layers.export().save(out)
             print(
                 f"step {step} of {steps}: soft Dice {np.mean(scores[-SAVE_EVERY:]):.4f},",
                 f"{time.process_time():.0f} s of processor time",
@@ -47,12 +43,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m camgui.lab.training", description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds ultrasound/cases.csv")
     parser.add_argument("--out", type=Path, default=WEIGHTS, help="where to write the weights")
+    parser.add_argument("--start", type=Path, help="weights to go on from, in place of random ones")
     parser.add_argument("--steps", type=int, default=STEPS)
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
+    cv2.setNumThreads(1)
     try:
-        train(read_cases(arguments.data), arguments.out, arguments.steps, arguments.seed)
-    except CamguiError as error:
+        start = Network.load(arguments.start) if arguments.start else None
+        train(read_cases(arguments.data), arguments.out, arguments.steps, arguments.seed, start)
+    except (CamguiError, OSError) as error:
         parser.error(str(error))
 
 

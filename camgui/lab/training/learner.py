@@ -1,4 +1,4 @@
-"""The network's layers in PyTorch, with their loss and optimiser."""
+"""The network's layers in PyTorch, with their optimiser."""
 
 from typing import Any
 
@@ -7,11 +7,12 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from camgui.outline.guided.network import forward
-from camgui.outline.guided.polar import ANGLES, RINGS
-from camgui.outline.guided.question import CHANNELS
+from camgui.outline.guided.layers import Network, forward
+from camgui.outline.guided.learning.loss import loss_gradient
+from camgui.outline.guided.learning.user import Batch
 
-MATRIX_RATE, OTHER_RATE, DECAY, MOMENTUM = 0.009, 0.004, 0.03, 0.92
+MATRIX_RATE, OTHER_RATE, DECAY, MOMENTUM = 0.007, 0.002, 0.03, 0.92
+KERNEL_NORM = 1.3  # about where the rate and the decay balance
 
 
 class _Wrap(torch.autograd.Function):
@@ -19,52 +20,58 @@ class _Wrap(torch.autograd.Function):
 
     @staticmethod
     def forward(_: Any, x: Tensor) -> Tensor:
-        x = x.permute(0, 2, 3, 1)
-        return torch.cat([x[:, -1:], x, x[:, :1]], 1).permute(0, 3, 1, 2)
+        return torch.cat([x[:, -1:], x, x[:, :1]], 1)
 
     @staticmethod
     def backward(_: Any, gradient: Tensor) -> Tensor:
-        gradient[:, :, 1] += gradient[:, :, -1]
-        gradient[:, :, -2] += gradient[:, :, 0]
-        return gradient[:, :, 1:-1]
+        gradient[:, 1] += gradient[:, -1]
+        gradient[:, -2] += gradient[:, 0]
+        return gradient[:, 1:-1]
 
 
 class TorchLayers(nn.Module):
-    """Trainable layers, each made when the network first names it."""
+    """Trainable layers, each made when the network first names it.
 
-    def __init__(self) -> None:
+    They start at random, or so that they do to the examples `shown` what the network `start` does.
+    """
+
+    def __init__(self, shown: np.ndarray, start: Network | None = None) -> None:
         super().__init__()
         self.linear, self.norms = nn.ModuleDict(), nn.ModuleDict()
-        self(np.zeros((2, ANGLES, RINGS, CHANNELS), np.float32))
+        self.start = {k: torch.tensor(v) for k, v in start.weights.items()} if start else {}
+        with torch.no_grad():
+            self(shown)
         self.to(memory_format=torch.channels_last)
 
-    def forward(self, channels: np.ndarray) -> Tensor:
-        return forward(self, torch.from_numpy(channels).permute(0, 3, 1, 2))[:, 0]
+    def forward(self, shown: np.ndarray) -> Tensor:
+        return forward(self, torch.from_numpy(shown))
 
     def convolve(self, name: str, x: Tensor, width: int) -> Tensor:
+        x = _Wrap.apply(x).permute(0, 3, 1, 2)
         if name not in self.linear:
             self.linear[name] = nn.Conv2d(x.shape[1], width, 3, padding=(0, 1), bias=False)
             self.norms[name] = nn.BatchNorm2d(width, momentum=0.02)
-        return self.norms[name](self.linear[name](_Wrap.apply(x))).relu_()
+            if self.start:
+                self._unfold(name, x)
+        return self.norms[name](self.linear[name](x)).relu_().permute(0, 2, 3, 1)
 
     def mix(self, name: str, x: Tensor, width: int) -> Tensor:
         if name not in self.linear:
-            self.linear[name] = nn.Linear(x.shape[1], width)
-        return self.linear[name](x.permute(0, 2, 3, 1)).permute(0, 3, 1, 2)
+            self.linear[name] = layer = nn.Linear(x.shape[3], width)
+            if self.start:
+                layer.weight.copy_(self.start[name].T)
+                layer.bias.copy_(self.start[name + "_bias"])
+        return self.linear[name](x)
 
     def halve(self, x: Tensor) -> Tensor:
-        return functional.max_pool2d(x, 2)
+        return functional.max_pool2d(x.permute(0, 3, 1, 2), 2).permute(0, 2, 3, 1)
 
     def double(self, x: Tensor) -> Tensor:
-        return functional.interpolate(x, scale_factor=2)
-
-    def context(self, x: Tensor) -> Tensor:
-        rings = x.mean(2, keepdim=True)
-        return torch.cat([rings, rings.mean(3, keepdim=True).expand_as(rings)], 1)
+        return functional.interpolate(x.permute(0, 3, 1, 2), scale_factor=2).permute(0, 2, 3, 1)
 
     @torch.no_grad()
-    def export(self) -> dict[str, np.ndarray]:
-        """Weights for `NumpyLayers`, with the normalisation folded in."""
+    def export(self) -> Network:
+        """The network, with the normalisation folded in."""
         weights = {}
         for name, layer in self.linear.items():
             if name in self.norms:
@@ -74,32 +81,40 @@ class TorchLayers(nn.Module):
                 weights[name + "_bias"] = norm.bias - norm.running_mean * gain
             else:
                 weights[name], weights[name + "_bias"] = layer.weight.T, layer.bias
-        return {name: array.contiguous().half().numpy() for name, array in weights.items()}
+        return Network({name: array.detach().numpy() for name, array in weights.items()})
+
+    def _unfold(self, name: str, x: Tensor) -> None:
+        """Part a convolution of `start` into a kernel of the usual size and a normalisation."""
+        layer, norm, kernel = self.linear[name], self.norms[name], self.start[name]
+        gain = kernel.square().sum((0, 1, 2)).sqrt() / KERNEL_NORM + 1e-8
+        layer.weight.copy_((kernel / gain).permute(3, 2, 0, 1))
+        variance, mean = torch.var_mean(layer(x), (0, 2, 3))
+        norm.running_mean.copy_(mean)
+        norm.running_var.copy_(variance)
+        norm.weight.copy_(gain * (variance + norm.eps).sqrt())
+        norm.bias.copy_(gain * mean + self.start[name + "_bias"])
 
 
 class Learner:
     """Muon (momentum, orthogonalised) for the convolutions, and Adam for the rest."""
 
-    def __init__(self, seed: int) -> None:
+    def __init__(self, seed: int, shown: np.ndarray, start: Network | None = None) -> None:
         torch.manual_seed(seed)
         torch.set_num_threads(1)  # the sums' order, and so the weights, depend on the threads
         torch.set_flush_denormal(True)
-        self.layers = TorchLayers()
+        self.layers = TorchLayers(shown, start)
         parameters = list(self.layers.parameters())
         self.kernels = [(p, torch.zeros_like(p)) for p in parameters if p.ndim == 4]
         self.adam = torch.optim.AdamW(
             [p for p in parameters if p.ndim < 4], betas=(0.9, 0.98), fused=True
         )
 
-    def learn(
-        self, channels: np.ndarray, truth: np.ndarray, areas: np.ndarray, pace: float
-    ) -> tuple[np.ndarray, float]:
-        """One step at `pace` times the full rate. Returns the log odds and their mean soft Dice."""
-        odds = self.layers(channels)
-        target, area, chance = torch.from_numpy(truth), torch.from_numpy(areas), odds.sigmoid()
-        dice = 2 * (chance * target * area).sum((1, 2)) / ((chance + target) * area).sum((1, 2))
+    def learn(self, batch: Batch, pace: float) -> tuple[np.ndarray, np.ndarray]:
+        """One step at `pace` times the full rate. Returns the log odds and their soft Dice."""
+        odds = self.layers(batch.shown)
+        gradient, dice = loss_gradient(odds.detach().numpy(), batch)
         self.layers.zero_grad()
-        (1.5 * functional.binary_cross_entropy_with_logits(odds, target) - dice.mean()).backward()
+        odds.backward(torch.from_numpy(gradient))
         nn.utils.clip_grad_norm_(self.layers.parameters(), 1.0)
         self.adam.param_groups[0]["lr"] = OTHER_RATE * pace
         self.adam.step()
@@ -109,7 +124,7 @@ class Learner:
                 direction = kernel.grad.lerp(momentum, MOMENTUM).reshape(len(kernel), -1)
                 kernel.mul_(1 - MATRIX_RATE * pace * DECAY)
                 kernel.sub_(_orthogonalised(direction).view(kernel.shape), alpha=MATRIX_RATE * pace)
-        return odds.detach().numpy(), dice.mean().item()
+        return odds.detach().numpy(), dice
 
 
 def _orthogonalised(matrix: Tensor) -> Tensor:

@@ -1,57 +1,49 @@
 """New scenes from real scans: mixed with each other, or given a simulated target."""
 
+import cv2
 import numpy as np
-from PIL import Image
-from scipy.ndimage import affine_transform
 
-from camgui.lab.training.variation import Scene
+from camgui.outline.guided.learning.user import Scene
 from camgui.samples import tissue
-from camgui.samples.speckle import depth_in
 
-KIND_SHARES = (0.22, 0.14, 0.12, 0.14, 0.38)
+KIND_SHARES = (0.2, 0.16, 0.14, 0.14, 0.36)
 
 
 def cluttered(rng: np.random.Generator, scene: Scene, donor: Scene) -> Scene:
     """A scan shaded by another one, so that its target cannot be known by its surroundings."""
-    height, width = scene.pixels.shape
-    other = Image.fromarray(donor.pixels[:: rng.choice([-1, 1]), :: rng.choice([-1, 1])])
-    left, top = rng.uniform(0, 0.3, 2) * other.size
-    other = other.resize((width, height), Image.Resampling.BILINEAR, (left, top, *other.size))
-    broad = other.reduce(int(rng.integers(12, 70))).resize(other.size, Image.Resampling.BILINEAR)
-    shading = (np.asarray(other, np.float32) + 25) / (np.asarray(broad, np.float32) + 25)
-    image = scene.pixels / np.float32(255) * shading ** np.float32(rng.uniform(0.2, 0.8))
-    return Scene(tissue.to_bytes(image), scene.mask)
+    other = _part_of(rng, donor, scene.pixels.shape) + 0.1
+    shading = other / _broad(other, rng.uniform(12, 70))
+    image = _unit(scene.pixels) * cv2.pow(shading, rng.uniform(0.2, 0.8))
+    return scene._replace(pixels=tissue.to_bytes(image))
 
 
 def grafted(rng: np.random.Generator, scene: Scene, donor: Scene) -> Scene:
-    """A real lesion and its rim in another scan. If it meets that scan's own, they are one."""
-    shape = scene.pixels.shape
-    middle = np.argwhere(donor.mask > 0.5).mean(0)
-    place = rng.uniform((0.2, 0.25), (0.6, 0.75)) * shape
-    if rng.random() < 0.3:
-        place = rng.choice(np.argwhere(scene.mask > 0.5))
-    step = np.exp(rng.uniform(-0.5, 0.3) + rng.normal(0, 0.15, 2)) * (1, rng.choice([-1, 1]))
-    graft, mask = (
-        affine_transform(a, step, middle - step * place, shape, np.float32, 1, mode)
-        for a, mode in ((donor.pixels, "mirror"), (donor.mask, "constant"))
-    )
+    """A real target and its rim in another scan. If it meets that scan's own, they are one."""
+    size, own = scene.pixels.shape[::-1], _unit(scene.mask)
+    middle = cv2.findNonZero(donor.mask).reshape(-1, 2).mean(0)
+    place = rng.uniform((0.25, 0.2), (0.75, 0.6)) * size
+    if rng.random() < 0.25:
+        place = rng.choice(cv2.findNonZero(scene.mask).reshape(-1, 2))
+    zoom = np.exp(rng.uniform(-0.3, 0.6) + rng.normal(0, 0.15, 2)) * (rng.choice([-1, 1]), 1)
+    matrix = np.column_stack([np.diag(zoom), place - zoom * middle])
+    graft = _unit(cv2.warpAffine(donor.pixels, matrix, size, borderMode=cv2.BORDER_REFLECT))
+    mask, image = _unit(cv2.warpAffine(donor.mask, matrix, size)), _unit(scene.pixels)
     if mask.sum() < 30:
         return scene
-    depth = _signed_depth(mask > 0.5, 40).astype(np.float32)
+    depth = tissue.signed_depth(mask > 0.5)
     share = tissue.step(depth + rng.uniform(3, 14), rng.uniform(2, 5))
     seam = share * (1 - share)
-    graft *= (((seam * scene.pixels).sum() + 1) / ((seam * graft).sum() + 1)) ** 0.7
+    graft *= (((seam * image).sum() + 0.01) / ((seam * graft).sum() + 0.01)) ** 0.7
     graft *= np.exp(rng.normal(0.05, 0.25) * tissue.step(depth, 2))
-    if (mask * scene.mask).sum() > 0.05 * min(mask.sum(), scene.mask.sum()):
-        share *= 1 - scene.mask * (1 - tissue.step(depth, 2))
-        mask = np.maximum(mask, scene.mask)
-    return Scene(tissue.to_bytes((scene.pixels + share * (graft - scene.pixels)) / 255), mask)
+    if (mask * own).sum() > 0.05 * min(mask.sum(), own.sum()):
+        share *= 1 - own * (1 - tissue.step(depth, 2))
+        mask = np.maximum(mask, own)
+    return Scene(tissue.to_bytes(image + share * (graft - image)), tissue.to_bytes(mask))
 
 
 def refilled(rng: np.random.Generator, scene: Scene, donor: Scene) -> Scene:
     """A real lesion's shape and surroundings with other contents."""
-    depth = _signed_depth(scene.mask > 0.5, 12) + 1.5
-    return _with_target(rng, scene, depth.astype(np.float32), donor)
+    return _with_target(rng, scene, tissue.signed_depth(scene.mask > 127) + 1.5, donor)
 
 
 def implanted(rng: np.random.Generator, scene: Scene, donor: Scene) -> Scene:
@@ -74,18 +66,23 @@ def _with_target(rng: np.random.Generator, scene: Scene, depth: np.ndarray, dono
         rng, beams, rng.uniform(1, 2), rng.uniform(1.3, 3)
     )
     if rng.random() < 0.6:
-        picture = Image.fromarray(donor.pixels).resize(shape[::-1], Image.Resampling.BICUBIC)
-        smooth = picture.reduce(int(rng.integers(6, 40))).resize(
-            picture.size, Image.Resampling.BILINEAR
-        )
-        grains = 0.4 * grains + (np.asarray(picture, np.float32) - np.asarray(smooth)) / 255
-    image = tissue.add_target(
-        rng, scene.pixels / np.float32(255), grains, beams, depth, random_kind(rng), 1
-    )
-    return Scene(tissue.to_bytes(image), (depth > 0).astype(np.float32))
+        other = _part_of(rng, donor, shape)
+        grains = 0.4 * grains + other - _broad(other, rng.uniform(6, 40))
+    image = tissue.add_target(rng, _unit(scene.pixels), grains, beams, depth, random_kind(rng), 1)
+    return Scene(tissue.to_bytes(image), tissue.to_bytes(depth + 0.5))
 
 
-def _signed_depth(mask: np.ndarray, reach: int) -> np.ndarray:
-    """Distance from the edge, negative outside, and exact as far out as `reach`."""
-    outside = depth_in(np.pad(~mask, reach, constant_values=True))
-    return depth_in(mask) - outside[reach:-reach, reach:-reach]
+def _unit(pixels: np.ndarray) -> np.ndarray:
+    return pixels * np.float32(1 / 255)
+
+
+def _part_of(rng: np.random.Generator, donor: Scene, shape: tuple[int, ...]) -> np.ndarray:
+    """Most of a scan, perhaps flipped, stretched to a shape."""
+    top, left = (rng.uniform(0, 0.3, 2) * donor.pixels.shape).astype(int)
+    part = donor.pixels[:: rng.choice([-1, 1]), :: rng.choice([-1, 1])][top:, left:]
+    return _unit(cv2.resize(part, shape[::-1]))
+
+
+def _broad(image: np.ndarray, width: float) -> np.ndarray:
+    size = (int(width) | 1, int(width) | 1)
+    return cv2.blur(cv2.blur(image, size), size)

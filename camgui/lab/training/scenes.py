@@ -1,76 +1,67 @@
 """An endless supply of images with one target each: real, simulated and mixtures of the two."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 from PIL import Image, ImageDraw
 
 from camgui.lab.cases import Case
 from camgui.lab.training import mixtures
-from camgui.lab.training.variation import Scene, vary
-from camgui.outline.guided.pyramid import SIDE
+from camgui.lab.training.variation import vary
+from camgui.outline.guided.learning.user import Scene
+from camgui.outline.guided.learning.warp import reduced
 from camgui.samples import tissue
 from camgui.samples.speckle import speckle_phantom
 
-SHARES = {
-    "breast": 0.3,
-    "hc18": 0.21,
-    "grafted": 0.1,
-    "refilled": 0.04,
-    "implanted": 0.11,
-    "phantom": 0.13,
-    "heart": 0.06,
-    "drawing": 0.05,
+REAL = {
+    "breast": 12,
+    "uclm": 9,
+    "busbra": 3,
+    "hc18": 8,
+    "carotid": 3,
+    "nerve": 9,
+    "vessel": 5,
+    "symphysis": 5,
+    "labour": 6,
 }
-REUSE = 4  # a simulation costs several times as much as a variation of it
+MIXED = {"grafted": 9, "refilled": 3, "implanted": 10}
+SIMULATED = {"phantom": 9, "heart": 5, "drawing": 4}
+LESIONS = ("breast", "uclm", "busbra")
+REUSE = 5  # a simulation costs several times as much as a variation of it
 
 
 def scenes(rng: np.random.Generator, cases: list[Case]) -> Iterator[Scene]:
-    real = {
-        source: [_reduced(case) for case in cases if case.source == source]
-        for source in ("breast", "hc18")
-    }
+    real: dict[str, list[Scene]] = {}
+    for case in cases:
+        real.setdefault(case.source, []).append(reduced(case.pixels(), case.mask()))
 
-    def pick(pool: list[Scene]) -> Scene:
+    def pick(*sources: str) -> Scene:
+        pool = [scene for source in sources for scene in real.get(source, [])]
         return pool[rng.integers(len(pool))]
 
-    simulations = {
-        "grafted": lambda: mixtures.grafted(rng, pick(real["breast"]), pick(real["breast"])),
-        "refilled": lambda: mixtures.refilled(
-            rng, pick(real["breast"]), pick(real["breast"] + real["hc18"])
-        ),
-        "implanted": lambda: mixtures.implanted(
-            rng, pick(real["breast"]), pick(real["breast"] + real["hc18"])
-        ),
+    makers: dict[str, Callable[[], Scene]] = {
+        "grafted": lambda: mixtures.grafted(rng, pick(*LESIONS), pick(*LESIONS, "nerve", "vessel")),
+        "refilled": lambda: mixtures.refilled(rng, pick(*LESIONS), pick(*LESIONS, "hc18")),
+        "implanted": lambda: mixtures.implanted(rng, pick(*LESIONS), pick(*LESIONS, "hc18")),
         "phantom": lambda: _phantom(rng),
         "heart": lambda: _heart(rng),
     }
-    recent: dict[str, list[Scene]] = {name: [] for name in simulations}
+    shares = {name: REAL[name] for name in real} | MIXED | SIMULATED
+    names, chances = list(shares), np.array(list(shares.values())) / sum(shares.values())
+    recent: dict[str, list[Scene]] = {name: [] for name in makers}
     while True:
-        name = str(rng.choice(list(SHARES), p=list(SHARES.values())))
+        name = names[rng.choice(len(names), p=chances)]
         if name == "drawing":
-            scene = _drawing(rng)
-        elif name == "breast" and rng.random() < 0.6:
-            scene = vary(rng, mixtures.cluttered(rng, pick(real[name]), pick(real[name])))
+            yield _drawing(rng)
         elif name in real:
-            scene = vary(rng, pick(real[name]))
+            scene = pick(name)
+            if rng.random() < 0.45:
+                scene = mixtures.cluttered(rng, scene, pick(*LESIONS))
+            yield vary(rng, scene)
         else:
             if len(recent[name]) < 20 or rng.random() < 1 / REUSE:
-                recent[name] = [*recent[name][-200:], simulations[name]()]
-            scene = vary(rng, pick(recent[name]), framed=name in ("phantom", "heart"))
-        if scene.mask.sum() >= 30:
-            yield scene
-
-
-def _reduced(case: Case) -> Scene:
-    pixels = case.pixels()
-    scale = SIDE / np.sqrt(pixels.size)
-    size = (round(pixels.shape[1] * scale), round(pixels.shape[0] * scale))
-    image, mask = (
-        np.array(Image.fromarray(array).resize(size, Image.Resampling.HAMMING))
-        for array in (pixels, case.mask() * np.uint8(255))
-    )
-    return Scene(image, mask / np.float32(255))
+                recent[name] = [*recent[name][-200:], makers[name]()]
+            yield vary(rng, recent[name][rng.integers(len(recent[name]))], name in SIMULATED)
 
 
 def _phantom(rng: np.random.Generator) -> Scene:
@@ -83,7 +74,7 @@ def _phantom(rng: np.random.Generator) -> Scene:
         sector=rng.random() < 0.7,
         at_edge=rng.random() < 0.1,
     )
-    return Scene(phantom.pixels, phantom.mask.astype(np.float32))
+    return Scene(phantom.pixels, phantom.mask * np.uint8(255))
 
 
 def _heart(rng: np.random.Generator) -> Scene:
@@ -116,7 +107,7 @@ def _heart(rng: np.random.Generator) -> Scene:
     grains = tissue.speckle(rng, beams, rng.uniform(1.3, 2.5), rng.uniform(2, 4))
     image += rng.uniform(0.04, 0.1) * grains * np.clip(4 * image, 0.15, 1)
     chamber = depths[rng.choice(4, p=(0.5, 0.2, 0.15, 0.15))] > 0
-    return Scene(tissue.to_bytes(image * beams.seen), (chamber & beams.seen).astype(np.float32))
+    return Scene(tissue.to_bytes(image * beams.seen), (chamber & beams.seen) * np.uint8(255))
 
 
 def _drawing(rng: np.random.Generator) -> Scene:
@@ -143,4 +134,4 @@ def _drawing(rng: np.random.Generator) -> Scene:
         image += mask * (below + rng.choice([-1, 1]) * contrast * rng.uniform(0.8, 1.2) - image)
     deviation = contrast / np.exp(rng.uniform(0, 3.5)) * (rng.random() < 0.85)
     image += deviation * rng.standard_normal(image.shape, np.float32)
-    return Scene(tissue.to_bytes(image), mask)
+    return Scene(tissue.to_bytes(image), tissue.to_bytes(mask))

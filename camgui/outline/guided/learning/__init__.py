@@ -1,0 +1,1 @@
+"""What training and teaching share, and teaching itself."""
