@@ -3,7 +3,8 @@
 import numpy as np
 from pydicom import Dataset, uid
 
-from camgui.outline.model import Outline, Stroke
+from camgui.outline.edits import Click, Stroke
+from camgui.outline.model import Outline
 from camgui.study.manual_scale import typed_calibration
 from camgui.study.model import Study
 
@@ -58,11 +59,9 @@ def box(left, top, right, bottom, shape=SHAPE, **fields):
 def full_study():
     """Something of every kind, on a loop of three frames."""
     stroke = Stroke(np.array([[12.25, 14.0], [20.0, 1 / 3]]), 2.5, add=False)
-    edited = box(
-        10, 5, 29, 14, method="guided", include=((15.5, 9.0),), exclude=((40.0, 9.25),),
-        strokes=(stroke,), origin="edited",
-    )  # fmt: skip
-    carried = box(11, 6, 30, 15, method="guided", origin="propagated")
+    edits = Click((15.5, 9.0)), Click((40.0, 9.25), include=False), stroke
+    edited = box(10, 5, 29, 14, method="guided", edits=edits)
+    carried = box(11, 6, 30, 15, method="guided", carried=True, reviewed=False)
     study = Study().with_outlines(1, {1: edited, 2: carried}).renamed(1, "=1+1")
     study = study.with_outlines(2, {1: box(60, 30, 69, 49)}).renamed(2, "Läsion <b>/左")
     return study.with_caliper(3, 2, (4.0, 50.0), (34.0, 10.0)).calibrated(typed_calibration(0.5))
