@@ -11,7 +11,8 @@ from camgui.io.export.tables import Columns, measurement_columns, with_file, wri
 from camgui.io.read.formats import read_scan
 from camgui.io.scan import Scan
 from camgui.io.source import fingerprint
-from camgui.io.store.study_file import SUFFIX, DamagedStudy, read_saved, save_study
+from camgui.io.store.records import DamagedStudy
+from camgui.io.store.study_file import SUFFIX, read_saved, save_study
 from camgui.io.writing import check_not_source, make_folder
 from camgui.study.model import Study
 

@@ -1,0 +1,209 @@
+"""One scan's work and all its past, in a SQLite file that is only ever added to.
+
+A study is a set of records: one for its settings, and one for each structure, outline and caliper.
+A save appends those that changed, so the study at any moment is the last record of each key up
+to there. A record with no body is a deletion.
+"""
+
+import contextlib
+import itertools
+import json
+import sqlite3
+import time
+import zlib
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from camgui.errors import CamguiError
+from camgui.io.store import records
+from camgui.io.store.changes import changed_outlines, lost
+from camgui.io.store.places import write_private
+from camgui.io.store.records import DamagedStudy, NewerStudy, Record
+from camgui.outline.model import Outline
+from camgui.study.model import Study
+
+_VERSION = 2
+_SCHEMA = f"""
+PRAGMA page_size = 1024;
+PRAGMA user_version = {_VERSION};
+CREATE TABLE facts (name TEXT PRIMARY KEY, value) WITHOUT ROWID;
+CREATE TABLE records (id INTEGER PRIMARY KEY, key TEXT NOT NULL, body BLOB);
+CREATE INDEX records_by_key ON records (key);
+CREATE TABLE steps (first INTEGER PRIMARY KEY, time REAL, text TEXT, loses, undoable);
+"""
+_PATIENCE = 20  # seconds to wait for a reader or a writer in another process
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+
+
+@dataclass(frozen=True)
+class Change:
+    """A new state of the study. "more" continues the last step, as a carry's next frame does."""
+
+    text: str
+    study: Study
+    kind: Literal["edit", "more", "undo"] = "edit"
+
+
+@dataclass(frozen=True)
+class Step:
+    """One thing that the user did: the records from `first` up to `end`."""
+
+    first: int
+    end: int
+    time: float
+    text: str
+    loses: bool  # whether it deleted or replaced anything
+    undoable: bool  # False for an undo, and for the step that it took back
+
+
+class Overtaken(CamguiError):
+    """Someone else has saved since the work was read, so nothing was written."""
+
+
+class Journal:
+    """An open transaction on the file. Get one from `opened`."""
+
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._run = connection.execute
+        self._decoded: dict[int, Any] = {}
+        version = self._run("PRAGMA user_version").fetchone()[0]
+        if version > _VERSION:
+            raise NewerStudy
+        self.facts = dict(self._run("SELECT name, value FROM facts"))
+
+    @property
+    def end(self) -> int:
+        """One past the last record."""
+        return (self._run("SELECT max(id) FROM records").fetchone()[0] or 0) + 1
+
+    def study(self, end: int | None = None) -> Study:
+        """The study as it is, or as it was before record `end`. Equal parts are shared."""
+        latest = "SELECT key, max(id) FROM records WHERE id < ? GROUP BY key"
+        with records.checking():
+            rows = self._run(latest, [end or self.end]).fetchall()
+            parts = {key: part for key, id in rows if (part := self._part(key, id))}
+            return _assembled(parts) if parts else Study()
+
+    def steps(self) -> list[Step]:
+        """Oldest first."""
+        rows = self._run("SELECT * FROM steps ORDER BY first").fetchall()
+        ends = [*(row[0] for row in rows[1:]), self.end]
+        return [Step(row[0], end, *row[1:]) for row, end in zip(rows, ends, strict=False)]
+
+    def note(self, facts: Mapping[str, Any]) -> None:
+        for name, value in facts.items():
+            if self.facts.get(name) != value:
+                self._run("INSERT OR REPLACE INTO facts VALUES (?, ?)", [name, value])
+
+    def append(self, before: Study, change: Change) -> None:
+        """`before` must be the study as the file has it."""
+        first = self.end
+        for key, record in _changed_records(before, change.study):
+            self._run("INSERT INTO records VALUES (NULL, ?, ?)", [key, record and _body(record)])
+        if self.end == first:
+            return
+        loses = lost(before, change.study).has_work
+        last = "(SELECT first FROM steps WHERE undoable ORDER BY first DESC LIMIT 1)"
+        if change.kind == "more" and first > 1:
+            self._run(f"UPDATE steps SET loses = loses OR ? WHERE first = {last}", [loses])
+            return
+        if change.kind == "undo":
+            self._run(f"UPDATE steps SET undoable = 0 WHERE first = {last}")
+        text = change.text.encode(errors="replace").decode()
+        step = [first, time.time(), text, loses, change.kind != "undo"]
+        self._run("INSERT INTO steps VALUES (?, ?, ?, ?, ?)", step)
+
+    def _part(self, key: str, id: int) -> Any:
+        if id not in self._decoded:
+            (body,) = self._run("SELECT body FROM records WHERE id = ?", [id]).fetchone()
+            part = None if body is None else json.loads(zlib.decompress(body))
+            if part and key.startswith("outline"):
+                part = records.read_outline(part, (self.facts["rows"], self.facts["columns"]))
+            self._decoded[id] = part
+        return self._decoded[id]
+
+
+def create(path: Path, facts: Mapping[str, Any]) -> None:
+    """The file appears whole or not at all, so one that is empty or cut short is damaged."""
+    with contextlib.closing(sqlite3.connect(":memory:", isolation_level=None)) as connection:
+        connection.executescript(_SCHEMA)
+        Journal(connection).note(facts)
+        _rollback_file(path).unlink(missing_ok=True)  # of a file that is gone: it would be replayed
+        write_private(path, connection.serialize())
+
+
+@contextlib.contextmanager
+def opened(path: Path, writing: bool = False) -> Iterator[Journal]:
+    """What is written is on the disk when the block ends, or else none of it is."""
+    address = f"{path.absolute().as_uri()}?mode=rw"
+    try:
+        connection = sqlite3.connect(address, _PATIENCE, isolation_level=None, uri=True)
+        with contextlib.closing(connection):
+            connection.execute("PRAGMA synchronous = EXTRA")
+            connection.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
+            yield Journal(connection)
+            connection.execute("COMMIT")
+    except sqlite3.Error as error:
+        if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF in _DAMAGE:
+            raise DamagedStudy("it is damaged") from error
+        raise CamguiError(str(error)) from error
+
+
+def set_aside(path: Path) -> Path:
+    names = (path.with_suffix(f".damaged-{number}") for number in itertools.count(1))
+    aside = path.rename(next(name for name in names if not name.exists()))
+    with contextlib.suppress(FileNotFoundError):
+        _rollback_file(path).rename(_rollback_file(aside))
+    return aside
+
+
+def _rollback_file(path: Path) -> Path:
+    return path.with_name(f"{path.name}-journal")
+
+
+def _body(record: Record) -> bytes:
+    # Compressed for the checksum as much as for the size: SQLite has none of its own.
+    return zlib.compress(json.dumps(record, default=records.plain).encode(), 1)
+
+
+def _changed_records(before: Study, after: Study) -> Iterable[tuple[str, Record | None]]:
+    old, new = _settings(before), _settings(after)
+    if new != old:
+        yield "study", new
+    for kind, olds, news in (
+        ("structure", before.structures, after.structures),
+        ("caliper", before.calipers, after.calipers),
+    ):
+        record: Any = records.structure_record if kind == "structure" else records.caliper_record
+        left: dict[int, Any] = {item.id: item for item in olds}
+        for item in news:
+            was = left.pop(item.id, None)
+            if was is not item and (was is None or record(was) != record(item)):
+                yield f"{kind} {item.id}", record(item)
+        yield from ((f"{kind} {id}", None) for id in left)
+    for id, frame, outline in changed_outlines(before, after):
+        yield f"outline {id} {frame}", outline and records.outline_record(outline)
+
+
+def _settings(study: Study) -> Record:
+    return records.settings_record(study) | {
+        "structures": [item.id for item in study.structures],
+        "calipers": [item.id for item in study.calipers],
+    }
+
+
+def _assembled(parts: dict[str, Any]) -> Study:
+    settings = parts["study"]
+    outlines: dict[int, dict[int, Outline]] = {id: {} for id in settings["structures"]}
+    for key, part in parts.items():
+        if key.startswith("outline"):
+            id, frame = map(int, key.split()[1:])
+            outlines[id][frame] = part
+    structures = [
+        records.read_structure(parts[f"structure {id}"], dict(sorted(found.items())))
+        for id, found in outlines.items()
+    ]
+    calipers = [records.read_caliper(parts[f"caliper {id}"]) for id in settings["calipers"]]
+    return records.read_study(settings, structures, calipers)
