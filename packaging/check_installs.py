@@ -32,9 +32,9 @@ window = app.start(application)
 assert not theme.icon("camgui").pixmap(32).isNull()
 click = (385, 215), Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 window.opener.open_scan(speckle_sample, lambda: window.modes["Contour"].click(*click))
-window.document.edited.connect(window.close, Qt.ConnectionType.QueuedConnection)
+window.workspace.edited.connect(window.close, Qt.ConnectionType.QueuedConnection)
 application.exec()
-assert window.document.study.outlines_on(0)[0][1].mask.sum() > 5000
+assert window.workspace.study.outlines_on(0)[0][1].mask.sum() > 5000
 """
 COMMANDS = (
     "segment scan.png --labels labels.tif",

@@ -60,7 +60,7 @@ def _load_kernels(window: Window, stages: list[str]) -> None:
 
     gc.freeze()  # a collection that had to walk numba's objects would stall the window
     if stages:
-        window.worker.latest(
+        window.workspace.jobs.latest(
             "kernels",
             load,
             lambda _: _load_kernels(window, stages[1:]),

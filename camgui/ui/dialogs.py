@@ -1,7 +1,9 @@
 """Message boxes that never block the event loop and never read their text as markup."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMessageBox, QWidget
+from PySide6.QtWidgets import QDialog, QMessageBox, QWidget
+
+from camgui.workspace.workspace import Workspace
 
 
 def show_error(parent: QWidget, text: str, details: str = "") -> None:
@@ -17,3 +19,11 @@ def show_error(parent: QWidget, text: str, details: str = "") -> None:
     box.setText(text)
     box.setDetailedText(details)
     box.open()
+
+
+def open_for_scan(dialog: QDialog, workspace: Workspace) -> None:
+    """Open a dialog about the open scan. It is dismissed if that scan is left."""
+    dismiss = dialog.reject
+    workspace.scan_closing.connect(dismiss)
+    dialog.finished.connect(lambda: workspace.scan_closing.disconnect(dismiss))
+    dialog.open()

@@ -1,11 +1,9 @@
 """The engine's steps, played back slowly enough to see. The engine itself never waits for it."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QObject, QTimer, Signal
 
-if TYPE_CHECKING:
-    from camgui.engine.segment import Step
+from camgui.engine.jigsaw import Step
+from camgui.workspace.workspace import Workspace
 
 _USUAL_STEPS = 20  # assumed while the engine is still adding steps
 
@@ -13,7 +11,7 @@ _USUAL_STEPS = 20  # assumed while the engine is still adding steps
 class Formation(QObject):
     changed = Signal()
 
-    def __init__(self, parent: QObject | None = None) -> None:
+    def __init__(self, workspace: Workspace, parent: QObject) -> None:
         super().__init__(parent)
         self.usual_seconds = 1.0
         self.seconds = self.usual_seconds  # for the whole of this showing
@@ -23,21 +21,24 @@ class Formation(QObject):
         self.playing = False
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.advance)
+        workspace.forming_began.connect(self.begin)
+        workspace.forming_stepped.connect(self.add)
+        workspace.forming_abandoned.connect(self.end)
 
     @property
-    def step(self) -> "Step | None":
+    def step(self) -> Step | None:
         """The step on show, if any."""
         return self.steps[self.position] if self.position >= 0 else None
 
-    def begin(self, playing: bool = True) -> None:
+    def begin(self) -> None:
         self.seconds = self.usual_seconds
-        self._reset(active=True, playing=playing)
+        self._reset(active=True, playing=True)
 
     def end(self) -> None:
         if self.active:
             self._reset(active=False, playing=False)
 
-    def add(self, step: "Step") -> None:
+    def add(self, step: Step) -> None:
         if not self.active:
             return
         self.steps.append(step)

@@ -44,6 +44,9 @@ class Kernels(QObject):
         self._pending = {s: threading.Event() for s in STAGES if not (self._stamps / s).exists()}
         self._start_children()
 
+    def holds_up(self, stage: str | None) -> bool:
+        return stage is not None and bool({"engine", stage} & {*self.pending})
+
     def wait(self, stage: str | None, cancelled: threading.Event) -> None:
         """Block a worker thread until the engine and the stage are compiled, or it is cancelled."""
         for needed in {"engine", stage} & self._pending.keys() if stage else ():

@@ -1,14 +1,29 @@
 """What the window needs from a mode."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMenu, QVBoxLayout, QWidget
 
 from camgui.ui.canvas.tool import Tool
+from camgui.ui.services import Services
+from camgui.workspace.workspace import Workspace
 
-if TYPE_CHECKING:
-    from camgui.ui.window import Window
+Write = Callable[[Path, bool], object]  # given the path, and whether to replace a file there
+
+
+@dataclass(frozen=True)
+class Export:
+    """An Export menu entry. `prepare` notes what is on screen; a thread then writes it."""
+
+    title: str
+    tip: str
+    tag: str  # ends the suggested name; "#" stands for the frame's number in a loop
+    kinds: list[str]
+    prepare: Callable[[], Write]
+    needs: str | None = None
 
 
 class Mode(QObject, Tool):
@@ -20,19 +35,21 @@ class Mode(QObject, Tool):
     title = ""
     tip = ""
     shows_jigsaw = False  # whether the pieces' borders start switched on
+    draws_pieces = False  # whether it shows the jigsaw even when they are off
     hint_changed = Signal()
 
-    def __init__(self, window: "Window") -> None:
-        super().__init__(window)
-        self.window = window
-        self.document = window.document
-        self.worker = window.worker
-        self.canvas = window.canvas
+    def __init__(self, workspace: Workspace, services: Services) -> None:
+        super().__init__(services.stage)
+        self.services = services
+        self.workspace = workspace
+        self.jobs = workspace.jobs
+        self.canvas = services.stage.canvas
+        self.exports: list[Export] = []  # the Export menu offers them in this mode alone
         self.active = False
         self.hint = ""
-        self.layer = window.canvas.add_layer()
+        self.layer = services.stage.canvas.add_layer()
         self.layer.hide()
-        self.menu = QMenu(f"&{self.title}", window)
+        self.menu = QMenu(f"&{self.title}", services.stage)
         self.panel = QWidget()
         self.column = QVBoxLayout(self.panel)
         self.column.setContentsMargins(10, 4, 10, 8)

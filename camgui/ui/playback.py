@@ -8,17 +8,17 @@ from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QSlider, QToolButton, QWidget
 
 from camgui.ui import theme
-from camgui.ui.document import Document
 from camgui.ui.widgets import action, label
+from camgui.workspace.workspace import Workspace
 
 _UNTIMED_FRAME = 0.1  # seconds a frame, for a file that does not say
 
 
 class Playback(QWidget):
-    def __init__(self, document: Document, menu: QMenu, shows_jigsaw: Callable[[], bool]) -> None:
+    def __init__(self, workspace: Workspace, menu: QMenu, shows_jigsaw: Callable[[], bool]) -> None:
         super().__init__()
         self._shows_jigsaw = shows_jigsaw
-        self._document = document
+        self._workspace = workspace
         self._starts = np.zeros(2)  # each frame's start in seconds, then the loop's end
         self._began = 0.0
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
@@ -53,27 +53,27 @@ class Playback(QWidget):
             layout.addWidget(button)
         layout.addWidget(self.slider, 1)
         layout.addWidget(self.caption)
-        document.scan_changed.connect(self._follow_scan)
-        document.frame_changed.connect(self._follow_frame)
-        document.worker.failed.connect(lambda _: self.play.setChecked(False))
+        workspace.scan_changed.connect(self._follow_scan)
+        workspace.frame_changed.connect(self._follow_frame)
+        workspace.jobs.failed.connect(lambda _: self.play.setChecked(False))
         self._follow_scan()
 
     def seek(self, frame: int) -> None:
         self.play.setChecked(False)
-        self._document.set_frame(frame)
+        self._workspace.set_frame(frame)
 
     def step(self, frames: int) -> None:
-        self.seek(self._document.wanted_frame + frames)
+        self.seek(self._workspace.wanted_frame + frames)
 
     def _play(self, on: bool) -> None:
         self.play.setIcon(theme.icon("pause" if on else "play"))
         self._timer.stop()
-        self._document.worker.cancel("playback")
+        self._workspace.jobs.cancel("playback")
         if on:
-            self._began = perf_counter() - self._starts[self._document.frame]
+            self._began = perf_counter() - self._starts[self._workspace.frame]
             self._timer.start(0)
         else:
-            self._document.set_frame(self._document.frame)
+            self._workspace.set_frame(self._workspace.frame)
 
     def _tick(self) -> None:
         """Follow the clock, so that a slow machine drops frames and keeps the true speed."""
@@ -84,25 +84,25 @@ class Playback(QWidget):
 
     def _show_complete(self, index: int) -> None:
         """While the jigsaw is on show, a frame waits for its own, or the borders would flicker."""
-        document = self._document
-        frames, model = document.frames, document.model
+        workspace = self._workspace
+        frames, model = workspace.frames, workspace.model
         assert frames is not None
         ready = frames.ready(index)
-        if document.jigsaw and self._shows_jigsaw() and not (ready and model in ready.jigsaws):
-            document.worker.latest(
+        if workspace.jigsaw and self._shows_jigsaw() and not (ready and model in ready.jigsaws):
+            workspace.jobs.latest(
                 "playback",
                 lambda: frames.get(index).jigsaw(model),
-                lambda _: document.set_frame(index),
+                lambda _: workspace.set_frame(index),
                 scope="scan",
                 keep_up=True,
             )
         else:
-            document.worker.cancel("playback")
-            document.set_frame(index)
+            workspace.jobs.cancel("playback")
+            workspace.set_frame(index)
 
     def _follow_scan(self) -> None:
         self.play.setChecked(False)
-        scan = self._document.scan
+        scan = self._workspace.scan
         count = len(scan) if scan else 1
         times = np.array(scan.frame_times if scan and scan.frame_times else [0.0])
         if times[-1] <= 0:
@@ -121,11 +121,11 @@ class Playback(QWidget):
     def _follow_frame(self) -> None:
         if not self.slider.isSliderDown():
             with QSignalBlocker(self.slider):
-                self.slider.setValue(self._document.wanted_frame)
-        self.caption.setText(self._describe(self._document.frame))
+                self.slider.setValue(self._workspace.wanted_frame)
+        self.caption.setText(self._describe(self._workspace.frame))
 
     def _describe(self, frame: int) -> str:
-        if (scan := self._document.scan) is None:
+        if (scan := self._workspace.scan) is None:
             return ""
         seconds = f"  ·  {scan.frame_times[frame]:.2f} s" if scan.frame_times else ""
         return f"Frame {frame + 1} of {len(scan)}{seconds}"

@@ -1,19 +1,25 @@
 """The middle of the window: banners, the canvases side by side, and the frame slider."""
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from camgui.ui.canvas.canvas import Canvas
 from camgui.ui.canvas.pieces import BordersOverlay
 from camgui.ui.canvas.viewpoint import Viewpoint
-from camgui.ui.document import Document
+from camgui.ui.formation import Formation
 from camgui.ui.widgets import label
+from camgui.workspace.workspace import Workspace
 
 
 class Stage(QWidget):
-    def __init__(self, document: Document) -> None:
+    hovered = Signal(object)  # an image point on any canvas, or None
+
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._document = document
+        self._workspace = workspace
         self._shows_jigsaw = False
+        self.draws_pieces = False  # whether the mode draws them in some way of its own
+        self.formation = Formation(workspace, self)
         self.viewpoint = Viewpoint(self)
         self.read_only_banner = label(role="banner", wrap=True)
         self.read_only_banner.hide()
@@ -26,16 +32,21 @@ class Stage(QWidget):
         self._column.addLayout(self._canvases, 1)
         self.canvas = self.add_canvas()
         self.borders = self.canvas.add_layer(z=-1).add(BordersOverlay())
-        document.scan_changed.connect(self._follow_scan)
-        document.frame_changed.connect(self._follow_frame)
-        document.jigsaw_changed.connect(self._follow_jigsaw)
-        document.formation.changed.connect(self._follow_jigsaw)
-        document.read_only_changed.connect(self._follow_read_only)
+        workspace.scan_changed.connect(self._follow_scan)
+        workspace.frame_changed.connect(self._follow_frame)
+        workspace.jigsaw_changed.connect(self._follow_jigsaw)
+        self.formation.changed.connect(self._follow_jigsaw)
+        workspace.read_only_changed.connect(self._follow_read_only)
+
+    @property
+    def needs_jigsaw(self) -> bool:
+        return self._shows_jigsaw or self.draws_pieces
 
     def add_canvas(self) -> Canvas:
         """Another view beside the others, with the same picture, zoom, pan and tone."""
         canvas = Canvas(self.viewpoint)
         self._canvases.addWidget(canvas, 1)
+        canvas.hovered.connect(self.hovered)
         return canvas
 
     def add_header(self, widget: QWidget) -> None:
@@ -52,22 +63,22 @@ class Stage(QWidget):
 
     def _follow_scan(self) -> None:
         self.viewpoint.set_tone(0, 0)
-        if self._document.scan and self._document.scan.source:
+        if self._workspace.scan and self._workspace.scan.source:
             self.viewpoint.fit()
 
     def _follow_frame(self) -> None:
-        frame = self._document.current
+        frame = self._workspace.current
         self.viewpoint.set_picture(frame.picture if frame else None)
 
     def _follow_jigsaw(self) -> None:
-        document = self._document
-        if (step := document.formation.step) and document.scan:
-            self.borders.set_labels(step.grid, step.cell, document.scan.shape)
-        elif document.jigsaw and self._shows_jigsaw and not document.formation.active:
-            self.borders.set_labels(document.jigsaw.labels)
+        workspace = self._workspace
+        if (step := self.formation.step) and workspace.scan:
+            self.borders.set_labels(step.grid, step.cell, workspace.scan.shape)
+        elif workspace.jigsaw and self._shows_jigsaw and not self.formation.active:
+            self.borders.set_labels(workspace.jigsaw.labels)
         else:
             self.borders.set_labels(None)
 
     def _follow_read_only(self) -> None:
-        self.read_only_banner.setText(self._document.read_only)
-        self.read_only_banner.setVisible(bool(self._document.read_only))
+        self.read_only_banner.setText(self._workspace.read_only)
+        self.read_only_banner.setVisible(bool(self._workspace.read_only))

@@ -5,18 +5,18 @@ from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar
 
 from camgui.outline.model import pixel_at
 from camgui.ui.canvas.viewpoint import Point
-from camgui.ui.document import Document
-from camgui.ui.frames import DEFAULT_MODEL
 from camgui.ui.kernels import STAGES, Kernels
 from camgui.ui.widgets import label
+from camgui.workspace.frames import DEFAULT_MODEL
+from camgui.workspace.workspace import Workspace
 
 _MESSAGE_MS = 6000
 
 
 class Status(QStatusBar):
-    def __init__(self, document: Document, kernels: Kernels) -> None:
+    def __init__(self, workspace: Workspace, kernels: Kernels) -> None:
         super().__init__()
-        self._document, self._kernels = document, kernels
+        self._workspace, self._kernels = workspace, kernels
         self.setSizeGripEnabled(False)
         self.setContentsMargins(6, 0, 6, 0)
         self.hint, self.message = label(), label(role="message")
@@ -36,10 +36,11 @@ class Status(QStatusBar):
         self._expiry = QTimer(self, singleShot=True, interval=_MESSAGE_MS)
         self._expiry.timeout.connect(lambda: self.say(""))
         self._pointer: Point | None = None
-        document.scan_changed.connect(lambda: self.show_pixel(None))
-        document.frame_changed.connect(lambda: self.show_pixel(self._pointer))
+        workspace.scan_changed.connect(lambda: self.show_pixel(None))
+        workspace.frame_changed.connect(lambda: self.show_pixel(self._pointer))
+        workspace.said.connect(self.say)
         kernels.changed.connect(self._show_activity)
-        document.jigsaw_changed.connect(self._show_activity)
+        workspace.jigsaw_changed.connect(self._show_activity)
 
     def say(self, message: str) -> None:
         """Show a message for a few seconds, beside the hint."""
@@ -51,14 +52,14 @@ class Status(QStatusBar):
 
     def show_pixel(self, point: Point | None) -> None:
         self._pointer = point
-        if point is None or (frame := self._document.current) is None:
+        if point is None or (frame := self._workspace.current) is None:
             self.pixel.clear()
             return
         column, row = pixel_at(point)
         self.pixel.setText(f"{column}, {row}:  {frame.pixels[row, column]:.5g}")
 
     def _show_activity(self) -> None:
-        pending, model = self._kernels.pending, self._document.model
+        pending, model = self._kernels.pending, self._workspace.model
         if pending:
             self.activity.setText(f"First run only: preparing {STAGES[pending[0]]}…")
         else:

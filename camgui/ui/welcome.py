@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QPushButton, QVBoxLay
 
 from camgui.samples.catalogue import SAMPLES, Sample
 from camgui.ui import theme
-from camgui.ui.opener import Opener
+from camgui.ui.recent import Recent
 from camgui.ui.widgets import button, heading, label, note, row
 
 _COLUMN = 330
@@ -27,10 +27,14 @@ Welcome {{ background: {theme.SURROUND}; }}
 
 class Welcome(QFrame):
     def __init__(
-        self, opener: Opener, open_actions: list[QAction], open_sample: Callable[[Sample], None]
+        self,
+        recent: Recent,
+        open_actions: list[QAction],
+        open_path: Callable[[Path], None],
+        open_sample: Callable[[Sample], None],
     ) -> None:
         super().__init__()
-        self._opener = opener
+        self._recent, self._open_path = recent, open_path
         self.setStyleSheet(_STYLE)
         self._target = _drop_target(open_actions)
         self.samples = {
@@ -57,7 +61,7 @@ class Welcome(QFrame):
         for edge in (0, 3):
             grid.setRowStretch(edge, 1)
             grid.setColumnStretch(edge, 1)
-        opener.recent_changed.connect(self._list_recent)
+        recent.changed.connect(self._list_recent)
         self._list_recent()
 
     def highlight(self, over: bool) -> None:
@@ -68,19 +72,17 @@ class Welcome(QFrame):
         for card in self.recent:
             card.hide()
             card.deleteLater()
-        self.recent = [
-            self._recent_card(path) for path in self._opener.recent_to_show[: len(SAMPLES)]
-        ]
+        self.recent = [self._recent_card(path) for path in self._recent.paths[: len(SAMPLES)]]
         for card in self.recent:
             self._recent_column.addWidget(card)
-        hidden = self._opener.names_hidden
+        hidden = self._recent.hidden
         self._no_recent.setText(
             "File names are hidden." if hidden else "The files that you open will be listed here."
         )
         self._no_recent.setVisible(not self.recent)
 
     def _recent_card(self, path: Path) -> QPushButton:
-        return _card(path.name, str(path.parent), "open", partial(self._opener.open, path))
+        return _card(path.name, str(path.parent), "open", partial(self._open_path, path))
 
 
 def _drop_target(open_actions: list[QAction]) -> QFrame:

@@ -40,14 +40,14 @@ def compiled(user):
 
 
 def first(user, path, started):
-    document, found = user.document, {}
+    workspace, found = user.workspace, {}
     pause(50)
     with Pulse() as pulse:
         user.window.opener.open(Path(path))
-        wait_until(lambda: document.jigsaw, 600)
+        wait_until(lambda: workspace.jigsaw, 600)
         found["jigsaw"] = time.time() - float(started)
         user.click((400, 270), settle=False)
-        wait_until(lambda: document.study.structures, 600)
+        wait_until(lambda: workspace.study.structures, 600)
         found["outline"] = time.time() - float(started)
     return found | {"stall": pulse.longest}
 
@@ -69,7 +69,7 @@ def stalls(user, path):
         return replace(scan, frame_times=tuple(index / 30 for index in range(len(scan))))
 
     def note_frame():
-        complete.append(user.document.jigsaw is not None)
+        complete.append(user.workspace.jigsaw is not None)
 
     def sweep(slider):
         span = slider.maximum() - slider.minimum()
@@ -81,7 +81,7 @@ def stalls(user, path):
     user.click((385, 215))
     window.viewing.jigsaw.setChecked(True)
     measure("opening and segmenting", lambda _: window.opener.open_scan(read_loop), 1)
-    height, width = user.document.scan.shape
+    height, width = user.workspace.scan.shape
 
     def point(index):
         return width * (0.5 + 0.2 * math.cos(index / 8)), height * (0.5 + 0.2 * math.sin(index / 8))
@@ -93,14 +93,14 @@ def stalls(user, path):
 
     measure("zooming", lambda index: user.wheel(point(0), 0.5 if index < 25 else -0.5))
     measure("hovering and clicking", trace)
-    user.document.frame_changed.connect(note_frame)
+    user.workspace.frame_changed.connect(note_frame)
     start = time.perf_counter()
     measure("playing the loop", lambda index: window.playback.play.setChecked(index < 74), 75)
     rate = sum(complete) / (time.perf_counter() - start)
     measure("dragging the frame slider", sweep(window.playback.slider))
-    window.set_mode("Corners")
+    window.modes.choose("Corners")
     user.settle()
-    measure("dragging the t_c slider", sweep(window.mode.panel.findChild(QSlider)))
+    measure("dragging the t_c slider", sweep(window.modes.current.panel.findChild(QSlider)))
     return {"stalls": found, "rate": rate}
 
 
@@ -111,7 +111,7 @@ def memory(user, stills, loop):
         )
 
     compiled(user)
-    user.document.formation.usual_seconds = 0
+    user.window.stage.formation.usual_seconds = 0
     images, frames = [], []
     for count, path in enumerate(sorted(Path(stills).iterdir()), 1):
         user.open(path)
@@ -129,8 +129,8 @@ def memory(user, stills, loop):
 def main(name, *arguments):
     application = QApplication([])
     user = User(app.start(application))
-    user.document.formation.usual_seconds = 1
-    user.window.set_mode("Contour")
+    user.window.stage.formation.usual_seconds = 1
+    user.window.modes.choose("Contour")
     print(json.dumps(globals()[name](user, *arguments)))
     user.window.close()
 

@@ -30,8 +30,7 @@ def new_user(themed, qtbot, user_data):
 
     yield open_window
     for window in windows:
-        window.document.guards.clear()
-        window.document.edits_under_way = 0
+        window.workspace.guards.clear()
         window.close()
         window.deleteLater()
     windows.clear()

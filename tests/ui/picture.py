@@ -27,7 +27,7 @@ def contour(user):
     for mask, name in zip(sample_scan().masks, ("Cyst", "Mass", "Nodule"), strict=False):
         user.press("N")
         user.click([axis.mean() for axis in mask.nonzero()[::-1]])
-        user.document.edit(
+        user.workspace.edit(
             "Rename", lambda study, name=name: study.renamed(study.next_id - 1, name)
         )
     user.settle()

@@ -95,9 +95,9 @@ class Stress:
         try:
             for _ in range(events):
                 event = self.random.choices(list(self.weights), list(self.weights.values()))[0]
-                if self.document.scan is None:
+                if self.workspace.scan is None:
                     event = self.open_file
-                self.history.append((event.__name__, self.window.mode.title, event()))
+                self.history.append((event.__name__, self.window.modes.current.title, event()))
                 pause(self.random.choice([0, 0, 0, 2, 15]))
                 self._dismiss_dialogs()
                 self._check_overlays()
@@ -134,7 +134,7 @@ class Stress:
 
     def menu(self):
         menus = [menu for menu in self.window.menus.all if menu.menuAction().isVisible()]
-        menu = self.random.choice([*menus, *[self.window.mode.menu] * 6])
+        menu = self.random.choice([*menus, *[self.window.modes.current.menu] * 6])
         live = [e for e in entries(menu) if e.isEnabled() and e is not self.window.menus.quit]
         if not live:
             return None
@@ -183,41 +183,45 @@ class Stress:
 
     def _start(self):
         self.user = self.new_user()
-        self.window, self.document = self.user.window, self.user.document
-        self.document.formation.usual_seconds = 0.2
-        self.document.edited.connect(self._note_edit)
-        self.document.scan_changed.connect(lambda: self.window.worker.after_queue(self._check_work))
+        self.window, self.workspace = self.user.window, self.user.workspace
+        self.window.stage.formation.usual_seconds = 0.2
+        self.workspace.edited.connect(self._note_edit)
+        self.workspace.scan_changed.connect(
+            lambda: self.workspace.pending.when_empty(self._check_work)
+        )
 
-    def _note_edit(self):
+    def _note_edit(self, *_):
         self.edits += 1
         if self._file():
-            self.kept[self._file()] = self.document.study
+            self.kept[self._file()] = self.workspace.study
 
     def _check_work(self):
         if self._file() in self.kept:
             self.reopened += 1
-            found, left = self.document.study, self.kept[self._file()]
+            found, left = self.workspace.study, self.kept[self._file()]
             assert same_work(found, left), f"an edit was lost: left {left}, found {found}"
 
     def _file(self):
-        scan = self.document.scan
+        scan = self.workspace.scan
         return scan.path if scan else None
 
     def _check_overlays(self):
-        document, stage = self.document, self.window.stage
-        if (frame := document.current) is None:
+        workspace, stage = self.workspace, self.window.stage
+        if (frame := workspace.current) is None:
             return
         assert stage.viewpoint.picture is frame.picture
-        assert document.jigsaw is None or document.jigsaw is frame.jigsaws[document.model]
-        labels, step = document.jigsaw and document.jigsaw.labels, document.formation.step
-        assert step is None or step.shape == document.scan.shape
-        jigsaw_mode = self.window.modes["Jigsaw"]
+        assert workspace.jigsaw is None or workspace.jigsaw is frame.jigsaws[workspace.model]
+        labels, step = workspace.jigsaw and workspace.jigsaw.labels, stage.formation.step
+        assert step is None or step.shape == workspace.scan.shape
+        jigsaw_mode = self.window.modes.all["Jigsaw"]
         for shown in (stage.borders.grid, jigsaw_mode.display.means.labels):
             assert shown is None or shown is (step.grid if step else labels)
-        assert jigsaw_mode.display.strength.jigsaw in (None, document.jigsaw)
-        if self.window.mode.title == "Contour":
-            drawn = {id(entry.outline) for entry in self.window.mode.entries if entry.outline}
-            assert drawn == {id(outline) for _, outline in document.study.outlines_on(frame.index)}
+        assert jigsaw_mode.display.strength.jigsaw in (None, workspace.jigsaw)
+        if self.window.modes.current.title == "Contour":
+            drawn = {
+                id(entry.outline) for entry in self.window.modes.current.entries if entry.outline
+            }
+            assert drawn == {id(outline) for _, outline in workspace.study.outlines_on(frame.index)}
 
     def _dismiss_dialogs(self):
         for widget in QApplication.topLevelWidgets():
@@ -237,10 +241,10 @@ class Stress:
 
     def _point(self):
         """Anywhere on or just off the image, and often on an outline."""
-        outlines = self.document.study.outlines_on(self.document.frame)
+        outlines = self.workspace.study.outlines_on(self.workspace.frame)
         if outlines and self.random.random() < 0.3:
             return tuple(self.random.choice(self.random.choice(outlines)[1].contour.tolist()))
-        height, width = self.document.scan.shape if self.document.scan else (1, 1)
+        height, width = self.workspace.scan.shape if self.workspace.scan else (1, 1)
         return tuple(self.random.uniform(-0.05, 1.05) * size - 0.5 for size in (width, height))
 
     def _path(self):
@@ -271,7 +275,7 @@ def main(events=5000, seed=0):
         try:
             stress.run(events, errors)
         finally:
-            windows[-1].worker.close()
+            windows[-1].workspace.jobs.close()
     print(f"{events} events, {stress.edits} edits, {stress.reopened} reopenings checked: no fault")
 
 

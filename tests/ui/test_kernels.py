@@ -3,7 +3,7 @@ import sys
 import pytest
 
 from camgui.ui.kernels import STAGES, Kernels
-from camgui.ui.worker import Worker
+from camgui.workspace.jobs import Jobs
 from tests.ui.user import wait_until
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the stand-in child is a script")
@@ -28,10 +28,10 @@ def prepared():
 
 def test_jobs_wait_for_their_stage_and_a_second_start_compiles_nothing(child):
     kernels, answers, stages = prepared(), [], child.with_name("stages")
-    worker = Worker(kernels)
-    worker.latest("job", stages.read_text, answers.append, needs="corners")
-    wait_until(lambda: answers and not kernels.pending, 30)
-    worker.close()
+    jobs = Jobs(wait=kernels.wait)
+    jobs.latest("job", stages.read_text, answers.append, needs="corners")
+    wait_until(lambda: jobs.deliver() or (answers and not kernels.pending), 30)
+    jobs.close()
     assert {"engine", "corners"} <= set(answers[0].split())
     assert sorted(stages.read_text().split()) == sorted(STAGES)
     assert prepared().pending == []

@@ -1,4 +1,4 @@
-import threading
+import shutil
 
 import numpy as np
 import pytest
@@ -7,23 +7,12 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QScrollArea, QTextBrowser
 
-from camgui.io.scan import Scan
+import camgui
 from camgui.samples.catalogue import SAMPLES
-from camgui.ui import crashes, frames
+from camgui.ui import crashes
 from camgui.ui.help import entries
 from tests.ui.user import LEFT, NO_KEYS, wait_until
-
-
-def noise(seed=0):
-    return np.random.default_rng(seed).integers(0, 255, (40, 60), np.uint8)
-
-
-def loop(count=6, times=None):
-    return Scan.from_arrays([noise(seed) for seed in range(count)], frame_times=times)
-
-
-def add_caliper(study):
-    return study.with_caliper(study.next_id, 0, (1, 1), (9, 9))
+from tests.workspace.helpers import Held, add_caliper, loop, noise
 
 
 @pytest.fixture
@@ -36,8 +25,8 @@ def picture(tmp_path):
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample.name)
 def test_each_sample_opens_in_its_mode_and_fits_1280_by_720(user, sample):
     user.push(sample.name)
-    assert user.window.mode.title == sample.mode
-    assert user.document.jigsaw.count > 1
+    assert user.window.modes.current.title == sample.mode
+    assert user.workspace.jigsaw.count > 1
     assert user.window.status.hint.text()
     assert user.window.size().toTuple() == (1280, 720)
     panel = next(area for area in user.window.findChildren(QScrollArea) if area.isVisible())
@@ -52,11 +41,11 @@ def test_a_dropped_file_opens_and_joins_the_recent_files(new_user, picture):
     QApplication.sendEvent(user.window, QDragEnterEvent(place.toPoint(), *details))
     QApplication.sendEvent(user.window, QDropEvent(place, *details))
     user.settle()
-    assert user.document.scan.path == picture
+    assert user.workspace.scan.path == picture
     user.press("Ctrl+Q", settle=False)
     again = new_user()
     again.push(picture.name)
-    assert again.document.scan.path == picture
+    assert again.workspace.scan.path == picture
 
 
 def test_an_unreadable_file_is_named_and_the_scan_stays(user, picture, tmp_path):
@@ -64,22 +53,14 @@ def test_an_unreadable_file_is_named_and_the_scan_stays(user, picture, tmp_path)
     (tmp_path / "notes.png").write_text("not a picture")
     user.open(tmp_path / "notes.png")
     assert user.dismiss_error().startswith("notes.png: not a")
-    assert user.document.scan.path == picture
-
-
-def test_a_file_that_changed_after_it_was_prepared_is_read_again(user, picture):
-    user.window.opener.prepare([picture])
-    user.settle()
-    Image.fromarray(noise()[:20]).save(picture)
-    user.open(picture)
-    assert user.document.scan.shape == (20, 60)
+    assert user.workspace.scan.path == picture
 
 
 def test_the_jigsaw_forms_on_screen_without_holding_back_the_result(user):
-    formation, cells = user.document.formation, []
+    formation, cells = user.window.stage.formation, []
     formation.usual_seconds = 600
     user.window.opener.open_scan(SAMPLES[0].make)
-    wait_until(lambda: user.document.jigsaw)
+    wait_until(lambda: user.workspace.jigsaw)
     assert user.window.stage.borders.grid is formation.steps[0].grid
     while formation.active:
         cells.append(formation.step.cell)
@@ -88,88 +69,51 @@ def test_the_jigsaw_forms_on_screen_without_holding_back_the_result(user):
     assert cells[0] > cells[-1]
 
 
-def test_a_slow_file_never_replaces_a_later_one(user):
-    go = threading.Event()
-    user.window.opener.open_scan(lambda: go.wait(30) and loop())
-    user.window.opener.open_scan(lambda: Scan.from_arrays([noise(9)], name="later"))
-    shown = []
-    user.document.scan_changed.connect(lambda: shown.append(user.document.scan.name))
-    go.set()
-    user.settle()
-    assert shown == ["later"]
-    assert np.array_equal(user.document.jigsaw.pixels, noise(9))
-
-
-def test_an_edit_under_way_lands_on_its_own_scan_before_the_next_opens(user):
-    user.open(noise())
-    document, go, left_with = user.document, threading.Event(), []
-    document.scan_closing.connect(lambda: left_with.append(len(document.study.calipers)))
-    document.edit_in_background("Caliper", lambda study: go.wait(30) and add_caliper(study))
-    user.window.opener.open_scan(loop)
-    wait_until(lambda: not user.window.worker.busy("open"))
-    document.edit_in_background("Caliper", add_caliper)
-    go.set()
-    user.settle()
-    assert left_with == [2]
-    assert (len(document.scan), document.study.calipers) == (6, ())
-
-
-def test_a_caliper_made_before_saved_work_arrives_joins_that_work(user, picture):
-    user.open(picture)
-    user.click((30, 20))
-    saved = user.document.study.structures[0]
-    user.open(noise())
-    editor = user.window.modes["Contour"].editor
-    user.document.scan_changed.connect(lambda: editor.set_caliper(None, (1, 1), (9, 9)))
-    user.open(picture)
-    (structure,), (caliper,) = user.document.study.structures, user.document.study.calipers
-    assert structure.id == saved.id != caliper.id
-
-
 def test_quitting_waits_for_the_edit_under_way(user):
     user.open(noise())
-    go = threading.Event()
-    user.document.edit_in_background("Caliper", lambda study: go.wait(30) and add_caliper(study))
+    user.workspace.revise("Outline", held := Held(camgui.outline_of(noise() > 9)))
     user.press("Ctrl+Q", settle=False)
-    go.set()
+    held.go.set()
     wait_until(user.window.isHidden)
-    assert user.document.study.calipers
+    assert user.workspace.outline
 
 
-def test_file_names_can_be_hidden(user, picture):
+def test_hidden_details_keep_names_off_the_title_errors_and_recent_files(user, picture):
     user.open(picture)
     assert picture.name in user.window.windowTitle()
-    user.window.hide_names(True)
+    user.press("Ctrl+Shift+H")
     assert (user.window.windowTitle(), user.window.welcome.recent) == ("camgui", [])
+    user.open(shutil.copy(picture, picture.with_name("Doe.png")))
+    user.open(picture.with_name("Roe.png"))
+    assert "Roe" not in user.dismiss_error()
+    user.press("Ctrl+Shift+H")
+    assert [card.accessibleName() for card in user.window.welcome.recent] == [picture.name]
 
 
-def test_undo_waits_for_the_edit_under_way(user):
+def test_the_undo_and_redo_keys_work(user):
     user.open(noise())
-    go = threading.Event()
-    user.document.edit_in_background("Caliper", lambda study: go.wait(30) and add_caliper(study))
-    user.press("Ctrl+Z", settle=False)
-    go.set()
-    user.settle()
-    assert not user.document.study.calipers
+    user.workspace.edit("Caliper", add_caliper)
+    user.press("Ctrl+Z")
+    assert not user.workspace.study.calipers
     user.press("Ctrl+Y")
-    assert len(user.document.study.calipers) == 1
+    assert len(user.workspace.study.calipers) == 1
 
 
 def test_a_read_only_scan_refuses_edits_and_says_why(user):
     user.open(noise())
-    user.document.set_read_only("It is open in another window.")
-    user.document.edit("Caliper", add_caliper)
-    assert not user.document.study.calipers
+    user.workspace.set_read_only("It is open in another window.")
+    user.workspace.edit("Caliper", add_caliper)
+    assert not user.workspace.study.calipers
     assert user.window.stage.read_only_banner.isVisible()
     assert user.window.status.message.text() == "It is open in another window."
 
 
 def test_a_guard_keeps_the_scan_and_the_window_open(user):
     user.open(noise())
-    user.document.guards.append(lambda: False)
+    user.workspace.guards.append(lambda: False)
     user.open(loop())
     user.press("Ctrl+Q")
-    assert len(user.document.scan) == 1
+    assert len(user.workspace.scan) == 1
     assert user.window.isVisible()
 
 
@@ -177,8 +121,8 @@ def test_keys_and_slider_change_the_frame_and_its_jigsaw(user):
     user.open(loop())
     for keys, frame in (("Left", 0), ("Right", 1), ("End", 5), ("Right", 5), ("Left", 4)):
         user.press(keys)
-        assert user.document.frame == user.window.playback.slider.value() == frame
-        assert np.array_equal(user.document.jigsaw.pixels, noise(frame))
+        assert user.workspace.frame == user.window.playback.slider.value() == frame
+        assert np.array_equal(user.workspace.jigsaw.pixels, noise(frame))
     user.window.playback.slider.setValue(2)
     user.settle()
     assert user.window.playback.caption.text() == "Frame 3 of 6"
@@ -197,7 +141,7 @@ def test_playback_follows_uneven_frame_times(user, monkeypatch):
     user.open(loop(4, times=[0, 0.01, 0.05, 0.06]))
     user.press("Space")
     for now[0], frame in ((0.045, 1), (0.055, 2), (0.079, 3), (0.085, 0)):
-        wait_until(lambda frame=frame: user.document.frame == frame, 10)
+        wait_until(lambda frame=frame: user.workspace.frame == frame, 10)
     user.press("Right")
     assert not user.window.playback.play.isChecked()
 
@@ -205,20 +149,10 @@ def test_playback_follows_uneven_frame_times(user, monkeypatch):
 def test_a_loop_too_fast_for_the_engine_drops_frames_but_never_their_jigsaws(user):
     user.open(loop(300, times=np.arange(300) / 5000), "Jigsaw")
     complete = []
-    user.document.frame_changed.connect(lambda: complete.append(user.document.jigsaw is not None))
+    user.workspace.frame_changed.connect(lambda: complete.append(user.workspace.jigsaw is not None))
     user.press("Space", settle=False)
     wait_until(lambda: len(complete) > 10)
     assert all(complete)
-
-
-def test_frames_are_prepared_ahead_within_a_budget(user, monkeypatch):
-    monkeypatch.setattr(frames, "_PIXEL_BUDGET", 7 * noise().size)
-    user.open(loop(20))
-    for _ in range(12):
-        user.press("Right")
-    kept = [index for index in range(20) if user.document.frames.ready(index)]
-    assert len(kept) <= 7
-    assert user.document.frames.ready(13).jigsaws
 
 
 def test_the_layout_and_mode_are_remembered(new_user):
@@ -230,11 +164,11 @@ def test_the_layout_and_mode_are_remembered(new_user):
     user.window.close()
     again = new_user()
     again.open(noise())
-    assert (again.window.mode.title, again.window.splitter.sizes()) == ("Jigsaw", sizes)
+    assert (again.window.modes.current.title, again.window.splitter.sizes()) == ("Jigsaw", sizes)
 
 
 def test_every_entry_has_a_tooltip_and_no_shortcut_is_taken_twice(window):
-    own = [mode.menu for mode in window.modes.values()]
+    own = [mode.menu for mode in window.modes.all.values()]
     shared = [menu for menu in window.menus.all if menu not in own]
     for mode_menu in own:
         live = [entry for menu in (*shared, mode_menu) for entry in entries(menu)]
@@ -251,7 +185,7 @@ def test_help_lists_the_shortcuts_of_every_mode(user):
 
 def test_an_unexpected_error_is_logged_without_names(user):
     user.open(noise())
-    user.document.edit("Caliper", add_caliper)
+    user.workspace.edit("Caliper", add_caliper)
     try:
         try:
             raise OSError(2, "No such file", "/scans/Jane Doe.dcm")
@@ -264,4 +198,4 @@ def test_an_unexpected_error_is_logged_without_names(user):
     assert all(word in log for word in ("KeyError", "FileNotFoundError", "test_an_unexpected"))
     assert "Doe" not in log
     assert "/" not in log
-    assert user.document.study.calipers
+    assert user.workspace.study.calipers

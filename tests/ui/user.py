@@ -36,8 +36,8 @@ def wait_until(condition, seconds=180):
 class User:
     def __init__(self, window):
         self.window = window
-        self.document = window.document
-        self.document.formation.usual_seconds = 0
+        self.workspace = window.workspace
+        window.stage.formation.usual_seconds = 0
         window.showNormal()
         window.resize(1280, 720)
         self.activate()
@@ -49,7 +49,9 @@ class User:
     def settle(self):
         """Wait until every job has answered and the jigsaw has finished forming."""
         pause(0)
-        wait_until(lambda: not (self.window.worker.busy() or self.document.formation.playing))
+        wait_until(
+            lambda: not (self.window.workspace.jobs.busy() or self.window.stage.formation.playing)
+        )
 
     def open(self, what, mode=None):
         """Open a path, a sample's name, a Scan or an array."""
@@ -62,7 +64,7 @@ class User:
             self.window.opener.open_scan(lambda: scan)
         self.settle()
         if mode:
-            self.window.set_mode(mode)
+            self.window.modes.choose(mode)
             self.settle()
 
     def hover(self, point, canvas=None):
@@ -133,6 +135,6 @@ class User:
         return text
 
     def _place(self, point, canvas=None):
-        canvas = canvas or self.window.canvas
+        canvas = canvas or self.window.stage.canvas
         local = canvas.to_screen((float(point[0]), float(point[1])))
         return canvas.viewport(), local, QPointF(canvas.viewport().mapToGlobal(local))

@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from camgui.ui.canvas.picture import Picture
+from camgui.workspace.picture import Picture
 
 Point = tuple[float, float]
 

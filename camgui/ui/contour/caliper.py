@@ -34,7 +34,7 @@ class CaliperTool(SketchingTool):
         )
 
     def sketch(self, pen: Pen) -> None:
-        scan, study = self.document.scan, self.document.study
+        scan, study = self.workspace.scan, self.workspace.study
         if self._start and scan:
             end, moved = self.pointer or self._start, study.caliper(self.hidden)
             colour = theme.TEXT if self._take else moved.colour if moved else study.next_colour()
@@ -53,15 +53,15 @@ class CaliperTool(SketchingTool):
         if self._start or not self.box.canvas.is_on_image(point):
             return False
         self._start = point
-        for caliper in () if self._take else self.document.study.calipers_on(self.document.frame):
+        for caliper in () if self._take else self.workspace.study.calipers_on(self.workspace.frame):
             for held, fixed in ((caliper.start, caliper.end), (caliper.end, caliper.start)):
                 if self.is_near(point, held):
                     self._start, self.hidden = fixed, caliper.id
         return True
 
     def drag(self, point: Point) -> None:
-        assert self.document.scan is not None
-        height, width = self.document.scan.shape
+        assert self.workspace.scan is not None
+        height, width = self.workspace.scan.shape
         self.pointer = min(max(point[0], 0), width - 1), min(max(point[1], 0), height - 1)
 
     def end_drag(self, point: Point) -> None:

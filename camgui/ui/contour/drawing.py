@@ -13,7 +13,7 @@ from camgui.study.model import Caliper, Structure
 from camgui.study.table import quantity
 from camgui.ui import theme
 from camgui.ui.contour.marks import Pen
-from camgui.ui.document import Document
+from camgui.workspace.workspace import Workspace
 
 _BAR_PIXELS = 130  # the longest that a scale bar gets on screen
 
@@ -27,18 +27,18 @@ class Entry(NamedTuple):
     spacing: Spacing | None = None
 
 
-def entries(document: Document) -> list[Entry]:
+def entries(workspace: Workspace) -> list[Entry]:
     """Every structure, then this frame's calipers."""
-    scan, study, found = document.scan, document.study, []
+    scan, study, found = workspace.scan, workspace.study, []
     if scan is None:
         return []
     for structure in study.structures:
-        if outline := structure.outlines.get(document.frame):
+        if outline := structure.outlines.get(workspace.frame):
             area, spacing = measure_area(outline, scan.scale, study.calibration)
             found.append(Entry(structure, outline, quantity(area, spacing.unit, 2), spacing))
         else:
             found.append(Entry(structure))
-    for caliper in study.calipers_on(document.frame):
+    for caliper in study.calipers_on(workspace.frame):
         length, spacing = measure_distance(
             caliper.start, caliper.end, scan.scale, study.calibration
         )

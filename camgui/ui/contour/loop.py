@@ -10,8 +10,8 @@ from camgui.outline.model import Outline
 from camgui.study.model import Study
 from camgui.study.table import quantity
 from camgui.ui import widgets
-from camgui.ui.contour.editor import Editor
 from camgui.ui.contour.plot import AreaPlot, Areas, areas_of
+from camgui.workspace.editor import Editor
 
 if TYPE_CHECKING:
     from camgui.outline.tracking.propagate import Carried
@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 class LoopStrip(QWidget):
     def __init__(self, editor: Editor, menu: QMenu) -> None:
         super().__init__()
-        self._editor, self._document = editor, editor.document
-        self._worker = editor.document.worker
+        self._editor, self._workspace = editor, editor.workspace
+        self._jobs = editor.workspace.jobs
         self._carrying: tuple[int, dict[int, Outline]] | None = None  # a structure, its sources
         self._carried: dict[int, Outline] = {}
         self._plotted: tuple[object, ...] = ()
@@ -30,7 +30,7 @@ class LoopStrip(QWidget):
             menu,
             "Carry through the loop",
             "Fill the unreviewed frames from the ones that you have made or accepted",
-            lambda: self._worker.after_queue(self._start),
+            lambda: self._workspace.pending.when_empty(self._start),
             "L",
         )
         self.stop = widgets.action(
@@ -53,7 +53,7 @@ class LoopStrip(QWidget):
         self.summary = widgets.note()
         self._idle, self._busy = widgets.row(self.carry), widgets.row(self.progress, self.stop)
         self.plot = AreaPlot()
-        self.plot.frame_chosen.connect(self._document.set_frame)
+        self.plot.frame_chosen.connect(self._workspace.set_frame)
 
         controls = QWidget()
         controls.setFixedWidth(self.fontMetrics().horizontalAdvance("n") * 30)
@@ -68,12 +68,16 @@ class LoopStrip(QWidget):
         row.addWidget(controls)
         row.addWidget(self.plot, 1)
         self.setFixedHeight(7 * self.fontMetrics().height() + 8)
-        self._document.scan_closing.connect(self._abandon)
-        self._document.scan_changed.connect(self._follow_scan)
+        self._workspace.scan_closing.connect(self._abandon)
+        self._workspace.scan_changed.connect(self._follow_scan)
         self._follow_scan()
 
     def refresh(self) -> None:
-        scan, structure, outline = self._document.scan, self._editor.structure, self._editor.outline
+        scan, structure, outline = (
+            self._workspace.scan,
+            self._editor.workspace.structure,
+            self._editor.workspace.outline,
+        )
         is_loop = scan is not None and len(scan) > 1
         self.carry.setEnabled(is_loop and structure is not None and not self._carrying)
         self.stop.setEnabled(self._carrying is not None)
@@ -84,19 +88,19 @@ class LoopStrip(QWidget):
         self.accept_all.setEnabled(bool(unreviewed))
         if not (scan and is_loop):
             return
-        self.plot.show_frame(self._document.frame)
-        calibration = self._document.study.calibration
+        self.plot.show_frame(self._workspace.frame)
+        calibration = self._workspace.study.calibration
         if self._plotted != (structure, calibration):
             self._plotted = structure, calibration
             if structure:
-                self._worker.latest(
+                self._jobs.latest(
                     "areas",
                     lambda: areas_of(structure, scan, calibration),
                     self._show_areas,
                     scope="scan",
                 )
             else:
-                self._worker.cancel("areas")
+                self._jobs.cancel("areas")
                 self._show_areas(None)
         if structure is None:
             self.summary.setText("Outline one frame, then carry it to see its area against time.")
@@ -106,7 +110,7 @@ class LoopStrip(QWidget):
             self.summary.setText(f"{len(unreviewed)} of {len(scan)} unreviewed\n{self._range}")
 
     def _follow_scan(self) -> None:
-        scan, self._plotted, self._range = self._document.scan, (), ""
+        scan, self._plotted, self._range = self._workspace.scan, (), ""
         self.setVisible(scan is not None and len(scan) > 1)
         if scan and len(scan) > 1:
             self.plot.show_scan(scan)
@@ -120,31 +124,33 @@ class LoopStrip(QWidget):
             self.refresh()
 
     def _unreviewed(self) -> list[int]:
-        outlines = self._editor.structure.outlines if self._editor.structure else {}
+        outlines = (
+            self._editor.workspace.structure.outlines if self._editor.workspace.structure else {}
+        )
         return sorted(frame for frame, outline in outlines.items() if not outline.reviewed)
 
     def _accept(self) -> None:
-        frame = self._document.frame
+        frame = self._workspace.frame
         later = [other for other in self._unreviewed() if other > frame]
         self._mark_reviewed("Accept frame", [frame])
         if later:
-            self._document.set_frame(later[0])
+            self._workspace.set_frame(later[0])
 
     def _accept_all(self) -> None:
         self._mark_reviewed("Accept all frames", self._unreviewed())
 
     def _mark_reviewed(self, text: str, frames: list[int]) -> None:
-        if structure := self._editor.structure:
-            self._document.edit(text, lambda study: study.accepted(structure.id, frames))
+        if structure := self._editor.workspace.structure:
+            self._workspace.edit(text, lambda study: study.accepted(structure.id, frames))
 
     def _start(self) -> None:
-        scan, structure = self._document.scan, self._editor.structure
+        scan, structure = self._workspace.scan, self._editor.workspace.structure
         if scan is None or structure is None or self._carrying:
             return
         sources = {frame: kept for frame, kept in structure.outlines.items() if kept.reviewed}
-        if self._document.read_only or not sources:
-            reason = self._document.read_only or "Correct or accept a frame to carry from."
-            self._document.refused.emit(reason)
+        if self._workspace.read_only or not sources:
+            reason = self._workspace.read_only or "Correct or accept a frame to carry from."
+            self._workspace.say(reason)
             return
 
         def work() -> Iterator["Carried"]:
@@ -154,7 +160,7 @@ class LoopStrip(QWidget):
 
         self._carrying, self._carried = (structure.id, sources), {}
         self.progress.setRange(0, 0)
-        self._worker.latest(
+        self._jobs.latest(
             "carry",
             work,
             lambda _: self._finish(),
@@ -172,7 +178,7 @@ class LoopStrip(QWidget):
 
     def _fail(self, error: CamguiError) -> None:
         self._finish()
-        self._document.refused.emit(str(error))
+        self._workspace.say(str(error))
 
     def _finish(self) -> None:
         if self._carrying is None:
@@ -185,9 +191,9 @@ class LoopStrip(QWidget):
                 return study  # what they came from was undone or deleted meanwhile
             return study.with_carried(id, carried)
 
-        self._document.edit("Carry through the loop", change)
+        self._workspace.edit("Carry through the loop", change)
 
     def _abandon(self) -> None:
-        self._worker.cancel("carry")
+        self._jobs.cancel("carry")
         self._carrying, self._carried = None, {}
         self.refresh()

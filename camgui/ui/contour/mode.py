@@ -1,7 +1,6 @@
 """Contour mode: its panel and menu, and keeping them and the overlay up to date."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QToolButton
@@ -12,7 +11,6 @@ from camgui.study.model import COLOURS, Structure
 from camgui.study.table import cells
 from camgui.ui import widgets
 from camgui.ui.contour import drawing
-from camgui.ui.contour.editor import Editor
 from camgui.ui.contour.loop import LoopStrip
 from camgui.ui.contour.marks import Marks, Pen
 from camgui.ui.contour.replay import Replay
@@ -21,18 +19,18 @@ from camgui.ui.contour.table import Details, ItemTable, swatch
 from camgui.ui.contour.toolbox import Toolbox
 from camgui.ui.contour.tools import Button, Modifier, SketchingTool
 from camgui.ui.mode import Mode
-
-if TYPE_CHECKING:
-    from camgui.ui.window import Window
+from camgui.ui.services import Services
+from camgui.workspace.editor import Editor
+from camgui.workspace.workspace import Workspace
 
 
 class ContourMode(Mode):
     title = "Contour"
     tip = "Outline and measure"
 
-    def __init__(self, window: "Window") -> None:
-        super().__init__(window)
-        self.editor = Editor(self.document, self)
+    def __init__(self, workspace: Workspace, services: Services) -> None:
+        super().__init__(workspace, services)
+        self.editor = Editor(workspace)
         self.replay = Replay(self.editor, self.layer)
         self.entries: list[drawing.Entry] = []
         self.measured: Measurements | None = None
@@ -50,7 +48,7 @@ class ContourMode(Mode):
         self.footer.addWidget(self.loop)
         self.editor.changed.connect(self._refresh)
         self.toolbox.changed.connect(self.redraw)
-        self.document.scan_changed.connect(lambda: self._show_measurements(None))
+        self.workspace.scan_changed.connect(lambda: self._show_measurements(None))
 
     @property
     def tool(self) -> SketchingTool:
@@ -72,7 +70,7 @@ class ContourMode(Mode):
         self.redraw()
 
     def start_drag(self, point: Point, modifiers: Modifier) -> bool:
-        return self.document.scan is not None and self.tool.start_drag(point, modifiers)
+        return self.workspace.scan is not None and self.tool.start_drag(point, modifiers)
 
     def drag(self, point: Point) -> None:
         self.tool.drag(point)
@@ -88,7 +86,7 @@ class ContourMode(Mode):
 
     def redraw(self) -> None:
         self.marks.update()
-        self.set_hint(self.tool.hint() if self.document.scan else "")
+        self.set_hint(self.tool.hint() if self.workspace.scan else "")
 
     def _add_tracing(self) -> None:
         act, group = partial(widgets.action, self.menu), QActionGroup(self)
@@ -153,8 +151,12 @@ class ContourMode(Mode):
     def _refresh(self) -> None:
         if not self.active:
             return
-        editor, selected, outline = self.editor, self.editor.selected, self.editor.outline
-        self.entries = drawing.entries(self.document)
+        editor, selected, outline = (
+            self.editor,
+            self.editor.workspace.selected,
+            self.editor.workspace.outline,
+        )
+        self.entries = drawing.entries(self.workspace)
         entry = next((entry for entry in self.entries if entry.item is selected), None)
         self.table.show_entries(self.entries)
         self.scale.show_spacing(entry.spacing if entry else None)
@@ -164,24 +166,24 @@ class ContourMode(Mode):
             each.setEnabled(selected is not None)
         self.delete.setEnabled(bool(entry and entry.size))
         self.delete_everywhere.setEnabled(isinstance(selected, Structure))
-        self.automatic.setEnabled(self.document.scan is not None)
+        self.automatic.setEnabled(self.workspace.scan is not None)
         self.replaying.setEnabled(bool(outline and outline.traceable))
-        if outline and outline.traceable and not editor.pending:
+        if outline and outline.traceable and not editor.workspace.pending:
             editor.method = outline.method
             self.methods[outline.method].setChecked(True)
         self.redraw()
 
     def _measure(self, entry: drawing.Entry | None) -> None:
-        scan, frame, study = self.document.scan, self.document.frame, self.document.study
+        scan, frame, study = self.workspace.scan, self.workspace.frame, self.workspace.study
         self.measured = None
         if entry and (outline := entry.outline):
-            self.worker.latest(
+            self.jobs.latest(
                 "measure",
                 lambda: measure(outline, scan, frame, calibration=study.calibration),
                 self._show_measurements,
             )
         else:
-            self.worker.cancel("measure")
+            self.jobs.cancel("measure")
             self._show_measurements(None)
 
     def _show_measurements(self, result: Measurements | None) -> None:
@@ -191,16 +193,16 @@ class ContourMode(Mode):
             self.redraw()
 
     def draw(self, pen: Pen) -> None:
-        if (scan := self.document.scan) is None:
+        if (scan := self.workspace.scan) is None:
             return
-        for pane in scan.scale.panes(scan.shape, self.document.study.calibration):
+        for pane in scan.scale.panes(scan.shape, self.workspace.study.calibration):
             drawing.draw_scale_bar(pen, pane)
         if self.measured and self.guides.isChecked() and not self.tool.hidden:
             drawing.draw_guides(pen, self.measured, self.editor.colour)
         for entry in self.entries:
             if entry.item.id != self.tool.hidden:
-                drawing.draw_entry(pen, entry, entry.item.id == self.editor.structure_id)
-        for frame, click in self.editor.pending:
-            if click and frame == self.document.frame:
-                pen.dot(click, self.editor.colour)
+                drawing.draw_entry(pen, entry, entry.item.id == self.editor.workspace.structure_id)
+        for edit in self.workspace.pending:
+            if isinstance(edit.mark, tuple) and edit.frame == self.workspace.frame:
+                pen.dot(edit.mark, self.editor.colour)
         self.tool.sketch(pen)

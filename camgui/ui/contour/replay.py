@@ -10,14 +10,14 @@ from camgui.outline.model import Outline
 from camgui.ui.canvas.canvas import Layer
 from camgui.ui.canvas.pieces import FillOverlay
 from camgui.ui.canvas.raster import rgba
-from camgui.ui.contour.editor import Editor
+from camgui.workspace.editor import Editor
 
 _JOINING_MS, _LINGERING_MS = 2500, 700
 
 
 class Replay(QObject):
     def __init__(self, editor: Editor, layer: Layer) -> None:
-        super().__init__(editor)
+        super().__init__(layer)
         self._editor = editor
         self.overlay = layer.add(FillOverlay())
         self._labels: np.ndarray | None = None
@@ -29,15 +29,15 @@ class Replay(QObject):
         editor.changed.connect(self.stop)
 
     def start(self) -> None:
-        document, outline = self._editor.document, self._editor.outline
+        workspace, outline = self._editor.workspace, self._editor.workspace.outline
         if outline:
-            jigsaw = document.jigsaw_getter()
-            document.worker.latest(
+            jigsaw = workspace.jigsaw_getter()
+            workspace.jobs.latest(
                 "replay", lambda: _order(jigsaw, outline), self._play, needs="outline"
             )
 
     def stop(self) -> None:
-        self._editor.document.worker.cancel("replay")
+        self._editor.workspace.jobs.cancel("replay")
         self._clock.stop()
         self._labels = None
         if self.overlay.labels is not None:

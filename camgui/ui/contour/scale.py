@@ -19,7 +19,8 @@ from camgui.outline.model import Point
 from camgui.study.calibration import Calibration, Scale, Spacing
 from camgui.study.manual_scale import Corners, two_point_calibration, typed_calibration
 from camgui.ui import widgets
-from camgui.ui.contour.editor import Editor
+from camgui.ui.dialogs import open_for_scan
+from camgui.workspace.editor import Editor
 
 _WHICH_LINE = "Click both ends of a known distance, such as two marks of the depth scale."
 _WHICH_PANE = "This image has parts at different scales. Click two opposite corners of your pane."
@@ -28,7 +29,7 @@ _WHICH_PANE = "This image has parts at different scales. Click two opposite corn
 class ScalePanel(QWidget):
     def __init__(self, editor: Editor, menu: QMenu, pick_points: Callable[..., None]) -> None:
         super().__init__()
-        self._editor, self._document = editor, editor.document
+        self._editor, self._workspace = editor, editor.workspace
         self._pick_points = pick_points
         self.menu = menu.addMenu("Set the scale")
         self.by_points = widgets.action(
@@ -66,7 +67,7 @@ class ScalePanel(QWidget):
 
     def show_spacing(self, spacing: Spacing | None) -> None:
         """Explain the selected item's spacing or, with None, the image's."""
-        scan, calibration = self._document.scan, self._document.study.calibration
+        scan, calibration = self._workspace.scan, self._workspace.study.calibration
         doubtful = bool(scan and scan.scale.doubtful and not calibration)
         self.confirm.setEnabled(doubtful)
         self._confirm_button.setVisible(doubtful)
@@ -91,8 +92,8 @@ class ScalePanel(QWidget):
 
     @property
     def _scale(self) -> Scale:
-        assert self._document.scan is not None
-        return self._document.scan.scale
+        assert self._workspace.scan is not None
+        return self._workspace.scan.scale
 
     def _take_line(self, start: Point, end: Point) -> None:
         scale = self._scale
@@ -116,9 +117,9 @@ class ScalePanel(QWidget):
             then(None)
 
     def _ask_pixel_size(self, corners: Corners | None) -> None:
-        scan, scale = self._document.scan, self._scale
+        scan, scale = self._workspace.scan, self._scale
         assert scan is not None
-        panes = scale.panes(scan.shape, self._document.study.calibration)
+        panes = scale.panes(scan.shape, self._workspace.study.calibration)
         known = panes[0].mm_per_pixel if panes and not corners else None
         dx, dy = known or (0.0, 0.0)  # no guess that Enter could accept
         aspect = dy / dx if known else scale.aspect
@@ -157,8 +158,7 @@ class ScalePanel(QWidget):
 
         buttons.accepted.connect(accept)
         buttons.rejected.connect(dialog.reject)
-        self._document.scan_closing.connect(dialog.reject)
-        dialog.open()
+        open_for_scan(dialog, self._workspace)
         fields[0].setFocus()
         fields[0].selectAll()
         return fields

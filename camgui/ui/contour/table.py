@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QHeaderView, QTreeWidget, QTreeWidget
 from camgui.study.table import MEASURES, Row, quantity
 from camgui.ui import theme, widgets
 from camgui.ui.contour.drawing import Entry
-from camgui.ui.contour.editor import Editor
+from camgui.workspace.editor import Editor
 
 _ID = Qt.ItemDataRole.UserRole
 _EMPTY = "Point at a structure to see its outline,\nand click to take it."
@@ -47,14 +47,14 @@ class ItemTable(QTreeWidget):
         self.header().setStretchLastSection(False)
         self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
-        self.itemPressed.connect(lambda row: editor.select(row.data(0, _ID)))
+        self.itemPressed.connect(lambda row: editor.workspace.select(row.data(0, _ID)))
         self.itemDoubleClicked.connect(self.rename)
         self.itemChanged.connect(self._take_name)
-        editor.document.scan_closing.connect(self.clear)  # which ends any renaming
+        editor.workspace.scan_closing.connect(self.clear)  # which ends any renaming
 
     def show_entries(self, entries: list[Entry]) -> None:
         """Rows are reused, so a name can be typed while the loop plays."""
-        selected = self._editor.selected
+        selected = self._editor.workspace.selected
         self._names = {entry.item.id: entry.item.name for entry in entries}
         with QSignalBlocker(self):
             while self.topLevelItemCount() > len(entries):

@@ -11,8 +11,8 @@ from camgui.outline.model import Point
 from camgui.ui import widgets
 from camgui.ui.canvas.canvas import Canvas
 from camgui.ui.contour.caliper import CaliperTool
-from camgui.ui.contour.editor import Editor
 from camgui.ui.contour.tools import BrushTool, ClickTool, DrawTool, SketchingTool
+from camgui.workspace.editor import Editor
 
 
 class Toolbox(QWidget):
@@ -23,7 +23,7 @@ class Toolbox(QWidget):
         self.editor, self.canvas = editor, canvas
         self.clicker = ClickTool(self)
         self.tool: SketchingTool = self.clicker
-        self._frame = editor.document.current
+        self._frame = editor.workspace.current
         act, self._choices = partial(widgets.action, menu), QActionGroup(self)
         self._tools: dict[str, QAction] = {}
         for name, key, tip, tool in (
@@ -62,8 +62,8 @@ class Toolbox(QWidget):
         column.addWidget(widgets.row(*self._tools.values()))
         column.addWidget(widgets.row(self.adding, self._removing, self.brush_size))
         editor.changed.connect(self._follow_editor)
-        editor.document.scan_changed.connect(self._start_afresh)
-        editor.document.jigsaw_changed.connect(self.hover_again)
+        editor.workspace.scan_changed.connect(self._start_afresh)
+        editor.workspace.jigsaw_changed.connect(self.hover_again)
 
     def hover_again(self) -> None:
         self.tool.hover(self.tool.pointer)
@@ -73,7 +73,7 @@ class Toolbox(QWidget):
         self.adding.setChecked(True)
         if isinstance(self.tool, CaliperTool):
             self._tools["Click"].trigger()
-        self.editor.select(None)
+        self.editor.workspace.select(None)
 
     def pick_two_points(self, take: Callable[[Point, Point], None], prompt: str) -> None:
         """Lend the caliper for one use."""
@@ -118,10 +118,10 @@ class Toolbox(QWidget):
         self._cancel()
 
     def _follow_editor(self) -> None:
-        if self._frame is not self.editor.document.current:
-            self._frame = self.editor.document.current
+        if self._frame is not self.editor.workspace.current:
+            self._frame = self.editor.workspace.current
             self.tool.cancel_drag()
         # After a click the result is what matters; the next preview waits for the pointer to move.
         self.clicker.forget_preview()
-        if self.editor.outline is None and not self.editor.pending:
+        if self.editor.workspace.outline is None and not self.editor.workspace.pending:
             self.hover_again()

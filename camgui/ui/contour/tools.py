@@ -11,8 +11,8 @@ from camgui.outline.model import Outline, Point, pixel_at
 from camgui.outline.shapes import geometry
 from camgui.ui import theme
 from camgui.ui.canvas.tool import Tool
-from camgui.ui.contour.editor import edits
 from camgui.ui.contour.marks import Pen
+from camgui.workspace.editor import edits
 
 if TYPE_CHECKING:
     from camgui.ui.contour.toolbox import Toolbox
@@ -26,7 +26,7 @@ class SketchingTool(Tool):
     """A tool that draws what it is about to do. The mode redraws after each event."""
 
     def __init__(self, box: "Toolbox") -> None:
-        self.box, self.editor, self.document = box, box.editor, box.editor.document
+        self.box, self.editor, self.workspace = box, box.editor, box.editor.workspace
         self.pointer: Point | None = None
         self.hidden: int | None = None  # an item that the sketch stands in for
 
@@ -65,11 +65,11 @@ class ClickTool(SketchingTool):
         self._pull: tuple[Outline, Point, Point] | None = None
 
     def hint(self) -> str:
-        structure = self.editor.structure
+        structure = self.editor.workspace.structure
         if self._handle:
-            other = self.editor.structure_id not in (None, self._handle[0])
+            other = self.editor.workspace.structure_id not in (None, self._handle[0])
             return "Drag to move the border." + (" Click to select this outline." if other else "")
-        if not (structure and self.editor.outline):
+        if not (structure and self.editor.workspace.outline):
             name = structure.name if structure else "a structure"
             return f"Click in the middle of {name} to outline it."
         if self.adds():
@@ -83,7 +83,7 @@ class ClickTool(SketchingTool):
             outline, start, end = self._pull
             pen.curve(geometry.dragged(outline.contour, start, end), self.editor.colour, 2)
             pen.dot(end, self.editor.colour)
-        elif self._handle and (structure := self.document.study.structure(self._handle[0])):
+        elif self._handle and (structure := self.workspace.study.structure(self._handle[0])):
             pen.dot(self._handle[1], structure.colour)
         elif self.preview:
             pen.curve(self.preview.contour, theme.TEXT, 1.5, dashed=True)
@@ -91,12 +91,12 @@ class ClickTool(SketchingTool):
     def hover(self, point: Point | None) -> None:
         super().hover(point)
         self._handle = self._border_at(point) if point else None
-        outline, add, method = self.editor.outline, self.adds(), self.editor.method
+        outline, add, method = self.editor.workspace.outline, self.adds(), self.editor.method
         held = bool(point and outline and outline.patch.holds(pixel_at(point)))
-        if point is None or self._handle or held == add or self.document.jigsaw is None:
+        if point is None or self._handle or held == add or self.workspace.jigsaw is None:
             self.forget_preview()
             return
-        jigsaw = self.document.jigsaw
+        jigsaw = self.workspace.jigsaw
 
         def preview() -> Outline | None:
             try:
@@ -104,26 +104,30 @@ class ClickTool(SketchingTool):
             except CamguiError:
                 return None  # the click itself would say why
 
-        self.document.worker.latest("hover", preview, self._show, needs="outline", keep_up=True)
+        self.workspace.jobs.latest("hover", preview, self._show, needs="outline", keep_up=True)
 
     def forget_preview(self) -> None:
         self.preview = None
-        self.document.worker.cancel("hover")
+        self.workspace.jobs.cancel("hover")
 
     def click(self, point: Point, button: Button, modifiers: Modifier) -> None:
         self.forget_preview()
         handle = self._border_at(point)
-        if handle and handle[0] != self.editor.structure_id and self.editor.structure_id:
-            self.editor.select(handle[0])
+        if (
+            handle
+            and handle[0] != self.editor.workspace.structure_id
+            and self.editor.workspace.structure_id
+        ):
+            self.editor.workspace.select(handle[0])
         else:
             self.editor.click(point, self.adds(modifiers, button))
 
     def start_drag(self, point: Point, modifiers: Modifier) -> bool:
         if handle := self._border_at(point):
-            self.editor.select(handle[0])
-            assert self.editor.outline is not None
+            self.editor.workspace.select(handle[0])
+            assert self.editor.workspace.outline is not None
             self.forget_preview()
-            self._pull, self.hidden = (self.editor.outline, handle[1], point), handle[0]
+            self._pull, self.hidden = (self.editor.workspace.outline, handle[1], point), handle[0]
         return handle is not None
 
     def drag(self, point: Point) -> None:
@@ -143,8 +147,8 @@ class ClickTool(SketchingTool):
         self.box.changed.emit()
 
     def _border_at(self, point: Point) -> tuple[int, Point] | None:
-        outlines = self.document.study.outlines_on(self.document.frame)
-        outlines.sort(key=lambda pair: pair[0].id != self.editor.structure_id)
+        outlines = self.workspace.study.outlines_on(self.workspace.frame)
+        outlines.sort(key=lambda pair: pair[0].id != self.editor.workspace.structure_id)
         for structure, outline in outlines:
             x, y = geometry.nearest_point(outline.contour, point)
             if self.is_near(point, (x, y)):
@@ -164,7 +168,11 @@ class BrushTool(SketchingTool):
         return self.box.brush_size.value() / self.box.canvas.scale_on_screen
 
     def hint(self) -> str:
-        name = self.editor.structure.name if self.editor.structure else "a new outline"
+        name = (
+            self.editor.workspace.structure.name
+            if self.editor.workspace.structure
+            else "a new outline"
+        )
         verb, other = ("add to", "Ctrl erases") if self.adds() else ("erase from", "Shift adds")
         return f"Paint to {verb} {name}. {other}. [ and ] size the brush. The middle button pans."
 
@@ -207,7 +215,7 @@ class DrawTool(SketchingTool):
     def hint(self) -> str:
         if self._points and not self._freehand:
             return "Click the first point or press Enter to finish. Right-click takes a point back."
-        over = self.editor.structure if self.editor.outline else None
+        over = self.editor.workspace.structure if self.editor.workspace.outline else None
         replaces = f" Drawing over {over.name} replaces it." if over else ""
         return f"Click points round the structure, or drag round it.{replaces}"
 

@@ -1,7 +1,6 @@
 """Harris and SUSAN beside CAM, on linked views."""
 
 from collections.abc import Generator
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -13,22 +12,20 @@ from camgui.ui.corners.marks import NO_POINTS, Dots, TrueCorners
 from camgui.ui.corners.scene import scene_of
 from camgui.ui.corners.scoreboard import Scoreboard
 from camgui.ui.corners.slider import ValueSlider
-from camgui.ui.frames import Frame
+from camgui.ui.stage import Stage
 from camgui.ui.widgets import note
-
-if TYPE_CHECKING:
-    from camgui.ui.window import Window
+from camgui.workspace.frames import Frame
+from camgui.workspace.workspace import Workspace
 
 
 class PeerView:
     """One detector's canvas, scoreboard and sliders."""
 
-    def __init__(self, window: "Window", peer: Peer) -> None:
-        self.peer, self._document, self._worker = peer, window.document, window.worker
+    def __init__(self, workspace: Workspace, stage: Stage, peer: Peer) -> None:
+        self.peer, self._workspace, self._jobs = peer, workspace, workspace.jobs
         self._settings = peer.default
         self._picture: tuple[Frame, Picture] | None = None
-        self.canvas = window.stage.add_canvas()
-        self.canvas.hovered.connect(window.status.show_pixel)
+        self.canvas = stage.add_canvas()
         layer = self.canvas.add_layer()
         self.truth = layer.add(TrueCorners())
         self.dots = layer.add(Dots(DETECTOR_COLOURS[peer.name]))
@@ -45,12 +42,12 @@ class PeerView:
         self.smoothing.changed.connect(self.update)
 
     def clear(self) -> None:
-        self._worker.cancel(self.peer.name)
+        self._jobs.cancel(self.peer.name)
         self._picture = None
         self._show(None)
 
     def update(self) -> None:
-        if (frame := self._document.current) is None:
+        if (frame := self._workspace.current) is None:
             return
         settings = self._settings._replace(
             threshold=self.threshold.value, smoothing=self.smoothing.value
@@ -62,11 +59,11 @@ class PeerView:
                 kept = self._picture = frame, Picture(frame.pixels)
             return detect(self.peer, kept[1], settings)
 
-        self._worker.latest(self.peer.name, work, self._show, needs="corners", keep_up=True)
+        self._jobs.latest(self.peer.name, work, self._show, needs="corners", keep_up=True)
 
     def tune(self) -> None:
         """Search for the settings that score best on the open scene."""
-        if (scene := scene_of(self._document)) is None:
+        if (scene := scene_of(self._workspace)) is None:
             return
 
         def search() -> Generator[None, None, Settings]:
@@ -77,7 +74,7 @@ class PeerView:
             return trials.best(candidates)
 
         self.scoreboard.detail.setText("Finding its best settings…")
-        self._worker.latest(f"tune {self.peer.name}", search, self._adopt, needs="corners")
+        self._jobs.latest(f"tune {self.peer.name}", search, self._adopt, needs="corners")
 
     def _adopt(self, settings: Settings) -> None:
         self._settings = settings
@@ -87,15 +84,15 @@ class PeerView:
 
     def _show(self, xy: np.ndarray | None) -> None:
         self.dots.set_points(NO_POINTS if xy is None else xy)
-        self.scoreboard.set_corners(xy, scene_of(self._document))
+        self.scoreboard.set_corners(xy, scene_of(self._workspace))
 
 
 class Comparison(QWidget):
     """A column under each canvas: CAM's scoreboard, and each peer's with its sliders."""
 
-    def __init__(self, window: "Window", scoreboard: Scoreboard) -> None:
+    def __init__(self, workspace: Workspace, stage: Stage, scoreboard: Scoreboard) -> None:
         super().__init__()
-        self.views = [PeerView(window, peer) for peer in PEERS]
+        self.views = [PeerView(workspace, stage, peer) for peer in PEERS]
         self._remark = note("CAM needs no tuning: t_c = −50 suits every level of noise.")
         self._remark.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._row = QHBoxLayout(self)

@@ -20,15 +20,15 @@ from camgui.lab.experiments import FIGURES, SCENE_COUNT, Progress, Result, run_e
 from camgui.ui.corners.figures import figure_widget
 from camgui.ui.dialogs import show_error
 from camgui.ui.widgets import label, note
-from camgui.ui.worker import Worker
+from camgui.workspace.jobs import Jobs
 
 _JOB = "experiments"
 
 
 class ExperimentsDialog(QDialog):
-    def __init__(self, parent: QWidget, worker: Worker) -> None:
+    def __init__(self, parent: QWidget, jobs: Jobs) -> None:
         super().__init__(parent)
-        self._worker = worker
+        self._jobs = jobs
         self.scene_count = SCENE_COUNT
         self.results: dict[int, Result] = {}
         self.setWindowTitle("The paper's experiments")
@@ -77,7 +77,7 @@ class ExperimentsDialog(QDialog):
         """Show the window, and work out the figures that it lacks."""
         missing = [figure for figure in FIGURES if figure not in self.results]
         if missing and not self.isVisible():
-            self._worker.latest(
+            self._jobs.latest(
                 _JOB,
                 lambda: run_experiments(missing, self.scene_count),
                 self._finish,
@@ -89,7 +89,7 @@ class ExperimentsDialog(QDialog):
         self.raise_()
 
     def reject(self) -> None:
-        self._worker.cancel(_JOB)
+        self._jobs.cancel(_JOB)
         super().reject()
 
     def save_into(self, parent: Path) -> None:
@@ -108,7 +108,7 @@ class ExperimentsDialog(QDialog):
         def failed(error: CamguiError) -> None:
             show_error(self, str(error))
 
-        self._worker.in_order(
+        self._jobs.write(
             write, lambda _: self.status.setText(f"Saved in {folder.name}"), failed=failed
         )
 

@@ -1,13 +1,13 @@
 """Corners mode: the overlay, the t_c slider and the descriptors under the pointer."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtGui import QAction, QActionGroup
 
 import camgui
 from camgui.corners.result import DEFAULT_T_C, TESTS, Corners
+from camgui.io.export.tables import write_csv
 from camgui.lab.experiments import CAM, DETECTOR_COLOURS
 from camgui.ui.canvas.viewpoint import Point
 from camgui.ui.corners.comparison import Comparison
@@ -16,11 +16,10 @@ from camgui.ui.corners.marks import NO_POINTS, CornerMarks
 from camgui.ui.corners.scene import SceneControls, scene_of
 from camgui.ui.corners.scoreboard import Scoreboard, counted
 from camgui.ui.corners.slider import ValueSlider
-from camgui.ui.mode import Mode
+from camgui.ui.mode import Export, Mode, Write
+from camgui.ui.services import Services
 from camgui.ui.widgets import action, button, heading, label, note, row
-
-if TYPE_CHECKING:
-    from camgui.ui.window import Window
+from camgui.workspace.workspace import Workspace
 
 _T_CS = (*range(-5, -100, -1), *range(-100, -200, -5), *range(-200, -1001, -50))
 _HOVER_REACH = 14  # screen pixels
@@ -30,13 +29,13 @@ class CornersMode(Mode):
     title = "Corners"
     tip = "Find corners, lines and arcs, and compare detectors"
 
-    def __init__(self, window: "Window") -> None:
-        super().__init__(window)
+    def __init__(self, workspace: Workspace, services: Services) -> None:
+        super().__init__(workspace, services)
         self.corners: Corners | None = None  # of the frame on screen, while the mode is active
         self.test = next(iter(TESTS))
         self.marks = CornerMarks(self.layer)
         self.scoreboard = Scoreboard(CAM, DETECTOR_COLOURS[CAM])
-        self.comparison = Comparison(window, self.scoreboard)
+        self.comparison = Comparison(workspace, services.stage, self.scoreboard)
         self.experiments: ExperimentsDialog | None = None
         self._pointer: Point | None = None
         self._tuned = False
@@ -45,11 +44,15 @@ class CornersMode(Mode):
         self._add_scene()
         self._add_comparison()
         self.column.addStretch()
+        tip = "A CSV row for each corner, at this t_c"
+        self.exports = [
+            Export("Table of corners", tip, "corners#", ["CSV (*.csv)"], self._table, "corners")
+        ]
         self.set_hint(
             "Point at a corner to see its angle and contrast. Drag to pan, scroll to zoom."
         )
-        self.document.frame_changed.connect(self._follow_frame)
-        self.document.jigsaw_changed.connect(self._follow_jigsaw)
+        self.workspace.frame_changed.connect(self._follow_frame)
+        self.workspace.jigsaw_changed.connect(self._follow_jigsaw)
         self._lay_out_views()
 
     @property
@@ -61,7 +64,7 @@ class CornersMode(Mode):
         self._follow_jigsaw()
 
     def leave(self) -> None:
-        self.worker.cancel("corners")
+        self.jobs.cancel("corners")
         self._show(None)
         self._lay_out_views()
 
@@ -115,7 +118,7 @@ class CornersMode(Mode):
             self.column.addWidget(widget)
 
     def _add_scene(self) -> None:
-        self.scene = SceneControls(self.document, self.window.opener, self.menu)
+        self.scene = SceneControls(self.workspace, self.services.opener, self.menu)
         self.scene.truth.toggled.connect(self._show_truth)
         self.column.addWidget(self.scene)
         self.menu.addSeparator()
@@ -150,19 +153,19 @@ class CornersMode(Mode):
         self.marks.arcs.setVisible(shown)
 
     def _show_truth(self) -> None:
-        scene = scene_of(self.document)
+        scene = scene_of(self.workspace)
         xy = scene.corners if scene and self.scene.truth.isChecked() else NO_POINTS
         for rings in (self.marks.truth, *(view.truth for view in self.comparison.views)):
             rings.set_points(xy)
 
     def _compare(self, on: bool) -> None:
         self._lay_out_views()
-        if on and scene_of(self.document) and not self._tuned:
+        if on and scene_of(self.workspace) and not self._tuned:
             self._tuned = True  # so that the first sight of them is a fair one
             self.comparison.tune()
 
     def _lay_out_views(self) -> None:
-        comparing, scored = self.compare.isChecked(), scene_of(self.document) is not None
+        comparing, scored = self.compare.isChecked(), scene_of(self.workspace) is not None
         self.comparison.set_shown(self.active and comparing)
         self.comparison.setVisible(comparing or scored)
         self.tune.setEnabled(comparing and scored)
@@ -174,15 +177,15 @@ class CornersMode(Mode):
 
     def _follow_jigsaw(self) -> None:
         if self.active:
-            self.worker.cancel("corners")
+            self.jobs.cancel("corners")
             self._show(None)
             self._find()
 
     def _find(self) -> None:
         self.reset.setEnabled(self.t_c != DEFAULT_T_C)
-        if self.active and (jigsaw := self.document.jigsaw):
+        if self.active and (jigsaw := self.workspace.jigsaw):
             t_c, test = self.t_c, self.test
-            self.worker.latest(
+            self.jobs.latest(
                 "corners",
                 lambda: camgui.find_corners(jigsaw, t_c, test),
                 self._show,
@@ -195,7 +198,7 @@ class CornersMode(Mode):
         self.marks.show(corners)
         self.hover(self._pointer)
         self.scoreboard.set_corners(
-            None if corners is None else corners.xy, scene_of(self.document)
+            None if corners is None else corners.xy, scene_of(self.workspace)
         )
         if corners is None:
             self.count.setText("Finding corners…")
@@ -207,9 +210,15 @@ class CornersMode(Mode):
             )
             self.count.setText(", ".join(counted(*part) for part in parts))
 
+    def _table(self) -> Write:
+        jigsaw, t_c, test = self.workspace.jigsaw_getter(), self.t_c, self.test
+        return lambda path, overwrite: write_csv(
+            path, camgui.find_corners(jigsaw(), t_c, test).table(), overwrite
+        )
+
     def _run_experiments(self) -> None:
         if self.experiments is None:
-            self.experiments = ExperimentsDialog(self.window, self.worker)
-            self.experiments.addAction(self.window.menus.quit)
-            self.window.closing.connect(self.experiments.reject)
+            self.experiments = ExperimentsDialog(self.services.stage, self.jobs)
+            self.experiments.addAction(self.services.menus.quit)
+            self.workspace.closing.connect(self.experiments.reject)
         self.experiments.present()

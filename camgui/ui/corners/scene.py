@@ -7,21 +7,21 @@ from PySide6.QtWidgets import QMenu, QVBoxLayout, QWidget
 from camgui.samples.catalogue import SceneScan, polygon_sample
 from camgui.samples.polygons import Scene
 from camgui.ui.corners.slider import ValueSlider
-from camgui.ui.document import Document
-from camgui.ui.opener import Opener
 from camgui.ui.widgets import action, heading, row
+from camgui.workspace.opener import Opener
+from camgui.workspace.workspace import Workspace
 
 _SNRS = (32, 24, 16, 12, 8, 6, 5, 4, 3, 2.5, 2, 1.5, 1.25, 1, 0.8, 0.7, 0.6, 0.5, 0.4)
 
 
-def scene_of(document: Document) -> Scene | None:
-    return document.scan.scene if isinstance(document.scan, SceneScan) else None
+def scene_of(workspace: Workspace) -> Scene | None:
+    return workspace.scan.scene if isinstance(workspace.scan, SceneScan) else None
 
 
 class SceneControls(QWidget):
-    def __init__(self, document: Document, opener: Opener, menu: QMenu) -> None:
+    def __init__(self, workspace: Workspace, opener: Opener, menu: QMenu) -> None:
         super().__init__()
-        self._document, self._opener, self._seed = document, opener, 0
+        self._workspace, self._opener, self._seed = workspace, opener, 0
         self._made: SceneScan | None = None
         tip = "The polygons' contrast over the deviation of the noise"
         self.noise = ValueSlider("Noise", tip, _SNRS, 4, "SNR {:g}".format)
@@ -40,7 +40,7 @@ class SceneControls(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         for widget in (heading("Polygon scene"), self.noise, row(self.new, self.truth)):
             layout.addWidget(widget)
-        document.scan_changed.connect(self._follow_scan)
+        workspace.scan_changed.connect(self._follow_scan)
         self._follow_scan()
 
     def _open_new(self) -> None:
@@ -57,7 +57,7 @@ class SceneControls(QWidget):
         self._opener.open_scan(make, forming=False)
 
     def _follow_scan(self) -> None:
-        scan = self._document.scan
+        scan = self._workspace.scan
         for control in self._for_scenes:
             control.setEnabled(isinstance(scan, SceneScan))
         # A slider that is being dragged is ahead of the scenes that it has asked for.

@@ -4,28 +4,25 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtCore import QLocale, QObject
 from PySide6.QtGui import QAction, QGuiApplication
 
 import camgui
-from camgui.engine.jigsaw import Jigsaw
 from camgui.io.export import tables
 from camgui.io.scan import Scan
 from camgui.io.store.keeping import write_kept_measurements
 from camgui.io.writing import check_not_source
 from camgui.study.model import Study
-from camgui.ui.corners.mode import CornersMode
 from camgui.ui.files.asking import ask_target
 from camgui.ui.files.folder import FolderList
-from camgui.ui.files.header import Header
 from camgui.ui.files.keeper import Keeper
-from camgui.ui.files.writer import Writer
+from camgui.ui.mode import Export, Mode
+from camgui.ui.modes import Modes
+from camgui.ui.services import Services
 from camgui.ui.widgets import action
-
-if TYPE_CHECKING:
-    from camgui.ui.window import Window
+from camgui.workspace.workspace import Workspace
 
 _CSV = ["CSV (*.csv)"]
 
@@ -37,7 +34,6 @@ class Shown:
     scan: Scan
     study: Study
     frame: int
-    jigsaw: Callable[[], Jigsaw]
 
 
 Write = Callable[[Shown, Path, bool], object]  # runs on a worker thread
@@ -45,22 +41,28 @@ Write = Callable[[Shown, Path, bool], object]  # runs on a worker thread
 
 class Exporter(QObject):
     def __init__(
-        self, window: "Window", keeper: Keeper, header: Header, folder: FolderList
+        self,
+        workspace: Workspace,
+        services: Services,
+        modes: Modes,
+        keeper: Keeper,
+        folder: FolderList,
     ) -> None:
-        super().__init__(window)
-        self._window, self._document = window, window.document
-        self._keeper, self._header, self._folder = keeper, header, folder
-        self._writer = Writer(window)
-        self._menu = window.menus.export
+        super().__init__(services.stage)
+        self._workspace, self._services = workspace, services
+        self._keeper, self._folder = keeper, folder
+        self._menu = services.menus.export
         self._when: dict[QAction, Callable[[], object]] = {}
         self._add_measurements()
         self._menu.addSeparator()
         self._add_outlines()
         self._menu.addSeparator()
-        self._add_jigsaw()
+        for mode in modes.all.values():
+            for export in mode.exports:
+                self._add_for_mode(modes, mode, export)
         self._menu.addSeparator()
-        self._document.study_changed.connect(self._enable)
-        self._document.frame_changed.connect(self._enable)
+        self._workspace.study_changed.connect(self._enable)
+        self._workspace.frame_changed.connect(self._enable)
         folder.model.modelReset.connect(self._enable)
 
     def enable_when(self, entry: QAction, condition: Callable[[], object] = lambda: True) -> None:
@@ -72,26 +74,29 @@ class Exporter(QObject):
         self, title: str, tag: str, kinds: list[str], write: Write, needs: str | None = None
     ) -> None:
         """Ask for a name, then write, once any clicks still being traced are in."""
-        document, window = self._document, self._window
-        if (scan := document.scan) is None:
+        workspace = self._workspace
+        if (scan := workspace.scan) is None:
             return
-        frame, jigsaw = document.frame, document.jigsaw_getter()
+        frame = workspace.frame
 
         def start(path: Path, overwrite: bool) -> None:
             def work(study: Study) -> str:
                 check_not_source(path, scan.path)
-                write(Shown(scan, study, frame, jigsaw), path, overwrite)
+                write(Shown(scan, study, frame), path, overwrite)
                 return f"Wrote {path.name}"
 
-            window.say(f"Writing {path.name}…")
-            self._writer.run(scan, work, window.say, needs)
+            if workspace.scan is not scan:
+                workspace.fail("Nothing was exported: another scan was opened meanwhile.")
+                return
+            self._workspace.say(f"Writing {path.name}…")
+            self._run(work, self._workspace.say, needs)
 
         # DICOM names such as 1.2.840.17 have no suffix to drop.
         name = Path(scan.name)
         stem = name.stem if name.suffix[1:].isalpha() else name.name
-        stem = "image" if self._header.hides_names else stem
+        stem = "image" if workspace.details_hidden else stem
         tag = tag.replace("#", f"_{frame + 1}" if len(scan) > 1 else "")
-        ask_target(window, title, f"{stem}_{tag}" if tag else stem, kinds, start)
+        ask_target(self._services.stage, title, f"{stem}_{tag}" if tag else stem, kinds, start)
 
     def _add(
         self,
@@ -123,18 +128,18 @@ class Exporter(QObject):
             "report",
             ["DICOM (*.dcm)"],
             lambda shown, path, ok: camgui.write_report(path, shown.study, shown.scan, ok),
-            lambda: self._has_work() and self._document.scan and self._document.scan.is_dicom,
+            lambda: self._has_work() and self._workspace.scan and self._workspace.scan.is_dicom,
         )
 
     def _add_outlines(self) -> None:
-        document = self._document
+        workspace = self._workspace
         self._add(
             "Mask of this frame",
             "This frame's outlines, white on black",
             "mask#",
             ["PNG (*.png)"],
             _masks,
-            lambda: document.study.outlines_on(document.frame),
+            lambda: workspace.study.outlines_on(workspace.frame),
         )
         self._add(
             "All masks",
@@ -142,7 +147,7 @@ class Exporter(QObject):
             "masks",
             ["A PNG for each outline (*.zip)", "A page for each frame (*.tif)"],
             _masks,
-            lambda: document.study.structures,
+            lambda: workspace.study.structures,
         )
         self._add(
             "ImageJ ROI set",
@@ -153,29 +158,28 @@ class Exporter(QObject):
             self._has_work,
         )
 
-    def _add_jigsaw(self) -> None:
-        self._add(
-            "Jigsaw labels",
-            "Each pixel's piece number, without loss",
-            "labels#",
-            ["TIFF (*.tif)", "16-bit PNG (*.png)", "NumPy (*.npy)"],
-            lambda shown, path, ok: camgui.write_labels(path, shown.jigsaw().labels, ok),
-            needs="engine",
-        )
-        for name, columns in (("piece", tables.piece_columns), ("border", tables.border_columns)):
-            tip, write = f"A CSV row for each {name} of the jigsaw", partial(_table, columns)
-            self._add(f"Table of {name}s", tip, f"{name}s#", _CSV, write, needs="engine")
-        tip = "A CSV row for each corner, at the settings of Corners mode"
-        self.enable_when(action(self._menu, "Table of corners…", tip, self._export_corners))
+    def _add_for_mode(self, modes: Modes, mode: Mode, export: Export) -> None:
+        def run() -> None:
+            write = export.prepare()
+            self.export(
+                export.title, export.tag, export.kinds, lambda _, *to: write(*to), export.needs
+            )
 
-    def _export_corners(self) -> None:
-        mode = self._window.part(CornersMode)
-        t_c, test = mode.t_c, mode.test
-        write = partial(_table, lambda jigsaw: camgui.find_corners(jigsaw, t_c, test).table())
-        self.export("Table of corners", "corners#", _CSV, write, needs="corners")
+        entry = action(self._menu, f"{export.title}…", export.tip, run)
+        self.enable_when(entry)
+        modes.changed.connect(lambda: entry.setVisible(mode.active))
+
+    def _run(
+        self, work: Callable[[Study], str], done: Callable[[str], object], needs: str | None = None
+    ) -> None:
+        """Give `work` the study, once any clicks still being traced are in."""
+        workspace = self._workspace
+        workspace.pending.when_empty(
+            lambda: workspace.jobs.write(partial(work, workspace.study), done, needs=needs)
+        )
 
     def _export_folder(self) -> None:
-        window, model = self._window, self._folder.model
+        model = self._folder.model
         folder, paths = model.folder, list(model.paths)
 
         def start(target: Path, overwrite: bool) -> None:
@@ -183,18 +187,20 @@ class Exporter(QObject):
                 return write_kept_measurements(target, folder, paths, overwrite)
 
             if self._keeper.flush():
-                window.say("Measuring the folder…")
-                self._writer.run(self._document.scan, work, window.say)
+                self._workspace.say("Measuring the folder…")
+                self._run(work, self._workspace.say)
             else:
-                window.show_error("Nothing was written: this image's latest edits are not saved.")
+                self._workspace.fail(
+                    "Nothing was written: this image's latest edits are not saved."
+                )
 
         def queue(target: Path, overwrite: bool) -> None:
-            window.worker.after_queue(lambda: start(target, overwrite))
+            self._workspace.pending.when_empty(lambda: start(target, overwrite))
 
-        ask_target(window, "Measurements of the folder", "measurements", _CSV, queue)
+        ask_target(self._services.stage, "Measurements of the folder", "measurements", _CSV, queue)
 
     def _copy(self) -> None:
-        scan, point = self._document.scan, QLocale.system().decimalPoint()
+        scan, point = self._workspace.scan, QLocale.system().decimalPoint()
         assert scan is not None
 
         def text(study: Study) -> str:
@@ -202,16 +208,16 @@ class Exporter(QObject):
 
         def copy(table: str) -> None:
             QGuiApplication.clipboard().setText(table)
-            self._window.say("Copied the measurements.")
+            self._workspace.say("Copied the measurements.")
 
-        self._writer.run(scan, text, copy)
+        self._run(text, copy)
 
     def _has_work(self) -> bool:
-        return bool(self._document.study.structures or self._document.study.calipers)
+        return bool(self._workspace.study.structures or self._workspace.study.calipers)
 
     def _enable(self) -> None:
         for entry, condition in self._when.items():
-            entry.setEnabled(bool(self._document.scan and condition()))
+            entry.setEnabled(bool(self._workspace.scan and condition()))
 
 
 def _measurements(shown: Shown, path: Path, overwrite: bool) -> None:
@@ -220,9 +226,3 @@ def _measurements(shown: Shown, path: Path, overwrite: bool) -> None:
 
 def _masks(shown: Shown, path: Path, overwrite: bool) -> None:
     camgui.write_masks(path, shown.study, shown.scan, shown.frame, overwrite)
-
-
-def _table(
-    columns: Callable[[Jigsaw], tables.Columns], shown: Shown, path: Path, overwrite: bool
-) -> None:
-    tables.write_csv(path, columns(shown.jigsaw()), overwrite)

@@ -2,11 +2,11 @@
 
 import math
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import cast
 
 from PySide6.QtCore import QBuffer, QObject, QPointF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QImage, QPainter, QTransform
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QHBoxLayout, QVBoxLayout
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QHBoxLayout, QVBoxLayout, QWidget
 
 from camgui.io.export.images import checked_suffix
 from camgui.io.scan import Scan
@@ -14,35 +14,39 @@ from camgui.io.writing import write_file
 from camgui.ui.canvas.canvas import Canvas
 from camgui.ui.contour.marks import Pen
 from camgui.ui.contour.mode import ContourMode
+from camgui.ui.dialogs import open_for_scan
 from camgui.ui.files.boxes import BoxEditor
 from camgui.ui.files.exports import Exporter, Shown
+from camgui.ui.modes import Modes
+from camgui.ui.services import Services
 from camgui.ui.widgets import action, label, note
-
-if TYPE_CHECKING:
-    from camgui.ui.window import Window
+from camgui.workspace.workspace import Workspace
 
 _SMALLEST, _LARGEST = 700, 4096  # pixels along the crop's longer side, and the whole figure's
 
 
 class Figure(QObject):
-    def __init__(self, window: "Window", exporter: Exporter) -> None:
-        super().__init__(window)
-        self._window, self._exporter = window, exporter
+    def __init__(
+        self, workspace: Workspace, services: Services, modes: Modes, exporter: Exporter
+    ) -> None:
+        super().__init__(services.stage)
+        self._workspace, self._services, self._exporter = workspace, services, exporter
+        self._contour = cast(ContourMode, modes.all["Contour"])
         self._blanks: list[QRectF] = []  # in image pixels: kept for the scan's other frames
         tip = "The view as a PNG, after cropping it and blanking any names"
-        entry = action(window.menus.export, "Figure…", tip, self._preview, "Ctrl+Shift+E")
+        entry = action(services.menus.export, "Figure…", tip, self._preview, "Ctrl+Shift+E")
         exporter.enable_when(entry)
-        window.document.scan_changed.connect(self._blanks.clear)
+        workspace.scan_changed.connect(self._blanks.clear)
 
     def _preview(self) -> None:
-        window, scan = self._window, self._window.document.scan
+        services, scan = self._services, self._workspace.scan
         assert scan is not None
-        window.playback.play.setChecked(False)
-        crop = _first_crop(scan, window.canvas)
-        contour = window.part(ContourMode)
+        services.playback.play.setChecked(False)
+        crop = _first_crop(scan, services.stage.canvas)
+        contour = self._contour
         marked = contour.marks.isVisible()
         contour.marks.hide()  # drawn later, so that labels and scale bars follow the crop
-        figure = _render(scan, window.canvas, crop)
+        figure = _render(scan, services.stage.canvas, crop)
         contour.marks.show()
         scale = QTransform.fromScale(
             figure.width() / scan.shape[1], figure.height() / scan.shape[0]
@@ -69,14 +73,13 @@ class Figure(QObject):
 
             self._exporter.export("Figure", "figure#", ["PNG (*.png)"], write)
 
-        dialog = Preview(window, editor)
+        dialog = Preview(services.stage.window(), editor)
         dialog.accepted.connect(save)
-        window.document.scan_closing.connect(dialog.reject)
-        dialog.open()
+        open_for_scan(dialog, self._workspace)
 
 
 class Preview(QDialog):
-    def __init__(self, window: "Window", editor: BoxEditor) -> None:
+    def __init__(self, window: QWidget, editor: BoxEditor) -> None:
         super().__init__(window)
         self.editor = editor
         self.setWindowTitle("Figure")

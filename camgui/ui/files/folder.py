@@ -3,7 +3,6 @@
 from collections.abc import Generator
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, QSize, Qt, QTimer
 from PySide6.QtWidgets import QDockWidget, QListView, QVBoxLayout, QWidget
@@ -12,10 +11,9 @@ from camgui.errors import CamguiError
 from camgui.io.read.formats import read_scan
 from camgui.io.read.listing import natural_order, walk_scans
 from camgui.ui.files.thumbnails import THUMBNAIL, FolderModel, glance_at
+from camgui.ui.services import Services
 from camgui.ui.widgets import action, heading, row
-
-if TYPE_CHECKING:
-    from camgui.ui.window import Window
+from camgui.workspace.workspace import Workspace
 
 _ROW_HEIGHT = THUMBNAIL.height() + 6
 _WIDTH = 210
@@ -23,12 +21,12 @@ _LOOK_AHEAD = 3  # rows beyond the screen and beyond the open file
 
 
 class FolderList(QDockWidget):
-    def __init__(self, window: "Window") -> None:
-        super().__init__("Folder", window)
-        self._window, self._document = window, window.document
+    def __init__(self, workspace: Workspace, services: Services) -> None:
+        super().__init__("Folder")
+        self._workspace, self._services = workspace, services
         self.model = FolderModel(self)
         self._wanted: Path | None = None  # ahead of the open file while keys repeat
-        menu = window.menus.go
+        menu = services.menus.go
         menu.addSeparator()
         tip = "Open the folder's previous image"
         previous = action(menu, "Previous image", tip, lambda: self._step(-1), "A", icon="back")
@@ -46,14 +44,14 @@ class FolderList(QDockWidget):
         self.view.verticalScrollBar().rangeChanged.connect(lambda: self._look.start())
         self.model.rowsRemoved.connect(self._show_place)
         self.visibilityChanged.connect(self._follow_visibility)
-        window.opener.folder_chosen.connect(self._open_folder)
-        window.worker.idle.connect(self._follow_job)
-        self._document.scan_changed.connect(self._follow_scan)
-        self._document.edited.connect(self._mark)
+        services.opener.folder_chosen.connect(self._open_folder)
+        workspace.jobs.idle.connect(self._follow_job)
+        self._workspace.scan_changed.connect(self._follow_scan)
+        self._workspace.edited.connect(lambda *_: self._mark())
 
     @property
     def _path(self) -> Path | None:
-        return self._document.scan.path if self._document.scan else None
+        return self._workspace.scan.path if self._workspace.scan else None
 
     def _lay_out(self, buttons: QWidget) -> None:
         self.setObjectName("folder")
@@ -77,8 +75,7 @@ class FolderList(QDockWidget):
         column.addWidget(self.view)
         column.addWidget(buttons)
         self.setWidget(body)
-        self._window.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, self)
-        self._window.resizeDocks([self], [_WIDTH], Qt.Orientation.Horizontal)
+        self._services.add_dock(self, _WIDTH)
         self.hide()
 
     def _open_folder(self, folder: Path) -> None:
@@ -95,13 +92,13 @@ class FolderList(QDockWidget):
             self._show_files(folder, found[0])
             self._open(found[1])
 
-        self._window.say("Listing the folder…")
-        self._window.worker.latest("folder", work, done, scope="window")
+        self._workspace.say("Listing the folder…")
+        self._workspace.jobs.latest("folder", work, done, scope="window")
 
     def _list_neighbours(self, step: int) -> None:
         """A file was opened alone: list the images beside it, then take the step."""
         if (path := self._path) is None:
-            self._window.say("Open a file or a folder first.")
+            self._workspace.say("Open a file or a folder first.")
             return
 
         def done(paths: list[Path]) -> None:
@@ -110,12 +107,12 @@ class FolderList(QDockWidget):
             if step:
                 self._step(step)
 
-        self._window.worker.latest(
+        self._workspace.jobs.latest(
             "folder", lambda: _listing(path.parent, deep=False), done, scope="scan"
         )
 
     def _show_files(self, folder: Path, paths: list[Path]) -> None:
-        self._window.say("")
+        self._workspace.say("")
         self.model.set_files(folder, paths)
         self.setVisible(bool(paths))
         self._look.start()
@@ -132,7 +129,9 @@ class FolderList(QDockWidget):
         elif path := self._beside(self._wanted or self._path, step):
             self._open(path)
         else:
-            self._window.say(f"This is the {'last' if step > 0 else 'first'} image in the folder.")
+            self._workspace.say(
+                f"This is the {'last' if step > 0 else 'first'} image in the folder."
+            )
 
     def _beside(self, path: Path | None, step: int) -> Path | None:
         paths, start = self.model.paths, self.model.row_of(path)
@@ -142,15 +141,15 @@ class FolderList(QDockWidget):
     def _open(self, path: Path) -> None:
         if path != (self._wanted or self._path):
             self._wanted = path
-            self._window.opener.open(path, remember=False)
+            self._services.opener.open(path, remember=False)
 
     def _follow_job(self, name: str) -> None:
         # Opening may have failed or been declined: the list must point at what is on screen.
         if name == "open":
-            self._window.worker.after_queue(self._settle)
+            self._workspace.pending.when_empty(self._settle)
 
     def _settle(self) -> None:
-        if not self._window.worker.busy("open"):
+        if not self._workspace.jobs.busy("open"):
             self._wanted = None
             self._show_place()
 
@@ -161,7 +160,7 @@ class FolderList(QDockWidget):
             self.hide()
         else:
             neighbours = [self._beside(path, 1), self._beside(path, -1)]
-            self._window.opener.prepare([other for other in neighbours if other])
+            self._services.opener.prepare([other for other in neighbours if other])
         self._show_place()
         self.view.scrollTo(self.view.currentIndex())
         self._look.start()
@@ -173,7 +172,7 @@ class FolderList(QDockWidget):
 
     def _mark(self) -> None:
         if self._path:
-            self.model.set_outlined(self._path, bool(self._document.study.frames()))
+            self.model.set_outlined(self._path, bool(self._workspace.study.frames()))
 
     def _follow_visibility(self, visible: bool) -> None:
         if visible and not self.model.paths:  # the remembered layout had a folder open
@@ -186,7 +185,7 @@ class FolderList(QDockWidget):
         here, paths = self.model.row_of(self._path) or 0, self.model.paths
         nearby = paths[top : top + shown] + paths[max(here - _LOOK_AHEAD, 0) : here + _LOOK_AHEAD]
         if wanted := [path for path in dict.fromkeys(nearby) if path not in self.model.glances]:
-            self._window.worker.latest(
+            self._workspace.jobs.latest(
                 "thumbnails",
                 lambda: (glance_at(path) for path in wanted),
                 lambda _: self._look.start(),

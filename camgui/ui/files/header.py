@@ -1,7 +1,5 @@
 """The strip above the image: whose scan it is, and whether the work is saved."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QGraphicsRectItem, QHBoxLayout, QSizePolicy, QToolButton, QWidget
@@ -9,20 +7,19 @@ from PySide6.QtWidgets import QGraphicsRectItem, QHBoxLayout, QSizePolicy, QTool
 from camgui.ui import theme
 from camgui.ui.canvas.canvas import Canvas
 from camgui.ui.files.keeper import Keeper
+from camgui.ui.services import Services
 from camgui.ui.widgets import action, label
-
-if TYPE_CHECKING:
-    from camgui.ui.window import Window
+from camgui.workspace.workspace import Workspace
 
 
 class Header(QWidget):
     hidden_changed = Signal(bool)
 
-    def __init__(self, window: "Window", keeper: Keeper) -> None:
+    def __init__(self, workspace: Workspace, services: Services, keeper: Keeper) -> None:
         super().__init__()
-        self._window, self._keeper = window, keeper
+        self._workspace, self._services, self._keeper = workspace, services, keeper
         self.switch = action(
-            window.menus.view,
+            services.menus.view,
             "Hide patient details",
             "Hide the patient, the date and all file names, for a demonstration",
             self._hide,
@@ -41,10 +38,10 @@ class Header(QWidget):
         layout.addWidget(self.patient, 1)
         layout.addWidget(self.state)
         layout.addWidget(button)
-        window.stage.add_header(self)
-        window.stage.add_header(self.warning)
-        self._covers = [_cover(canvas) for canvas in window.stage.findChildren(Canvas)]
-        window.document.scan_changed.connect(self._show_patient)
+        services.stage.add_header(self)
+        services.stage.add_header(self.warning)
+        self._covers = [_cover(canvas) for canvas in services.stage.findChildren(Canvas)]
+        workspace.scan_changed.connect(self._show_patient)
         keeper.changed.connect(self._show_state)
         self._show_state()
 
@@ -53,15 +50,15 @@ class Header(QWidget):
         return self.switch.isChecked()
 
     def restore_switch(self) -> None:
-        self.switch.setChecked(self._window.opener.names_hidden)
+        self.switch.setChecked(self._workspace.details_hidden)
 
     def _hide(self, hidden: bool) -> None:
-        self._window.hide_names(hidden)
+        self._workspace.hide_details(hidden)
         self._show_patient()
         self.hidden_changed.emit(hidden)
 
     def _show_patient(self) -> None:
-        scan = self._window.document.scan
+        scan = self._workspace.scan
         # The rows above the tissue are where scanners print the patient's banner.
         rows = scan.tissue_box[1] if scan and scan.tissue_box and self.hides_names else 0
         for cover in self._covers:

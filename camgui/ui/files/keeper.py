@@ -10,7 +10,7 @@ from camgui.io.scan import Scan
 from camgui.io.store import keeping
 from camgui.io.store.study_file import same_work
 from camgui.study.model import Study
-from camgui.ui.document import Document
+from camgui.workspace.workspace import Workspace
 
 _ELSEWHERE = "This scan is open in another window, so it is read-only here until that one closes."
 _RETRY_MS, _FRAME_REST_MS = 2000, 300
@@ -39,9 +39,9 @@ class Keeper(QObject):
     noticed = Signal(str)
     _written = Signal()
 
-    def __init__(self, document: Document) -> None:
-        super().__init__(document)
-        self._document = document
+    def __init__(self, workspace: Workspace, parent: QObject) -> None:
+        super().__init__(parent)
+        self._workspace = workspace
         self._disk = ThreadPoolExecutor(1, "keeper")
         self._slot: _Slot | None = None
         self._writing: Future | None = None
@@ -50,10 +50,10 @@ class Keeper(QObject):
         self._frame_rest = QTimer(self, singleShot=True, interval=_FRAME_REST_MS)
         self._frame_rest.timeout.connect(self._save)
         self._written.connect(self._follow_write, Qt.ConnectionType.QueuedConnection)
-        document.scan_changed.connect(self._enter)
-        document.scan_closing.connect(self._leave)
-        document.edited.connect(self._save)
-        document.frame_changed.connect(self._frame_rest.start)
+        workspace.scan_changed.connect(self._enter)
+        workspace.scan_closing.connect(self._leave)
+        workspace.edited.connect(lambda *_: self._save())
+        workspace.frame_changed.connect(self._frame_rest.start)
 
     @property
     def problem(self) -> str:
@@ -64,12 +64,12 @@ class Keeper(QObject):
     def state(self) -> str:
         slot = self._slot
         if slot is None:
-            return "Work on a sample is not kept" if self._document.scan else ""
-        if self._document.read_only:
+            return "Work on a sample is not kept" if self._workspace.scan else ""
+        if self._workspace.read_only:
             return "Read-only"
         if slot.unsaved:
             return "Not saved" if slot.problem else "Saving…"
-        return "Saved" if slot.wanted[0] != Study() or self._document.undo_stack.count() else ""
+        return "Saved" if slot.wanted[0] != Study() or self._workspace.can_undo else ""
 
     def flush(self) -> bool:
         """Wait for the latest edit to reach the disk, and say whether it did."""
@@ -84,9 +84,10 @@ class Keeper(QObject):
         self._disk.shutdown()
 
     def _enter(self) -> None:
-        scan = self._document.scan
+        scan = self._workspace.scan
         if scan and scan.source:
             self._slot = _Slot(scan)
+            self._workspace.expect_saved_work()
             self._load(self._slot)
         self.changed.emit()
 
@@ -121,11 +122,12 @@ class Keeper(QObject):
         def failed(error: CamguiError) -> None:
             self._take(slot, keeping.Kept(notice=str(error), protected=True))
 
-        # Clicks made meanwhile wait in the same queue, and so build on the restored work.
-        self._document.worker.in_order(work, lambda kept: self._take(slot, kept), failed=failed)
+        self._workspace.jobs.latest(
+            "saved work", work, lambda kept: self._take(slot, kept), failed=failed, scope="scan"
+        )
 
     def _take(self, slot: _Slot, kept: keeping.Kept | None) -> None:
-        document = self._document
+        workspace = self._workspace
         if slot is not self._slot:
             return
         if kept is None or kept.notice == _ELSEWHERE:
@@ -134,11 +136,11 @@ class Keeper(QObject):
             return
         slot.wanted = (kept.study, kept.frame)
         slot.saved = None if kept.protected else slot.wanted
-        document.restore(kept.study)
-        if not slot.found and document.wanted_frame == 0:
-            document.set_frame(kept.frame)
+        if not slot.found and workspace.wanted_frame == 0:
+            workspace.set_frame(kept.frame)
         slot.found = True
-        document.set_read_only(kept.notice if kept.protected else "")
+        workspace.set_read_only(kept.notice if kept.protected else "")
+        workspace.restore(kept.study)
         if kept.notice and not kept.protected:
             self.noticed.emit(kept.notice)
         self.changed.emit()
@@ -146,7 +148,7 @@ class Keeper(QObject):
     def _save(self) -> None:
         slot = self._slot
         if slot and slot.saved:
-            slot.wanted = (self._document.study, self._document.wanted_frame)
+            slot.wanted = (self._workspace.study, self._workspace.wanted_frame)
             self._writing = self._disk.submit(self._write, slot)
             self.changed.emit()
 

@@ -1,7 +1,6 @@
 """Saving the work to a portable file, and opening one."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from camgui.errors import CamguiError
 from camgui.io.read.formats import read_scan
@@ -17,32 +16,36 @@ from camgui.study.model import Study
 from camgui.ui.files.asking import ask_source, confirm
 from camgui.ui.files.exports import Exporter, Shown
 from camgui.ui.files.keeper import Keeper
+from camgui.ui.services import Services
 from camgui.ui.widgets import action
-
-if TYPE_CHECKING:
-    from camgui.ui.window import Window
+from camgui.workspace.workspace import Workspace
 
 _KINDS = [f"camgui study (*{SUFFIX})"]
 
 
 class Studies:
-    def __init__(self, window: "Window", keeper: Keeper, exporter: Exporter) -> None:
-        self._window, self._document = window, window.document
+    def __init__(
+        self, workspace: Workspace, services: Services, keeper: Keeper, exporter: Exporter
+    ) -> None:
+        self._workspace, self._services = workspace, services
         self._keeper, self._exporter = keeper, exporter
         self._copied: Study | None = None
-        menu = window.menus.file
+        menu = services.menus.file
         tip = "Open outlines that were saved to a file"
         action(
-            menu, "Open study…", tip, lambda: ask_source(window, "Open study", _KINDS, self.open)
+            menu,
+            "Open study…",
+            tip,
+            lambda: ask_source(services.stage, "Open study", _KINDS, self.open),
         )
         tip = "Write the outlines to a file that another computer can open"
         exporter.enable_when(action(menu, "Save study as…", tip, self._save, "Ctrl+S"))
-        window.opener.study_chosen.connect(self.open)
-        self._document.guards.append(self._may_leave)
+        services.opener.study_chosen.connect(self.open)
+        self._workspace.guards.append(self._may_leave)
 
     def open(self, path: Path) -> None:
         """On the open scan if it fits, or else on its own scan from the study's folder."""
-        scan = self._document.scan
+        scan = self._workspace.scan
 
         def work() -> tuple[SavedStudy, Path | None]:
             saved = read_saved(path)
@@ -59,26 +62,26 @@ class Studies:
             saved, source = found
 
             def apply() -> None:
-                self._window.worker.after_queue(lambda: self._apply(saved))
+                self._workspace.pending.when_empty(lambda: self._apply(saved))
 
             if source:
-                self._window.opener.open_scan(lambda: read_scan(source), apply)
+                self._services.opener.open_scan(lambda: read_scan(source), apply)
             else:
                 apply()
 
-        self._window.worker.latest("study", work, done, scope="scan")
+        self._workspace.jobs.latest("study", work, done, scope="scan")
 
     def _apply(self, saved: SavedStudy) -> None:
-        document = self._document
-        if document.scan is None or document.scan.fingerprint != saved.fingerprint:
+        workspace = self._workspace
+        if workspace.scan is None or workspace.scan.fingerprint != saved.fingerprint:
             return
-        if not same_work(document.study, saved.study):
+        if not same_work(workspace.study, saved.study):
             question = "This scan already has other outlines. Replace them with the study's?"
-            has_work = document.study != Study() and not document.read_only
-            if has_work and not confirm(self._window, question, "Replace"):
+            has_work = workspace.study != Study() and not workspace.read_only
+            if has_work and not confirm(self._services.stage, question, "Replace"):
                 return
-            document.edit("Open study", lambda _: saved.study)
-        document.set_frame(saved.frame)
+            workspace.edit("Open study", lambda _: saved.study)
+        workspace.set_frame(saved.frame)
 
     def _save(self) -> None:
         def write(shown: Shown, path: Path, overwrite: bool) -> None:
@@ -88,10 +91,10 @@ class Studies:
         self._exporter.export("Save study", "", _KINDS, write)
 
     def _may_leave(self) -> bool:
-        if self._keeper.flush() or self._document.study is self._copied:
+        if self._keeper.flush() or self._workspace.study is self._copied:
             return True
         text = (
             f"Your latest edits are not saved: {self._keeper.problem}.\n\n"
             "To keep them, cancel, and choose File > Save study as…"
         )
-        return confirm(self._window, text, "Discard the edits")
+        return confirm(self._services.stage, text, "Discard the edits")

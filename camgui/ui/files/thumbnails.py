@@ -13,7 +13,7 @@ from camgui.io.read.formats import read_scan
 from camgui.io.scan import HoldsNoImage
 from camgui.io.store.keeping import is_outlined
 from camgui.ui import theme
-from camgui.ui.canvas.picture import Picture
+from camgui.workspace.picture import Picture
 
 THUMBNAIL = QSize(72, 54)
 _DENSITY = 2  # sharp on a 200% screen

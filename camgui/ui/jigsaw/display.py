@@ -26,7 +26,8 @@ _LEGENDS = {"Strength": ("δ = −10", "−100,000"), "Cells": ("64 px", "1 px")
 class Display(QObject):
     def __init__(self, mode: Mode) -> None:
         super().__init__(mode)
-        self._mode, self._document = mode, mode.document
+        self._mode, self._workspace = mode, mode.workspace
+        self._formation = mode.services.stage.formation
         self._viewpoint = mode.canvas.viewpoint
         self.view = "Borders"
         self._shades: np.ndarray | None = None
@@ -53,14 +54,14 @@ class Display(QObject):
         self._legend.hide()
         for widget in (heading("View"), row(*choices), self._legend):
             mode.column.addWidget(widget)
-        self._document.jigsaw_changed.connect(self.refresh)
-        self._document.formation.changed.connect(self.refresh)
+        self._workspace.jigsaw_changed.connect(self.refresh)
+        self._formation.changed.connect(self.refresh)
         self._viewpoint.tone_changed.connect(self._follow_tone)
 
     def refresh(self) -> None:
-        document = self._document
-        jigsaw, step, frame = document.jigsaw, document.formation.step, document.current
-        self._mode.worker.cancel("jigsaw view")
+        workspace = self._workspace
+        jigsaw, step, frame = workspace.jigsaw, self._formation.step, workspace.current
+        self._mode.jobs.cancel("jigsaw view")
         self.means.set_fill(None)
         self.strength.set_jigsaw(None)
         self.cells.set_sides(None)
@@ -71,7 +72,7 @@ class Display(QObject):
             self._shades = views.step_shades(step, frame.picture)
             table = views.fill_table(self._shades, self._viewpoint)
             self.means.set_fill(step.grid, table, step.cell, step.shape)
-        elif jigsaw is None or document.formation.active:
+        elif jigsaw is None or self._formation.active:
             return
         elif self.view == "Means":
             self._work(
@@ -87,7 +88,7 @@ class Display(QObject):
             self._work(lambda: jigsaw.derived(views.cell_sides), self.cells.set_sides)
 
     def _work(self, work: Callable[[], Any], done: Callable[[Any], None]) -> None:
-        self._mode.worker.latest("jigsaw view", work, done)
+        self._mode.jobs.latest("jigsaw view", work, done)
 
     def _fill(self, labels: np.ndarray, shades: np.ndarray) -> None:
         self._shades = shades
@@ -99,7 +100,7 @@ class Display(QObject):
 
     def _choose(self, view: str) -> None:
         self.view = view
-        self._mode.window.viewing.jigsaw.setChecked(view == "Borders")
+        self._mode.services.viewing.jigsaw.setChecked(view == "Borders")
         self._legend.setVisible(view in _LEGENDS)
         for end, text in zip(self._ends, _LEGENDS.get(view, ("", "")), strict=True):
             end.setText(text)

@@ -15,12 +15,12 @@ _PACES = {1.0: "1 s", 3.0: "3 s", 10.0: "10 s", 30.0: "30 s"}
 class Forming(QObject):
     def __init__(self, mode: Mode) -> None:
         super().__init__(mode)
-        self._mode, self._document = mode, mode.document
-        self._formation = formation = mode.document.formation
+        self._mode, self._workspace = mode, mode.workspace
+        self._formation = formation = mode.services.stage.formation
         self._seconds = 3.0
         menu = mode.menu
         tip = "The statistics by which pieces are told apart, in every mode"
-        self.model = choice(menu, "Model", tip, MODELS, self._document.set_model)
+        self.model = choice(menu, "Model", tip, MODELS, self._workspace.set_model)
         tip = "Replay, pause or resume the forming of the jigsaw"
         self.play = action(menu, "Replay", tip, self._play, "R", icon="play")
         back = partial(self._step, forward=False)
@@ -35,12 +35,12 @@ class Forming(QObject):
         for widget in (heading("Creep and merge"), self.model, controls, self.caption):
             mode.column.addWidget(widget)
         formation.changed.connect(self.refresh)
-        self._document.jigsaw_changed.connect(self.refresh)
+        self._workspace.jigsaw_changed.connect(self.refresh)
 
     def refresh(self) -> None:
         if not self._mode.active:
             return
-        formation, jigsaw = self._formation, self._document.jigsaw
+        formation, jigsaw = self._formation, self._workspace.jigsaw
         self.play.setText(
             "Pause" if formation.playing else "Play" if formation.active else "Replay"
         )
@@ -75,9 +75,10 @@ class Forming(QObject):
             self._formation.go_back()
 
     def _begin(self, playing: bool) -> None:
-        self._mode.window.playback.play.setChecked(False)
-        self._document.watch_forming(playing)
+        self._mode.services.playback.play.setChecked(False)
+        self._workspace.watch_forming()
         self._formation.seconds = self._seconds
+        self._formation.set_playing(playing)
 
     def _set_pace(self, seconds: float) -> None:
         self._seconds = self._formation.seconds = seconds

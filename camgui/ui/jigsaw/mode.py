@@ -1,22 +1,20 @@
 """Jigsaw mode: its parts, and the piece or border that the user points at or picks."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import Qt
 
 from camgui.io.export.tables import piece_columns
 from camgui.ui.canvas.viewpoint import Point
 from camgui.ui.jigsaw.display import Display
+from camgui.ui.jigsaw.exports import jigsaw_exports
 from camgui.ui.jigsaw.forming import Forming
 from camgui.ui.jigsaw.inspector import Choice, Inspector, choice_at, read
 from camgui.ui.jigsaw.reference import Reference
 from camgui.ui.jigsaw.table import PieceTable
 from camgui.ui.jigsaw.views import ChoiceOverlay
 from camgui.ui.mode import Mode
+from camgui.ui.services import Services
 from camgui.ui.widgets import heading
-
-if TYPE_CHECKING:
-    from camgui.ui.window import Window
+from camgui.workspace.workspace import Workspace
 
 _BORDER_REACH = 2.5  # screen pixels
 
@@ -24,10 +22,10 @@ _BORDER_REACH = 2.5  # screen pixels
 class JigsawMode(Mode):
     title = "Jigsaw"
     tip = "Watch the image being cut into pieces, and inspect them"
-    shows_jigsaw = True
+    shows_jigsaw = draws_pieces = True
 
-    def __init__(self, window: "Window") -> None:
-        super().__init__(window)
+    def __init__(self, workspace: Workspace, services: Services) -> None:
+        super().__init__(workspace, services)
         self.picked: Choice = ()
         self.hovered: Choice = ()
         self.forming = Forming(self)
@@ -40,9 +38,10 @@ class JigsawMode(Mode):
         self.reference = Reference(self)
         self.picked_overlay = self.layer.add(ChoiceOverlay(0.35))
         self.hovered_overlay = self.layer.add(ChoiceOverlay(0.25))
+        self.exports = jigsaw_exports(workspace)
         self.table.chosen.connect(self._pick_from_table)
-        self.document.jigsaw_changed.connect(self._follow_jigsaw)
-        window.playback.play.toggled.connect(self._fill_table)
+        self.workspace.jigsaw_changed.connect(self._follow_jigsaw)
+        services.playback.play.toggled.connect(self._fill_table)
         self.set_hint("Click a piece or a border to keep its numbers in view.")
 
     def enter(self) -> None:
@@ -57,7 +56,7 @@ class JigsawMode(Mode):
         choice = self._choice_at(point) if point else ()
         if choice != self.hovered:
             self.hovered = choice
-            self.hovered_overlay.set_choice(self.document.jigsaw, choice)
+            self.hovered_overlay.set_choice(self.workspace.jigsaw, choice)
             self._inspect()
 
     def click(self, point: Point, button: Qt.MouseButton, modifiers: Qt.KeyboardModifier) -> None:
@@ -65,14 +64,14 @@ class JigsawMode(Mode):
         self._pick(() if choice == self.picked or button != Qt.MouseButton.LeftButton else choice)
 
     def _choice_at(self, point: Point) -> Choice:
-        jigsaw = self.document.jigsaw
-        if jigsaw is None or self.document.formation.active:
+        jigsaw = self.workspace.jigsaw
+        if jigsaw is None or self.services.stage.formation.active:
             return ()
         return choice_at(jigsaw.labels, point, _BORDER_REACH / self.canvas.scale_on_screen)
 
     def _pick(self, choice: Choice) -> None:
         self.picked = choice
-        self.picked_overlay.set_choice(self.document.jigsaw, choice)
+        self.picked_overlay.set_choice(self.workspace.jigsaw, choice)
         self.table.select(choice[0] if len(choice) == 1 else None)
         self._inspect()
 
@@ -83,13 +82,13 @@ class JigsawMode(Mode):
             self.canvas.viewpoint.move((x, y))
 
     def _inspect(self) -> None:
-        jigsaw, choice = self.document.jigsaw, self.hovered or self.picked
+        jigsaw, choice = self.workspace.jigsaw, self.hovered or self.picked
         if jigsaw and choice:
-            self.worker.latest(
+            self.jobs.latest(
                 "reading", lambda: read(jigsaw, choice), self.inspector.set_reading, keep_up=True
             )
         else:
-            self.worker.cancel("reading")
+            self.jobs.cancel("reading")
             self.inspector.set_reading(None)
 
     def _follow_jigsaw(self) -> None:
@@ -99,8 +98,8 @@ class JigsawMode(Mode):
 
     def _fill_table(self) -> None:
         """Nobody can read the table while a loop plays, so it then stays empty."""
-        jigsaw = self.document.jigsaw
-        self.worker.cancel("piece table")
+        jigsaw = self.workspace.jigsaw
+        self.jobs.cancel("piece table")
         self.table.set_columns({})
-        if jigsaw and self.active and not self.window.playback.play.isChecked():
-            self.worker.latest("piece table", lambda: piece_columns(jigsaw), self.table.set_columns)
+        if jigsaw and self.active and not self.services.playback.play.isChecked():
+            self.jobs.latest("piece table", lambda: piece_columns(jigsaw), self.table.set_columns)

@@ -58,7 +58,7 @@ def compare(jigsaw: Jigsaw, mask: np.ndarray | None) -> tuple[Overlap, np.ndarra
 class Reference(QObject):
     def __init__(self, mode: Mode) -> None:
         super().__init__(mode)
-        self._mode, self._document = mode, mode.document
+        self._mode, self._workspace = mode, mode.workspace
         self._masks: Masks | None = None
         self.overlay = mode.layer.add(FillOverlay())
         tip = "Score the pieces that lie mostly inside a mask against that mask"
@@ -70,26 +70,24 @@ class Reference(QObject):
         self.scores = QLabel()
         for widget in (heading("Reference"), row(load, self.clear), self.scores):
             mode.column.addWidget(widget)
-        self._document.scan_changed.connect(lambda: self._set(None))
-        self._document.jigsaw_changed.connect(self.refresh)
+        self._workspace.scan_changed.connect(lambda: self._set(None))
+        self._workspace.jigsaw_changed.connect(self.refresh)
         self._set(None)
 
     def load(self, path: Path) -> None:
-        scan, frame = self._document.scan, self._document.frame
+        scan, frame = self._workspace.scan, self._workspace.frame
         if scan is not None:
-            self._mode.worker.latest(
+            self._mode.jobs.latest(
                 "reference", lambda: read_masks(path, scan, frame), self._set, scope="scan"
             )
 
     def refresh(self) -> None:
-        masks, jigsaw, frame = self._masks, self._document.jigsaw, self._document.frame
-        self._mode.worker.cancel("comparison")
+        masks, jigsaw, frame = self._masks, self._workspace.jigsaw, self._workspace.frame
+        self._mode.jobs.cancel("comparison")
         self.overlay.set_fill(None)
         self.scores.setText("\n\n")
         if masks and jigsaw and self._mode.active:
-            self._mode.worker.latest(
-                "comparison", lambda: compare(jigsaw, masks(frame)), self._show
-            )
+            self._mode.jobs.latest("comparison", lambda: compare(jigsaw, masks(frame)), self._show)
 
     def _set(self, masks: Masks | None) -> None:
         self._masks = masks
@@ -110,8 +108,8 @@ class Reference(QObject):
         )
 
     def _choose(self) -> None:
-        scan = self._document.scan
+        scan = self._workspace.scan
         folder = str(scan.path.parent) if scan and scan.path else ""
-        name, _ = QFileDialog.getOpenFileName(self._mode.window, "Load a reference mask", folder)
+        name, _ = QFileDialog.getOpenFileName(self._mode.panel, "Load a reference mask", folder)
         if name:
             self.load(Path(name))

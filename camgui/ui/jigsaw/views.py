@@ -6,10 +6,10 @@ from PySide6.QtGui import QColor
 from camgui.engine.borders import border_cells, border_index
 from camgui.engine.jigsaw import Jigsaw, Step
 from camgui.ui import theme
-from camgui.ui.canvas.picture import Picture
 from camgui.ui.canvas.pieces import edges, sample
 from camgui.ui.canvas.raster import Overlay, rgba
 from camgui.ui.canvas.viewpoint import Viewpoint
+from camgui.workspace.picture import Picture
 
 # Weak to strong. Lightness rises all the way, so the order survives any colour blindness.
 RAMP = ("#4636b8", "#a52c8f", "#e5603c", "#fbb41a", "#fcffa4")

@@ -5,8 +5,8 @@ from PySide6.QtTest import QTest
 
 from camgui.io.scan import Scan
 from camgui.study.calibration import Scale
-from camgui.ui.canvas.picture import Picture
 from camgui.ui.canvas.tool import Tool
+from camgui.workspace.picture import Picture
 from tests.ui.user import RIGHT
 
 
@@ -31,7 +31,7 @@ class Recorder(Tool):
 @pytest.fixture
 def tool(window):
     recorder = Recorder()
-    window.canvas.set_tool(recorder)
+    window.stage.canvas.set_tool(recorder)
     return recorder
 
 
@@ -44,7 +44,7 @@ def seen_at(canvas, point):
 
 
 def test_a_click_lands_on_the_pixel_that_is_drawn_under_it(user, tool):
-    pixels, canvas = numbered(), user.window.canvas
+    pixels, canvas = numbered(), user.window.stage.canvas
     user.open(pixels)
     for notches in (0, 2):
         user.wheel((9, 6), notches)
@@ -64,7 +64,7 @@ def test_a_click_beside_the_image_does_nothing(user, tool):
 
 
 def test_the_wheel_zooms_at_the_pointer_and_a_drag_pans(user, tool):
-    canvas = user.window.canvas
+    canvas = user.window.stage.canvas
     user.open(np.zeros((200, 300), np.uint8))
     before, scale = canvas.to_screen((60, 150)), canvas.scale_on_screen
     user.wheel((60, 150), 3)
@@ -89,32 +89,32 @@ def test_a_change_of_frame_breaks_off_a_drag(user, tool):
 
 def test_tall_pixels_are_drawn_tall(user):
     user.open(Scan.from_arrays([numbered()], scale=Scale(aspect=2.0)))
-    step = user.window.canvas.to_screen((1, 1)) - user.window.canvas.to_screen((0, 0))
+    step = user.window.stage.canvas.to_screen((1, 1)) - user.window.canvas.to_screen((0, 0))
     assert step.y() == pytest.approx(2 * step.x())
 
 
 def test_a_right_drag_changes_the_display_alone(user):
-    canvas = user.window.canvas
+    canvas = user.window.stage.canvas
     user.open(numbered())
     user.drag([(10, 9), (10, 7)], RIGHT)
     assert seen_at(canvas, (0, 5)).red() > 120
-    assert user.document.current.pixels[5, 0] == 100
+    assert user.workspace.current.pixels[5, 0] == 100
     user.choose("Reset brightness and contrast")
     assert seen_at(canvas, (0, 5)).red() == 100
 
 
 def test_sixteen_bit_and_colour_images_are_shown_as_they_are(user):
     user.open(np.repeat([[1000, 1100, 1200]], 3, axis=0).astype(np.uint16))
-    assert [seen_at(user.window.canvas, (x, 1)).red() for x in range(3)] == [0, 128, 255]
+    assert [seen_at(user.window.stage.canvas, (x, 1)).red() for x in range(3)] == [0, 128, 255]
     user.open(np.full((3, 5, 3), (200, 30, 90), np.uint8))
-    assert seen_at(user.window.canvas, (1, 1)).name() == "#c81e5a"
+    assert seen_at(user.window.stage.canvas, (1, 1)).name() == "#c81e5a"
 
 
 def test_overlays_hide_while_the_key_is_held(user):
     def coloured():
         return any(seen_at(canvas, (x, 20)).saturation() for x in np.arange(19, 20, 0.03))
 
-    canvas = user.window.canvas
+    canvas = user.window.stage.canvas
     user.open(np.repeat([np.repeat([50, 200], 20)], 40, axis=0).astype(np.uint8), "Jigsaw")
     assert coloured()
     QTest.keyPress(user.window, Qt.Key.Key_H)

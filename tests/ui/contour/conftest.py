@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 from camgui.io.scan import Scan
-from camgui.ui.contour.mode import ContourMode
 from tests.outline.shapes import disc_mask
 
 SHAPE = (200, 300)
@@ -28,4 +27,4 @@ def listed(mode):
 @pytest.fixture
 def mode(user):
     user.open(two_discs(), "Contour")
-    return user.window.part(ContourMode)
+    return user.window.modes.all["Contour"]

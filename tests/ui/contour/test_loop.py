@@ -15,12 +15,12 @@ def carried(user, mode):
     user.open(drifting_discs())
     user.click((80, 100))
     user.push("Carry through the loop")
-    return mode.editor.structure
+    return mode.editor.workspace.structure
 
 
 def test_carrying_follows_the_target_marks_it_unreviewed_and_undoes_at_once(user, mode, carried):
     user.press("End")
-    assert mode.editor.outline.contour.mean(axis=0) == pytest.approx((94, 100), abs=1.5)
+    assert mode.editor.workspace.outline.contour.mean(axis=0) == pytest.approx((94, 100), abs=1.5)
     assert listed(mode)[0][1].startswith("unreviewed")
     user.press("Ctrl+Z")
     assert listed(mode) == [("Outline 1", "not on this frame")]
@@ -29,15 +29,15 @@ def test_carrying_follows_the_target_marks_it_unreviewed_and_undoes_at_once(user
 def test_a_corrected_or_accepted_frame_is_never_overwritten(user, mode, carried):
     user.press("Right")
     user.press("K")
-    assert user.document.frame == 2
+    assert user.workspace.frame == 2
     user.drag([(84, 130), (84, 138), (84, 145)])
-    before = mode.editor.structure.outlines
+    before = mode.editor.workspace.structure.outlines
     user.press("L")
-    after = mode.editor.structure.outlines
+    after = mode.editor.workspace.structure.outlines
     assert [after[frame] is before[frame] for frame in range(5)] == [True] * 3 + [False] * 2
     assert after[7].contour[:, 1].max() > 140
     user.push("Accept all")
-    assert all(outline.reviewed for outline in mode.editor.structure.outlines.values())
+    assert all(outline.reviewed for outline in mode.editor.workspace.structure.outlines.values())
 
 
 def test_the_plot_shows_every_area_and_is_linked_to_the_frame_both_ways(user, mode, carried):
@@ -45,7 +45,7 @@ def test_the_plot_shows_every_area_and_is_linked_to_the_frame_both_ways(user, mo
     assert np.allclose(plot.areas.values, np.pi * 900, rtol=0.1) and plot.areas.reviewed == [0]
     QTest.mouseClick(plot, LEFT, pos=QPoint(round(plot.x_of(0.16)), 30))
     user.settle()
-    assert user.document.frame == 4
+    assert user.workspace.frame == 4
     user.press("Left")
     marker = plot.grab().toImage().pixelColor(int(plot.x_of(0.12)), 10)
     assert marker.lightness() > 100
@@ -66,7 +66,7 @@ def test_stopping_keeps_the_frames_done_so_far(user, mode):
     user.push("Stop", settle=False)
     gate.set()
     user.settle()
-    assert list(mode.editor.structure.outlines) == list(range(7))
+    assert list(mode.editor.workspace.structure.outlines) == list(range(7))
 
 
 def test_undo_goes_to_the_frame_that_it_changes(user, mode, carried):
@@ -74,4 +74,4 @@ def test_undo_goes_to_the_frame_that_it_changes(user, mode, carried):
     user.press("Delete")
     user.press("Home")
     user.press("Ctrl+Z")
-    assert user.document.frame == 7 and mode.editor.outline is carried.outlines[7]
+    assert user.workspace.frame == 7 and mode.editor.workspace.outline is carried.outlines[7]

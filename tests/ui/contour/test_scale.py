@@ -35,7 +35,7 @@ def test_two_points_calibrate_this_image_and_no_other(user, mode):
     user.choose("From two points…")
     user.drag([(20, 20), (70, 20), (120, 20)])
     answer(user, "25")
-    assert user.document.study.calibration.mm_per_pixel == pytest.approx((0.25, 0.25))
+    assert user.workspace.study.calibration.mm_per_pixel == pytest.approx((0.25, 0.25))
     assert listed(mode)[0][1].endswith("mm²") and "25 mm apart" in mode.scale.note.text()
     user.open(two_discs(seed=1))
     user.click((80, 100))
@@ -45,12 +45,12 @@ def test_two_points_calibrate_this_image_and_no_other(user, mode):
 def test_a_typed_size_must_be_positive_and_can_be_removed(user, mode):
     user.choose("From the pixel size…")
     answer(user, "0")
-    assert user.document.study.calibration is None
+    assert user.workspace.study.calibration is None
     user.window.findChild(QDialog).focusWidget().selectAll()
     answer(user, "2")
-    assert user.document.study.calibration.mm_per_pixel == (2, 2)
+    assert user.workspace.study.calibration.mm_per_pixel == (2, 2)
     user.choose("Remove my scale")
-    assert user.document.study.calibration is None
+    assert user.workspace.study.calibration is None
 
 
 def test_a_doubtful_scale_is_explained_and_waits_for_the_users_word(user, mode):

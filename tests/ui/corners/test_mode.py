@@ -8,7 +8,6 @@ import camgui
 from camgui.io.scan import Scan
 from camgui.samples.polygons import curved_scene, polygon_scene
 from camgui.ui.corners.experiments import ExperimentsDialog
-from camgui.ui.corners.mode import CornersMode
 from tests.ui.user import LEFT
 
 
@@ -16,7 +15,7 @@ from tests.ui.user import LEFT
 def mode(user):
     user.open("Polygons")
     user.settle()
-    return user.window.part(CornersMode)
+    return user.window.modes.all["Corners"]
 
 
 def drawn(dots):
@@ -32,26 +31,26 @@ def drag_to(user, control, share):
     QTest.mousePress(slider, LEFT, pos=at(slider.value() / slider.maximum()))
     QTest.mouseMove(slider, at(share))
     user.settle()
-    seen_while_dragging = user.window.part(CornersMode).corners
+    seen_while_dragging = user.window.modes.all["Corners"].corners
     QTest.mouseRelease(slider, LEFT, pos=at(share))
     return seen_while_dragging
 
 
 def test_the_sample_shows_the_corners_that_the_api_finds(user, mode):
-    expected = camgui.find_corners(camgui.segment(user.document.scan.frame(0)))
+    expected = camgui.find_corners(camgui.segment(user.workspace.scan.frame(0)))
     assert np.array_equal(drawn(mode.marks.dots), expected.xy)
     assert mode.count.text().startswith(f"{len(expected)} corners")
     assert mode.scoreboard.headline.text().startswith("Quality 100%")
 
 
 def test_the_slider_is_live_and_keeps_the_jigsaw(user, mode):
-    jigsaw, count = user.document.jigsaw, len(mode.corners)
+    jigsaw, count = user.workspace.jigsaw, len(mode.corners)
     corners = drag_to(user, mode.threshold, 1)
     assert corners.t_c == mode.t_c < -500
     assert len(corners) < count
     user.press("R")
     assert (mode.t_c, len(mode.corners)) == (-50, count)
-    assert user.document.jigsaw is jigsaw
+    assert user.workspace.jigsaw is jigsaw
 
 
 def test_the_bayesian_test_is_selectable(user, mode):
@@ -72,16 +71,16 @@ def test_pointing_at_a_corner_describes_it(user, mode):
 def test_noise_keeps_the_polygons_and_a_new_scene_keeps_the_noise(user, mode):
     truth = drawn(mode.marks.truth)
     drag_to(user, mode.scene.noise, 0.7)
-    snr = user.document.scan.snr
+    snr = user.workspace.scan.snr
     assert snr < 2
     assert np.array_equal(drawn(mode.marks.truth), truth)
     user.push("New scene")
-    assert user.document.scan.snr == snr
+    assert user.workspace.scan.snr == snr
     assert not np.array_equal(drawn(mode.marks.truth), truth)
     user.push("True corners")
     assert len(drawn(mode.marks.truth)) == 0
     user.open("Polygons")
-    assert mode.scene.noise.value == user.document.scan.snr
+    assert mode.scene.noise.value == user.workspace.scan.snr
 
 
 def test_peers_have_linked_views_and_their_own_thresholds(user, mode):
@@ -111,13 +110,13 @@ def test_another_image_has_no_truth_and_no_stale_marks(user, mode):
 def test_corners_follow_the_frame(user, mode):
     scenes = [polygon_scene(seed, 8) for seed in (1, 2)]
     user.open(Scan.from_arrays([scene.pixels for scene in scenes]))
-    user.document.set_frame(1)
+    user.workspace.set_frame(1)
     user.settle()
     assert len(mode.corners) == len(scenes[1].corners) != len(scenes[0].corners)
 
 
 def test_experiments_can_be_stopped_resumed_and_saved(user, mode, tmp_path):
-    dialog = mode.experiments = ExperimentsDialog(user.window, user.window.worker)
+    dialog = mode.experiments = ExperimentsDialog(user.window, user.window.workspace.jobs)
     dialog.scene_count = 1
     user.push("Run the paper's experiments", settle=False)
     user.push("Stop")

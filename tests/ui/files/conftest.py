@@ -1,13 +1,12 @@
 import pytest
 from PIL import Image
 
-from camgui.ui.files.feature import Files
 from tests.io.made import dark_disc, dicom, region
 
 
 @pytest.fixture
 def files(window):
-    return window.part(Files)
+    return window.files
 
 
 @pytest.fixture

@@ -3,18 +3,17 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
-from camgui.ui.files.feature import Files
 from tests.ui.user import pause, wait_until
 
 
 def put(user, study):
-    user.document.edit("Test", lambda _: study)
+    user.workspace.edit("Test", lambda _: study)
     saved(user)
 
 
 def saved(user):
     user.settle()
-    wait_until(lambda: user.window.part(Files).header.state.text() != "Saving…", 10)
+    wait_until(lambda: user.window.files.header.state.text() != "Saving…", 10)
 
 
 def name_file(user, path):
@@ -49,7 +48,7 @@ def answer(caption):
 
 def listed(user):
     """The folder list's text, once its thumbnails are in."""
-    model = user.window.part(Files).folder.model
+    model = user.window.files.folder.model
     wait_until(lambda: len(model.glances) == len(model.paths), 10)
     pause(0)
     return [model.index(row).data() for row in range(model.rowCount())]

@@ -27,7 +27,7 @@ def read(path):
 def test_the_window_and_the_command_line_write_the_same(user, folder, tmp_path):
     user.open(folder / "IM1", "Contour")
     user.click((30, 30))
-    click = ",".join(map(str, user.document.study.outline(1, 0).include[0]))
+    click = ",".join(map(str, user.workspace.study.outline(1, 0).include[0]))
     pairs = [
         ("Measurements…", ".csv", ["trace", "--click", click, "--csv"]),
         ("Mask of this frame…", ".png", ["trace", "--click", click, "--mask"]),
@@ -131,7 +131,7 @@ def test_a_figure_is_cropped_and_blanked_by_dragging(user, tmp_path):
 
 def test_a_zoomed_figure_has_a_true_scale_bar_inside_its_crop(user, tmp_path):
     user.open(dicom(tmp_path / "a", np.zeros((500, 900), np.uint8), PixelSpacing=[1, 1]), "Contour")
-    user.window.canvas.viewpoint.move((200, 150), 4)
+    user.window.stage.canvas.viewpoint.move((200, 150), 4)
     user.choose("Figure…")
     editor = user.window.findChild(Preview).editor
     times = editor.figure.width() / 900
@@ -153,7 +153,7 @@ def test_clicks_do_not_wait_for_an_export(user, folder, tmp_path, monkeypatch):
         export(user, "Measurements…", tmp_path / "slow")
         user.press("N")
         user.click((30, 30))
-        wait_until(lambda: len(user.document.study.structures) == 2)
+        wait_until(lambda: len(user.workspace.study.structures) == 2)
     assert not (tmp_path / "slow.csv").exists()
     gate.set()
     user.window.close()

@@ -5,7 +5,6 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QLabel
 
 from camgui.study.model import Study
-from camgui.ui.files.feature import Files
 from tests.io.made import box
 from tests.ui.files.steps import listed, put
 from tests.ui.user import LEFT, pause, wait_until
@@ -19,7 +18,7 @@ def test_the_list_marks_what_is_outlined_and_keys_pass_over_the_rest(user, files
     assert listed(user)[1] == "IM2\n✓ outlined"
     for key, name in (("D", "IM3 <b>.png"), ("D", "IM3 <b>.png"), ("A", "IM2")):
         user.press(key)
-        assert user.document.scan.name == name
+        assert user.workspace.scan.name == name
     assert files.folder.place.text() == "Image 2 of 4"
     user.open(folder)
     assert listed(user)[:2] == ["IM1", "IM2\n✓ outlined"]
@@ -33,14 +32,14 @@ def test_clicking_a_broken_file_leaves_the_list_on_what_is_shown(user, files, fo
     QTest.mouseClick(view.viewport(), LEFT, Qt.KeyboardModifier.NoModifier, middle)
     user.settle()
     assert user.dismiss_error().startswith("IM2b.png: ")
-    assert (user.document.scan.name, view.currentIndex().row()) == ("IM1", 0)
+    assert (user.workspace.scan.name, view.currentIndex().row()) == ("IM1", 0)
 
 
 def test_d_works_on_a_file_opened_alone(user, files, folder):
     user.open(folder / "IM1")
     assert not files.folder.isVisible()
     user.press("D")
-    assert user.document.scan.name == "IM2"
+    assert user.workspace.scan.name == "IM2"
     assert files.folder.isVisible()
 
 
@@ -60,7 +59,7 @@ def test_an_empty_folder_says_so_and_what_was_open_stays(user, folder, tmp_path)
     (tmp_path / "empty").mkdir()
     user.open(tmp_path / "empty")
     assert "no image" in user.dismiss_error()
-    assert user.document.scan.name == "IM1"
+    assert user.workspace.scan.name == "IM1"
 
 
 def test_one_switch_hides_patient_date_and_names_and_is_remembered(new_user, folder):
@@ -79,12 +78,12 @@ def test_one_switch_hides_patient_date_and_names_and_is_remembered(new_user, fol
     user = new_user()
     pause(20)
     assert "Müller" not in on_show(user)
-    assert not user.window.part(Files).folder.isVisible()
+    assert not user.window.files.folder.isVisible()
 
 
 def test_the_switch_covers_the_banner_above_the_tissue(user, folder):
     def shade(point):
-        canvas = user.window.canvas
+        canvas = user.window.stage.canvas
         return (
             canvas.viewport().grab().toImage().pixelColor(canvas.to_screen(point).toPoint()).red()
         )
@@ -99,4 +98,4 @@ def test_the_switch_covers_the_banner_above_the_tissue(user, folder):
 def test_a_sample_has_no_neighbours(user, files):
     user.open("Echo loop")
     user.press("D")
-    assert (user.document.scan.name, files.folder.model.paths) == ("Echo loop", [])
+    assert (user.workspace.scan.name, files.folder.model.paths) == ("Echo loop", [])

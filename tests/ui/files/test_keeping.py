@@ -9,7 +9,6 @@ from camgui import CamguiError, load_study, read_scan, save_study
 from camgui.io.store import keeping
 from camgui.io.store.study_file import same_work
 from camgui.study.model import Study
-from camgui.ui.files.feature import Files
 from tests.io.made import box, full_study, loop
 from tests.ui.files.steps import answer, export, put, saved
 from tests.ui.user import wait_until
@@ -29,14 +28,14 @@ def test_reopening_restores_everything_and_nothing_jumps_to_frame_1(new_user, pa
     first.open(path)
     first.press("End")
     put(first, full_study())
-    assert first.document.frame == 2
-    assert first.window.part(Files).header.state.text() == "Saved"
+    assert first.workspace.frame == 2
+    assert first.window.files.header.state.text() == "Saved"
     first.window.close()
     second = new_user()
     second.open(path.rename(path.with_name("renamed")))
-    assert same_work(second.document.study, full_study())
-    assert (second.document.frame, second.document.read_only) == (2, "")
-    assert second.document.study.frames() == [1, 2]
+    assert same_work(second.workspace.study, full_study())
+    assert (second.workspace.frame, second.workspace.read_only) == (2, "")
+    assert second.workspace.study.frames() == [1, 2]
 
 
 def test_an_undo_is_saved_too(user, folder):
@@ -58,8 +57,8 @@ def test_work_and_the_lock_survive_a_kill(user, path):
     )
     assert subprocess.run([sys.executable, "-c", script, path], env=os.environ).returncode == 9
     user.open(path)
-    assert same_work(user.document.study, full_study())
-    assert not user.document.read_only
+    assert same_work(user.workspace.study, full_study())
+    assert not user.workspace.read_only
 
 
 def test_a_second_window_is_read_only_until_the_first_closes(new_user, path):
@@ -71,8 +70,8 @@ def test_a_second_window_is_read_only_until_the_first_closes(new_user, path):
     put(second, Study().with_outlines(1, {0: box(1, 1, 5, 5)}))
     assert same_work(kept(path).study, full_study())
     first.window.close()
-    wait_until(lambda: not second.document.read_only, 10)
-    assert same_work(second.document.study, full_study())
+    wait_until(lambda: not second.workspace.read_only, 10)
+    assert same_work(second.workspace.study, full_study())
 
 
 def test_a_failed_save_is_shown_and_holds_the_scan_open(user, files, path, folder, monkeypatch):
@@ -90,7 +89,7 @@ def test_a_failed_save_is_shown_and_holds_the_scan_open(user, files, path, folde
         assert "No space" in asked[0]
         answer("Cancel")
         assert not user.window.close()
-        assert user.document.scan.path == path
+        assert user.workspace.scan.path == path
     wait_until(lambda: files.header.state.text() == "Saved", 10)
     assert same_work(kept(path).study, full_study())
     assert not files.header.warning.isVisible()
@@ -131,7 +130,7 @@ def test_a_manual_scale_stays_with_its_own_image(user, folder, path):
     user.open(path)
     put(user, full_study())
     user.open(folder / "IM3 <b>.png")
-    assert user.document.study.calibration is None
+    assert user.workspace.study.calibration is None
 
 
 def test_a_click_is_not_half_a_pixel_off(user, folder):
@@ -146,14 +145,14 @@ def test_a_click_is_not_half_a_pixel_off(user, folder):
 def test_a_portable_study_finds_its_scan_and_asks_before_replacing(user, path, tmp_path):
     save_study(tmp_path / "given.camgui", full_study(), read_scan(path), 1)
     user.open(tmp_path / "given.camgui")
-    assert (user.document.scan.path, user.document.frame) == (path, 1)
-    put(user, user.document.study.without(3))
+    assert (user.workspace.scan.path, user.workspace.frame) == (path, 1)
+    put(user, user.workspace.study.without(3))
     export(user, "Save study as…", tmp_path / "mine")
     assert not load_study(tmp_path / "mine.camgui", read_scan(path)).calipers
     for caption, calipers in (("Cancel", 0), ("Replace", 1)):
         answer(caption)
         user.open(tmp_path / "given.camgui")
-        assert len(user.document.study.calipers) == calipers
+        assert len(user.workspace.study.calipers) == calipers
 
 
 def test_a_study_of_another_scan_is_refused(user, path, folder):
@@ -161,4 +160,4 @@ def test_a_study_of_another_scan_is_refused(user, path, folder):
     user.open(folder / "IM1")
     user.open(folder / "other.camgui")
     assert "Open that scan first" in user.dismiss_error()
-    assert user.document.study == Study()
+    assert user.workspace.study == Study()

@@ -22,8 +22,8 @@ def scene():
 @pytest.fixture
 def mode(user):
     user.open(scene(), "Jigsaw")
-    assert user.document.jigsaw.count == 3
-    return user.window.mode
+    assert user.workspace.jigsaw.count == 3
+    return user.window.modes.current
 
 
 def test_stepping_names_each_operation_and_ends_on_the_jigsaw(user, mode):
@@ -37,11 +37,11 @@ def test_stepping_names_each_operation_and_ends_on_the_jigsaw(user, mode):
     user.press(".")
     user.press(".")
     assert mode.forming.caption.text() == "3 pieces"
-    assert user.window.stage.borders.grid is user.document.jigsaw.labels
+    assert user.window.stage.borders.grid is user.workspace.jigsaw.labels
 
 
 def test_a_replay_pauses_and_resumes(user, mode):
-    formation = user.document.formation
+    formation = user.window.stage.formation
     mode.forming.pace.setCurrentText("30 s")
     user.push("Replay", settle=False)
     user.push("Pause")
@@ -55,7 +55,7 @@ def test_a_replay_pauses_and_resumes(user, mode):
 def test_the_model_is_chosen_from_the_list_or_the_menu(user, mode):
     user.choose(camgui.MODELS["bayesian"])
     assert mode.forming.model.currentText() == camgui.MODELS["bayesian"]
-    assert user.document.jigsaw.model == "bayesian"
+    assert user.workspace.jigsaw.model == "bayesian"
     assert "bayesian" in user.window.status.activity.text()
 
 
@@ -75,7 +75,7 @@ def test_hovering_reads_a_piece_or_a_border(user, mode):
 
 
 def test_the_table_sorts_and_is_linked_both_ways(user, mode):
-    table, labels = mode.table, user.document.jigsaw.labels
+    table, labels = mode.table, user.workspace.jigsaw.labels
     user.click((70, 30))
     assert table.selectionModel().selectedRows()[0].row() == 2  # the smallest
     header = table.horizontalHeader()
@@ -111,7 +111,7 @@ def test_a_stronger_border_is_drawn_lighter(user, mode):
 def test_cells_cover_exactly_the_quadtree_squares(user, mode):
     user.push("Cells")
     expected = np.zeros((64, 96), np.uint8)
-    for x, y, side in sorted(border_cells(user.document.jigsaw).tolist(), key=lambda c: -c[2]):
+    for x, y, side in sorted(border_cells(user.workspace.jigsaw).tolist(), key=lambda c: -c[2]):
         expected[y : y + side, x : x + side] = side
     assert np.array_equal(mode.display.cells.sides, expected)
     assert mode.display.cells.colours(np.arange(64), np.arange(96))[expected > 0].all()

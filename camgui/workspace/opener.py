@@ -1,49 +1,34 @@
-"""Getting scans into the document: from files, from samples, and ahead of time."""
+"""Getting scans into the workspace: from files, from samples, and ahead of time."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from typing import cast
-
-from PySide6.QtCore import QObject, Signal
 
 from camgui.errors import CamguiError
 from camgui.io.read.formats import read_scan
 from camgui.io.scan import Scan
-from camgui.ui.document import Document
-from camgui.ui.frames import Frames
-from camgui.ui.settings import settings
+from camgui.workspace.events import Event
+from camgui.workspace.frames import Frames
+from camgui.workspace.workspace import Workspace
 
-_RECENT_FILES = 8
 _Version = tuple[Path, int, int]  # a file as it is now: path, size and time of last change
 
 
-class Opener(QObject):
-    """Reading happens off the GUI thread. If it fails, whatever was open stays open."""
+class Opener:
+    """Reading happens on another thread. If it fails, whatever was open stays open."""
 
-    folder_chosen = Signal(object)  # a Path
-    study_chosen = Signal(object)  # a Path
-    recent_changed = Signal()
-
-    def __init__(self, document: Document, parent: QObject | None = None) -> None:
-        super().__init__(parent)
-        self._document = document
-        self._worker = document.worker
-        self.names_hidden = bool(settings().value("hide patient details", False, bool))
+    def __init__(self, workspace: Workspace) -> None:
+        self.folder_chosen: Event[[Path]] = Event()
+        self.study_chosen: Event[[Path]] = Event()
+        self.opened: Event[[Path]] = Event()  # one for the recent files
+        self._workspace, self._jobs = workspace, workspace.jobs
         self._prepared: dict[_Version, Frames] = {}
-
-    @property
-    def recent(self) -> list[Path]:
-        return [Path(name) for name in cast(list[str], settings().value("recent", [], list))]
-
-    @property
-    def recent_to_show(self) -> list[Path]:
-        return [] if self.names_hidden else self.recent
 
     def open(self, path: Path, *, remember: bool = True) -> None:
         """Open an image, a folder or a study, and (`remember`) put it among the recent files."""
         path = path.absolute()
-        remembering = (lambda: self._set_recent([path, *self.recent])) if remember else None
+        remembering = partial(self.opened.emit, path) if remember else None
         if path.is_dir() or path.suffix.lower() == ".camgui":
             if remembering:
                 remembering()
@@ -58,8 +43,8 @@ class Opener(QObject):
         *,
         forming: bool = True,
     ) -> None:
-        """Open what `make` returns on a worker thread. Without `forming`, it suits a slider."""
-        model = self._document.model
+        """Open what `make` returns on another thread. Without `forming`, it suits a slider."""
+        model = self._workspace.model
 
         def load() -> Frames:
             frames = _with_first_frame(make())
@@ -71,7 +56,7 @@ class Opener(QObject):
 
     def prepare(self, paths: Sequence[Path]) -> None:
         """Read and segment the few files that are likely to be opened next."""
-        model = self._document.model
+        model = self._workspace.model
 
         def work() -> Iterator[None]:
             self._prepared = {v: f for v, f in self._prepared.items() if v[0] in paths}
@@ -83,33 +68,24 @@ class Opener(QObject):
                     frames.get(0).jigsaw(model)
                 yield
 
-        self._worker.latest("files ahead", work, needs=self._document.needs, scope="window")
+        self._jobs.latest("files ahead", work, needs=self._workspace.needs, scope="window")
 
     def close_scan(self) -> None:
-        self._worker.cancel("open")
-        self._worker.when_queue_is_empty(lambda: self._document.show(None))
-
-    def hide_names(self, hidden: bool) -> None:
-        self.names_hidden = hidden
-        settings().setValue("hide patient details", hidden)
-        self.recent_changed.emit()
-
-    def clear_recent(self) -> None:
-        self._set_recent([])
+        self._jobs.cancel("open")
+        self._workspace.pending.when_empty(lambda: self._workspace.show(None))
 
     def _load(
         self, load: Callable[[], Frames], then: Callable[[], object] | None, forming: bool
     ) -> None:
         def show(frames: Frames) -> None:
-            if self._document.show(frames, forming=forming) and then:
+            if self._workspace.show(frames, forming=forming) and then:
                 then()
 
-        # Clicks that are still being traced belong to the scan that is being left.
-        self._worker.latest(
+        self._jobs.latest(
             "open",
             load,
-            lambda frames: self._worker.when_queue_is_empty(lambda: show(frames)),
-            needs=None if forming else self._document.needs,
+            lambda frames: self._workspace.pending.when_empty(lambda: show(frames)),
+            needs=None if forming else self._workspace.needs,
             scope="window",
             keep_up=not forming,
         )
@@ -120,10 +96,6 @@ class Opener(QObject):
             frames.get(0)
             return frames
         return _with_first_frame(read_scan(path))
-
-    def _set_recent(self, paths: list[Path]) -> None:
-        settings().setValue("recent", list(dict.fromkeys(map(str, paths)))[:_RECENT_FILES])
-        self.recent_changed.emit()
 
 
 def _with_first_frame(scan: Scan) -> Frames:

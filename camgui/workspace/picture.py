@@ -1,4 +1,4 @@
-"""A frame made ready to draw at any zoom. It needs no Qt, so workers prepare it."""
+"""A frame made ready to draw at any zoom."""
 
 from dataclasses import dataclass
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from camgui.engine.jigsaw import Jigsaw
 from camgui.io.scan import Scan
-from camgui.ui.canvas.picture import Picture
+from camgui.workspace.picture import Picture
 
 if TYPE_CHECKING:
     from camgui.engine.segment import Step
@@ -35,7 +35,7 @@ class Frame:
 
         with self._segmenting:
             if model not in self.jigsaws:
-                self.jigsaws[model] = segment(self._input(model), model=model)
+                self.jigsaws[model] = segment(self.shown, model=model)
         return self.jigsaws[model]
 
     def steps(self, model: str) -> Iterator["Step"]:
@@ -43,13 +43,10 @@ class Frame:
         from camgui.engine.segment import segment_steps
 
         with self._segmenting:
-            for step in segment_steps(self._input(model), model=model):
+            for step in segment_steps(self.shown, model=model):
                 if step.jigsaw is not None:
                     self.jigsaws.setdefault(model, step.jigsaw)
                 yield step
-
-    def _input(self, model: str) -> np.ndarray:
-        return self.shown if model == "colour" else self.pixels
 
 
 class Frames:

@@ -1,0 +1,22 @@
+"""What a mode or a feature is handed besides the workspace."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from PySide6.QtWidgets import QDockWidget
+
+from camgui.ui.menus import Menus
+from camgui.ui.playback import Playback
+from camgui.ui.stage import Stage
+from camgui.ui.viewing import Viewing
+from camgui.workspace.opener import Opener
+
+
+@dataclass(frozen=True)
+class Services:
+    opener: Opener
+    menus: Menus
+    stage: Stage  # also the parent of dialogs
+    viewing: Viewing
+    playback: Playback
+    add_dock: Callable[[QDockWidget, int], None]  # on the left, this many pixels wide

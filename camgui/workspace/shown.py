@@ -1,0 +1,122 @@
+"""The frame on screen and its jigsaw, and preparing the frames beside it."""
+
+from collections.abc import Callable
+from functools import partial
+
+from camgui.engine.jigsaw import Jigsaw, Step
+from camgui.io.scan import Scan
+from camgui.workspace.events import Event
+from camgui.workspace.frames import DEFAULT_MODEL, Frame, Frames
+from camgui.workspace.jobs import Jobs
+
+
+class ShownFrame:
+    """The half of the workspace that knows nothing of the user's work."""
+
+    def __init__(self, jobs: Jobs) -> None:
+        self.frame_changed: Event[[]] = Event()
+        self.jigsaw_changed: Event[[]] = Event()
+        self.forming_began: Event[[]] = Event()
+        self.forming_stepped: Event[[Step]] = Event()
+        self.forming_abandoned: Event[[]] = Event()
+        self.jobs = jobs
+        self.frames: Frames | None = None
+        self.current: Frame | None = None
+        self.jigsaw: Jigsaw | None = None  # None until the frame on screen has been segmented
+        self.model = DEFAULT_MODEL
+        self.wanted_frame = 0  # `frame` follows it as soon as it is decoded
+        jobs.idle.connect(self._end_failed_forming)
+
+    @property
+    def scan(self) -> Scan | None:
+        return self.frames.scan if self.frames else None
+
+    @property
+    def frame(self) -> int:
+        """The index of the frame on screen."""
+        return self.current.index if self.current else 0
+
+    @property
+    def needs(self) -> str:
+        """The kernels that segmenting under the chosen model needs."""
+        return "engine" if self.model == DEFAULT_MODEL else "models"
+
+    def set_frame(self, index: int) -> None:
+        """Show a frame: at once if it is ready, otherwise when it has been decoded."""
+        if (frames := self.frames) is None:
+            return
+        index = self.wanted_frame = min(max(index, 0), len(frames.scan) - 1)
+        if frame := frames.ready(index):
+            self.jobs.cancel("frame")
+            self._show_frame(frame)
+        else:
+            decode = partial(frames.get, index)
+            self.jobs.latest("frame", decode, self._show_frame, scope="scan", keep_up=True)
+
+    def set_model(self, model: str) -> None:
+        if model != self.model:
+            self.model = model
+            self.jigsaw = self._kept_jigsaw()
+            self.jigsaw_changed.emit()
+            self.watch_forming()
+
+    def watch_forming(self) -> None:
+        """Segment the frame step by step, and tell of each step."""
+        if self.current:
+            self.forming_began.emit()
+            self.jobs.latest(
+                "jigsaw",
+                partial(self.current.steps, self.model),
+                self._take_jigsaw,
+                progress=self.forming_stepped.emit,
+                needs=self.needs,
+            )
+
+    def jigsaw_getter(self) -> Callable[[], Jigsaw]:
+        """A function for another thread: the jigsaw of the frame that is on screen now."""
+        assert self.current is not None
+        return partial(self.current.jigsaw, self.model)
+
+    def _show_frame(self, frame: Frame) -> None:
+        if frame.index != self.frame:
+            self._move_to(frame)
+            self._announce_frame(forming=False)
+
+    def _move_to(self, frame: Frame | None) -> None:
+        self.current = frame
+        self.jigsaw = self._kept_jigsaw()
+        self.jobs.leave("frame")
+        self.forming_abandoned.emit()
+
+    def _announce_frame(self, forming: bool) -> None:
+        self.frame_changed.emit()
+        self.jigsaw_changed.emit()
+        if self.frames is None:
+            return
+        if forming:
+            self.watch_forming()
+        elif self.jigsaw is None:
+            self.jobs.latest("jigsaw", self.jigsaw_getter(), self._take_jigsaw, needs=self.needs)
+        frames, model = self.frames, self.model
+        self._prepare("frames ahead", frames.get, None)
+        self._prepare("jigsaws ahead", lambda index: frames.get(index).jigsaw(model), self.needs)
+
+    def _prepare(self, job: str, make: Callable[[int], object], needs: str | None) -> None:
+        assert self.frames is not None
+        around = self.frames.neighbours(self.frame)
+        # A damaged frame is reported when the user comes to it.
+        self.jobs.latest(
+            job, lambda: (make(index) for index in around), failed=lambda _: None, needs=needs
+        )
+
+    def _end_failed_forming(self, job: str) -> None:
+        if job == "jigsaw" and self.jigsaw is None:
+            self.forming_abandoned.emit()
+
+    def _take_jigsaw(self, _: object) -> None:
+        if (jigsaw := self._kept_jigsaw()) is not self.jigsaw:
+            self.jigsaw = jigsaw
+            self.jigsaw_changed.emit()
+
+    def _kept_jigsaw(self) -> Jigsaw | None:
+        return self.current.jigsaws.get(self.model) if self.current else None

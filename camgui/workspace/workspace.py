@@ -1,0 +1,211 @@
+"""The one owner of what is open: the scan, the study, the selection, ids, undo and pending edits.
+
+Call it on one thread only, the window's if there is one.
+"""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from camgui.errors import CamguiError
+from camgui.io.source import cause_of
+from camgui.outline.model import Outline
+from camgui.study.model import Caliper, Structure, Study
+from camgui.workspace.events import Event
+from camgui.workspace.frames import Frames
+from camgui.workspace.history import History
+from camgui.workspace.jobs import Jobs
+from camgui.workspace.pending import Edit, PendingEdits
+from camgui.workspace.shown import ShownFrame
+
+Revision = Callable[[Outline | None], Outline | None]
+
+
+class Workspace(ShownFrame):
+    """A new scan emits `scan_closing`, then, with everything in place, each change in turn."""
+
+    def __init__(self, jobs: Jobs | None = None) -> None:
+        super().__init__(jobs or Jobs())
+        self.scan_closing: Event[[]] = Event()  # the old scan and study are still here
+        self.scan_changed: Event[[]] = Event()
+        self.study_changed: Event[[]] = Event()  # for any reason, a new scan included
+        # By the user: what the edit, undo or redo is called, and whether it goes on from the last.
+        self.edited: Event[[str, bool]] = Event()
+        self.selection_changed: Event[[]] = Event()
+        self.read_only_changed: Event[[]] = Event()
+        self.hiding_changed: Event[[]] = Event()
+        self.closing: Event[[]] = Event()
+        self.said: Event[[str]] = Event()
+        self.failed = self.jobs.failed
+        self.history = History(Study())
+        self.pending = PendingEdits(self.jobs, lambda: self.study, self._apply)
+        self.pending.refused.connect(self.say)
+        self.structure_id: int | None = None  # None: the next click starts a new outline
+        self.caliper_id: int | None = None
+        self.read_only = ""  # the reason, if edits are refused
+        self.details_hidden = False
+        # Each is asked before the scan is left, and answers False to keep it open.
+        self.guards: list[Callable[[], bool]] = []
+        self._last_id = 0
+
+    @property
+    def study(self) -> Study:
+        return self.history.study
+
+    @property
+    def structure(self) -> Structure | None:
+        return self.study.structure(self.structure_id)
+
+    @property
+    def outline(self) -> Outline | None:
+        """The selected structure's, on the frame on screen."""
+        return self.study.outline(self.structure_id, self.frame)
+
+    @property
+    def selected(self) -> Structure | Caliper | None:
+        caliper = self.study.caliper(self.caliper_id)
+        return caliper if caliper and caliper.frame == self.frame else self.structure
+
+    @property
+    def can_undo(self) -> bool:
+        """An edit that is still being worked out counts: the undo waits for it."""
+        return bool(self.history.undo_text or self.pending)
+
+    def wording(self, message: str | CamguiError) -> str:
+        """An error names its file only while details are shown."""
+        if self.details_hidden and isinstance(message, CamguiError):
+            return cause_of(message)
+        return str(message)
+
+    def say(self, message: str | CamguiError) -> None:
+        """A passing message."""
+        self.said.emit(self.wording(message))
+
+    def fail(self, error: str | CamguiError) -> None:
+        """A message that the user must dismiss."""
+        self.failed.emit(CamguiError(error) if isinstance(error, str) else error)
+
+    def show(self, frames: Frames | None, *, forming: bool = True) -> bool:
+        """Replace the scan with one whose first frame is decoded. False if a guard objects.
+
+        Call it through `pending.when_empty`: edits belong to the scan that is being left.
+        """
+        if not self.may_leave():
+            return False
+        if self.frames:
+            self.scan_closing.emit()
+        self.frames, self.wanted_frame, self.history = frames, 0, History(Study())
+        self.structure_id = self.caliper_id = None
+        self._last_id = 0
+        self.set_read_only("")
+        self.jobs.leave("scan")
+        self._move_to(frames.get(0) if frames else None)
+        self.scan_changed.emit()
+        self.study_changed.emit()
+        self._announce_frame(forming)
+        return True
+
+    def may_leave(self) -> bool:
+        return all(guard() for guard in self.guards)
+
+    def close(self) -> None:
+        if self.frames:
+            self.scan_closing.emit()
+        self.closing.emit()
+        self.jobs.close()
+
+    def expect_saved_work(self) -> None:
+        """Call when a scan has just opened. Edits wait for `restore`, and so build on that work."""
+        self.pending.held = True
+
+    def restore(self, study: Study, past: Iterable[tuple[str, Study]] = ()) -> None:
+        """Take up saved work. `past` has each edit and the study before it, oldest first."""
+        taken = study.next_id - 1
+        if self.pending.held and self._last_id:  # items begun meanwhile follow the saved ones
+            for edit in self.pending:
+                edit.id += taken if edit.id else 0
+            self.structure_id = self.structure_id and self.structure_id + taken
+            self.caliper_id = self.caliper_id and self.caliper_id + taken
+            self._last_id += taken
+        elif self.structure is None and study.structures:  # go on where it was left
+            self.structure_id = study.structures[-1].id
+        self.history = History(study, past)
+        self._last_id = max(self._last_id, taken)
+        self.study_changed.emit()
+        self.pending.release()
+
+    def select(self, id: int | None) -> None:
+        if self.study.caliper(id):
+            self.caliper_id = id
+        else:
+            self.structure_id, self.caliper_id = id, None
+        self.selection_changed.emit()
+
+    def new_id(self) -> int:
+        """Never given twice while a scan is open, so an undone item's id is safe to redo."""
+        self._last_id += 1
+        return self._last_id
+
+    def edit(self, text: str, change: Callable[[Study], Study], *, series: object = None) -> None:
+        """Make a quick, undoable edit, after any that are still being worked out."""
+        self.pending.add(Edit(text, lambda study, _: change(study), self.frame, series=series))
+
+    def revise(
+        self, text: str, revision: Revision, *, needs: str | None = None, mark: object = None
+    ) -> None:
+        """Make or change the selected outline of this frame, on another thread."""
+        frame = self.frame
+
+        def change(study: Study, id: int) -> Study:
+            old = study.outline(id, frame)
+            if (new := revision(old)) is old:
+                return study
+            return study.with_outlines(id, {frame: new}) if new else study.without(id, frame)
+
+        id = self.structure_id or self.new_id()
+        self.select(id)
+        self.pending.add(Edit(text, change, frame, id, slow=True, needs=needs, mark=mark))
+
+    def undo(self) -> None:
+        self.pending.add(partial(self._travel, History.undo))
+
+    def redo(self) -> None:
+        self.pending.add(partial(self._travel, History.redo))
+
+    def set_read_only(self, reason: str) -> None:
+        if reason != self.read_only:
+            self.read_only = reason
+            self.read_only_changed.emit()
+
+    def hide_details(self, hidden: bool) -> None:
+        """Keep the patient, the date and file names, which are often patients', off the screen."""
+        if hidden != self.details_hidden:
+            self.details_hidden = hidden
+            self.hiding_changed.emit()
+
+    def _apply(self, edit: Edit, study: Study) -> None:
+        if self.read_only:
+            self.say(self.read_only)
+        elif study is not self.study:
+            self._announce_edit(edit.text, self.history.push(edit.text, study, edit.series))
+
+    def _travel(self, move: Callable[[History], str]) -> None:
+        """Go to an undone edit, which would otherwise vanish unseen on another frame."""
+        before = self.study
+        if not (text := move(self.history)):
+            return
+        self._announce_edit(text, False)
+        if len(changed := _changed_outlines(before, self.study)) == 1:
+            self.select(changed[0][0])
+            self.set_frame(changed[0][1])
+
+    def _announce_edit(self, text: str, continued: bool) -> None:
+        self._last_id = max(self._last_id, self.study.next_id - 1)
+        self.study_changed.emit()
+        self.edited.emit(text, continued)
+
+
+def _changed_outlines(before: Study, after: Study) -> list[tuple[int, int]]:
+    """The id and frame of each outline that differs."""
+    structures = (*before.structures, *after.structures)
+    places = {(item.id, frame) for item in structures for frame in item.outlines}
+    return [place for place in places if before.outline(*place) is not after.outline(*place)]
