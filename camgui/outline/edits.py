@@ -34,6 +34,16 @@ class Click(Edit):
     point: Point
     include: bool = True
 
+    @property
+    def anchor(self) -> Point:
+        """The centre of the clicked pixel, so that the coordinates on show repeat an outline."""
+        x, y = pixel_at(self.point)
+        return float(x), float(y)
+
+    @property
+    def points(self) -> Points:
+        return (self.anchor,)
+
 
 @dataclass(frozen=True)
 class Drag(Edit):
@@ -41,6 +51,14 @@ class Drag(Edit):
 
     start: Point
     end: Point
+
+    @property
+    def anchor(self) -> Point:
+        return _middle(self.points)
+
+    @property
+    def points(self) -> Points:
+        return self.start, self.end
 
 
 @dataclass(frozen=True)
@@ -50,6 +68,10 @@ class Landmarks(Edit):
     apex: Point
     first_hinge: Point
     second_hinge: Point
+
+    @property
+    def anchor(self) -> Point:
+        return _middle(self.points)
 
     @property
     def points(self) -> Points:
@@ -107,6 +129,7 @@ class Move(Edit):
 
 
 Prompt = Click | Drag | Landmarks
+"""What starts an outline. Each has its `points`, and an `anchor` that lies inside the target."""
 HandEdit = Stroke | Pull | Reshape | Oval | Move
 
 EDITS: dict[str, type[Edit]] = {kind.__name__.lower(): kind for kind in Edit.__subclasses__()}
@@ -116,6 +139,11 @@ def pixel_at(point: Iterable[float]) -> Pixel:
     """The (x, y) of the pixel that a point lies in."""
     x, y = point
     return int(np.floor(x + 0.5)), int(np.floor(y + 0.5))
+
+
+def _middle(points: Points) -> Point:
+    x, y = np.mean(points, axis=0).tolist()
+    return x, y
 
 
 def _plain(value: object, kind: object) -> object:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from camgui.errors import CamguiError
-from camgui.outline.edits import Click, Drag, Edit, HandEdit, Landmarks, Oval, Prompt
+from camgui.outline.edits import Click, Drag, Edit, HandEdit, Landmarks, Move, Oval, Prompt
 from camgui.outline.edits import Pixel as Pixel
 from camgui.outline.edits import Point as Point
 from camgui.outline.edits import pixel_at as pixel_at
@@ -23,6 +23,10 @@ METHODS = {
 _TRACED = (*METHODS, "taught")
 MAKERS = (*_TRACED, "drawn", "imported")
 """Every value of `Outline.method`."""
+
+
+class NothingToOutline(CamguiError):
+    """A click or a drag met only blank screen, or what is outlined already."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -125,11 +129,16 @@ class Outline:
 
     @property
     def ellipse(self) -> geometry.Ellipse | None:
-        """The ellipse, while the outline is exactly one."""
-        last = self.edits[-1] if self.edits else None
-        if not isinstance(last, Oval):
-            return None
-        return geometry.Ellipse(last.x, last.y, last.major, last.minor, last.angle)
+        """The ellipse, while the outline is one. It may reach past the frame."""
+        dx = dy = 0.0
+        for edit in reversed(self.edits):
+            if isinstance(edit, Oval):
+                x, y = edit.x + dx, edit.y + dy
+                return geometry.Ellipse(x, y, edit.major, edit.minor, edit.angle)
+            if not isinstance(edit, Move):
+                break
+            dx, dy = dx + edit.dx, dy + edit.dy
+        return None
 
     @property
     def traceable(self) -> bool:

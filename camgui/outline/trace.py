@@ -1,100 +1,103 @@
-"""From clicks on a jigsaw to an outline: evidence, then pieces, then a smooth contour."""
+"""The public way from clicks, a drag or landmarks to an outline."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
-import numpy as np
-
-from camgui.engine.jigsaw import Jigsaw
 from camgui.errors import CamguiError
-from camgui.outline.edits import Click
-from camgui.outline.guided.evidence import learned_belief
-from camgui.outline.guided.polar import Belief
-from camgui.outline.guided.zoom import best_pyramid
-from camgui.outline.model import METHODS, Outline, Point, checked_points, pixel_at
-from camgui.outline.roundness.aggregation import aggregate
-from camgui.outline.roundness.board import Board, board_over
-from camgui.outline.roundness.islands import clicked_islands
-from camgui.outline.roundness.search import roundest_belief
-from camgui.outline.shapes.contour import fit_contour
-from camgui.outline.shapes.patch import Patch
-
-_BELIEFS = {"guided": learned_belief, "roundness": roundest_belief}
-
-# In log odds. A piece as large as the target has a true edge; one of speckle only a likely one.
-SMALL_PULL, LARGE_PULL = 0.3, 3.0
-SMOOTHING = 4.0  # cells of the board
+from camgui.outline.editing.apply import apply
+from camgui.outline.editing.clicks import corrected_in_any_order
+from camgui.outline.edits import Click, Drag, Landmarks, Point, Prompt, pixel_at
+from camgui.outline.image import ImageLike, as_image
+from camgui.outline.methods import Method
+from camgui.outline.model import Outline, checked_points
+from camgui.outline.shapes.contour import curves_of
 
 
 def trace(
-    jigsaw: Jigsaw,
-    include: Iterable[Point],
+    jigsaw: ImageLike,
+    include: Iterable[Point] = (),
     exclude: Iterable[Point] = (),
-    method: str = "guided",
+    method: Method = "guided",
+    *,
+    across: Sequence[Point] | None = None,
+    landmarks: Sequence[Point] | None = None,
+    existing: Iterable[Outline] = (),
 ) -> Outline:
-    """Outline the thing at the `include` points, leaving out the `exclude` points.
+    """Outline a structure from a click in it, a drag across it, or a ventricle's landmarks.
 
-    Points are (x, y), oldest first. `method` is "guided", which uses learned evidence, or the
-    paper's "roundness". Any thread may call.
+    One more include never removes anything, and one more exclude never adds. Any thread may call.
+
+    Parameters
+    ----------
+    jigsaw : Jigsaw or array
+        The frame. Plain pixels are segmented only if the method needs pieces.
+    include, exclude : lists of (x, y)
+        Points inside and outside, each list oldest first. Only the pixel that one lies in counts.
+    method : "guided", "roundness" or the result of `teach`
+        "guided" is a neural network. "roundness" aggregates whole jigsaw pieces [1]_.
+    across : ((x, y), (x, y)), optional
+        The ends of a line from edge to edge, best along the longest diameter.
+    landmarks : (apex, hinge, hinge), optional
+        A ventricle's apex and mitral hinges. It is closed straight between the hinges.
+    existing : outlines
+        Those already on the frame. A first click gives none of them again.
+
+    Returns
+    -------
+    Outline
+        Its `doubtful` is true if the method was unsure and no click has corrected it.
+
+    Raises
+    ------
+    CamguiError
+        If there is nothing to outline there, or a point misses the image.
+
+    References
+    ----------
+    .. [1] Sherratt, Basman, Prager and Gee, "Interactive segmentation of ultrasound images by
+       Creep-and-Merge", Medical Image Understanding and Analysis, 1998.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> y, x = np.indices((120, 160))
+    >>> cyst = np.hypot(x - 80, y - 60) < 30
+    >>> pixels = np.where(cyst, 40, 120) + np.random.default_rng(0).normal(0, 10, cyst.shape)
+    >>> outline = trace(pixels, across=((50, 60), (110, 60)))
+    >>> bool((outline.mask == cyst).mean() > 0.98)
+    True
+    >>> bool(trace(pixels, [(80, 60)], [(105, 60)], "roundness").mask[60, 105])
+    False
     """
-    shape = (jigsaw.labels.shape[0], jigsaw.labels.shape[1])
-    inside, outside = checked_points(include, shape), checked_points(exclude, shape)
-    if not inside:
-        raise CamguiError("An outline needs at least one click to include.")
-    if method not in METHODS:
-        raise CamguiError(f"There is no method {method!r}: choose {' or '.join(METHODS)}.")
-    region = clicked_islands(jigsaw, inside, outside)
-    if region is None:
-        # Only a click's pixel counts, so the coordinates on show repeat the window's outline.
-        wanted, unwanted = _centred(inside), _centred(outside)
-        region = _region(jigsaw, believe(jigsaw, wanted, unwanted, method), wanted, unwanted)
-    edits = (*map(Click, inside), *(Click(point, False) for point in outside))
-    return Outline(fit_contour(region, shape, inside, outside), shape, method, edits)
+    image = as_image(jigsaw)
+    inside, outside = checked_points(include, image.shape), checked_points(exclude, image.shape)
+    if both := set(map(pixel_at, inside)) & set(map(pixel_at, outside)):
+        raise CamguiError(f"The pixel {min(both)} is both included and excluded.")
+    includes, excludes = [Click(p) for p in inside], [Click(p, False) for p in outside]
+    prompt = _prompt(across, landmarks) or (includes.pop(0) if includes else None)
+    if prompt is None:
+        raise CamguiError("An outline needs a drag, or at least one click to include.")
+    outline = apply(image, None, prompt, method, existing)
+    assert outline is not None
+    if not (includes or excludes):
+        return outline
+    first = outline.patch
+    region = corrected_in_any_order(image, first, prompt, includes, excludes, method)
+    outline = replace(outline, edits=(*outline.edits, *includes, *excludes))
+    if region.matches(first):
+        return outline
+    if not region.area:
+        raise CamguiError("Nothing would be left of the outline.")
+    contour, *others = curves_of(region, image.shape)
+    return replace(outline.accepted(), contour=contour, others=tuple(others))
 
 
-def joining_order(jigsaw: Jigsaw, outline: Outline) -> np.ndarray:
-    """The labels of the pieces that make up an outline, in the order in which they join."""
-    board = board_over(outline.contour, outline.shape)
-    labels, inside = board.of(jigsaw.labels), board.of(outline.mask)
-    seeds = board.cells(outline.include[:1]) or board.cells([outline.contour.mean(0)])
-    turns = aggregate(labels, 2.0 * inside - 1, seeds).turn
-    in_order = labels[turns >= 0][np.argsort(turns[turns >= 0], kind="stable")]
-    return in_order[np.sort(np.unique(in_order, return_index=True)[1])]
-
-
-def believe(
-    jigsaw: Jigsaw,
-    include: Sequence[Point],
-    exclude: Sequence[Point] = (),
-    method: str = "guided",
-) -> Belief:
-    """A method's evidence, before any piece is chosen."""
-    find = _BELIEFS[method]
-    return find(best_pyramid(jigsaw, find, include), include, exclude)
-
-
-def board_for(
-    belief: Belief, include: Sequence[Point], shape: tuple[int, ...]
-) -> tuple[Board, np.ndarray]:
-    """A board over the believed target, and the log odds of its cells."""
-    inside, (xs, ys) = belief.inside(), belief.view.points()
-    board = board_over(np.vstack([np.column_stack([xs[inside], ys[inside]]), include]), shape)
-    return board, belief.at(board.xs[None], board.ys[:, None])
-
-
-def _centred(points: Sequence[Point]) -> list[Point]:
-    return [(float(x), float(y)) for x, y in map(pixel_at, points)]
-
-
-def _region(
-    jigsaw: Jigsaw, belief: Belief, include: Sequence[Point], exclude: Sequence[Point]
-) -> Patch:
-    """The aggregate, its edge moved to the evidence's as far as that outweighs the pieces."""
-    shape = jigsaw.labels.shape
-    board, odds = board_for(belief, include, shape)
-    pieces = aggregate(
-        board.of(jigsaw.labels), np.tanh(odds / 2), board.cells(include), board.cells(exclude)
-    )
-    joined = pieces.turn >= 0
-    share = np.minimum(pieces.piece_size / joined.sum(), 1)
-    pull = SMALL_PULL + LARGE_PULL * share**3
-    return board.region(odds + np.where(joined, pull, -pull) > 0, SMOOTHING, shape)
+def _prompt(across: Sequence[Point] | None, landmarks: Sequence[Point] | None) -> Prompt | None:
+    if across is not None and landmarks is not None:
+        raise CamguiError("An outline starts from a drag or from landmarks, not from both.")
+    try:
+        if across is not None:
+            return Drag(*across)
+        return None if landmarks is None else Landmarks(*landmarks)
+    except TypeError:
+        raise CamguiError("A drag is two (x, y) points, and landmarks are three.") from None

@@ -1,111 +1,214 @@
-"""Dice from one, three and five clicks on cases not trained on, and what each stage adds."""
+"""Dice from a drag and from clicks, on cases not trained on: python -m tests.benchmarks.outlines"""
 
 import argparse
+import zlib
 from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
+from scipy import ndimage
 
 import camgui
-from camgui.lab.cases import SETS, read_cases
+from camgui.lab.cases import SETS, TAUGHT, UNSEEN, read_cases
 from camgui.lab.scores import dice
-from camgui.outline.roundness.aggregation import ROUNDNESS_WEIGHT, aggregate
-from camgui.outline.shapes.geometry import fit_ellipse
+from camgui.outline.alternatives import alternatives
+from camgui.outline.editing.apply import apply
+from camgui.outline.edits import Click
+from camgui.outline.guided.layers import Network
+from camgui.outline.shapes.morphology import deepest
 from camgui.outline.shapes.patch import Patch
-from camgui.outline.trace import believe, board_for
-from camgui.samples.speckle import deepest
 
-STAGES = ("Evidence alone", "With pieces", "With pieces and roundness", "Final contour")
+PAPER_SETS = ("breast", "hc18", "mmotu")
 
 
-def corrected(jigsaw, truth, outline):
-    """The outline after one more click, at the deepest pixel of its error."""
-    error = Patch(outline.mask != truth).trimmed()
-    x, y = np.add(deepest(error.mask), (error.left, error.top))
-    if truth[y, x]:
-        return camgui.trace(jigsaw, [*outline.include, (x, y)], outline.exclude)
-    return camgui.trace(jigsaw, outline.include, [*outline.exclude, (x, y)])
+class Trial:
+    """One case, traced by one method."""
+
+    def __init__(self, case, method):
+        self.case, self.method = case, method
+        self.jigsaw, self.truth = camgui.segment(case.pixels()), case.mask()
+        self.random = np.random.default_rng(zlib.crc32(case.mask_path.name.encode()))
+
+    def trace(self, *clicks, **prompt):
+        return camgui.trace(self.jigsaw, *clicks, method=self.method, **prompt)
+
+    def dice(self, outline):
+        return dice(outline.mask, self.truth)
+
+    def next_click(self, outline):
+        """At the deepest pixel of the error."""
+        x, y = deepest(Patch(outline.mask != self.truth).trimmed())
+        return Click((x, y), self.truth[y, x])
 
 
-def stages(jigsaw, truth, click):
-    """Dice before the final contour, with the truth sampled on the aggregation's own grid."""
-    board, odds = board_for(believe(jigsaw, [click]), [click], truth.shape)
-    labels, votes, seeds = board.of(jigsaw.labels), np.tanh(odds / 2), board.cells([click])
-    masks = [odds > 0]
-    masks += [aggregate(labels, votes, seeds, (), w).turn >= 0 for w in (0, ROUNDNESS_WEIGHT)]
-    wanted = truth.sum() / board.stride**2
-    return [2 * (mask & board.of(truth)).sum() / (mask.sum() + wanted) for mask in masks]
+def drag(trial):
+    outline = trial.trace(across=trial.case.drag)
+    return {"One drag": trial.dice(outline)} | head_error(trial, outline, "a drag")
 
 
-def score(case):
-    jigsaw, truth = camgui.segment(case.pixels()), case.mask()
-    outline = camgui.trace(jigsaw, [case.click])
-    scores = dict(
-        zip(STAGES, [*stages(jigsaw, truth, case.click), dice(outline.mask, truth)], strict=True)
-    )
-    scores["`roundness` method"] = dice(
-        camgui.trace(jigsaw, [case.click], method="roundness").mask, truth
-    )
-    if case.circumference_mm:
-        measured = fit_ellipse(outline.contour).circumference * case.mm_per_pixel
-        scores["head"] = abs(measured - case.circumference_mm)
-    for clicks in range(2, 6):
-        outline = corrected(jigsaw, truth, outline)
-        scores[f"{clicks} clicks"] = dice(outline.mask, truth)
-    return scores
+def click(trial):
+    outline = trial.trace([trial.case.click])
+    step = ((1, 0), (-1, 0), (0, 1), (0, -1))[trial.random.integers(4)]
+    beside = np.clip(np.add(trial.case.click, step), 0, np.array(trial.truth.shape[::-1]) - 1)
+    score, change = trial.dice(outline), abs(trial.trace([beside]).area() / outline.area() - 1)
+    scores = {"One click": score, "A pixel's move changes the area by a tenth": change > 0.1}
+    if score < 0.5:
+        scores['"Check" on first clicks below 0.5'] = outline.doubtful
+    if score > 0.8:
+        scores['"Check" on first clicks above 0.8'] = outline.doubtful
+    return scores | head_error(trial, outline, "a click")
 
 
-def summary(*sets):
-    """The mean of the sets' means, with its 95% bootstrap interval."""
-    rng = np.random.default_rng(0)
-    means = np.mean([rng.choice(values, (4000, len(values))).mean(1) for values in sets], 0)
-    low, high = np.percentile(means, [2.5, 97.5])
-    return f"{np.mean([np.mean(values) for values in sets]):.3f} ({low:.3f} to {high:.3f})"
+def best(trial):
+    outline = trial.trace([trial.case.click])
+    choices = [outline, *alternatives(trial.jigsaw, outline, trial.method)]
+    return {"The best of a click and its alternatives": max(map(trial.dice, choices))}
+
+
+def corrections(trial):
+    """By `trace` and its two lists."""
+    outline, scores, wrong = trial.trace([trial.case.click]), {}, False
+    lists = {True: [trial.case.click], False: []}
+    for count in range(2, 6):
+        if (outline.mask != trial.truth).any():
+            new, before = trial.next_click(outline), outline.mask
+            lists[new.include].append(new.point)
+            outline = trial.trace(lists[True], lists[False])
+            wrong |= (outline.mask < before if new.include else outline.mask > before).any()
+        scores[count] = trial.dice(outline)
+    return {
+        "Three clicks": scores[3],
+        "Five clicks": scores[5],
+        "An exclude adds, or an include removes": wrong,
+    }
+
+
+def ordered(trial):
+    """One edit after another, as in the window."""
+    outline = trial.trace([trial.case.click])
+    for _ in range(2):
+        if (outline.mask != trial.truth).any():
+            outline = apply(trial.jigsaw, outline, trial.next_click(outline), trial.method)
+    return {"Three clicks, as ordered edits": trial.dice(outline)}
+
+
+def upside_down(trial):
+    wrong = camgui.Jigsaw(trial.jigsaw.pixels, trial.jigsaw.labels[::-1])
+    outline = camgui.trace(wrong, [trial.case.click], method=trial.method)
+    return {"One click, the labels upside down": trial.dice(outline)}
+
+
+def ventricle(trial):
+    """From the ends of its border with the atrium and its farthest pixel, each missed by 2%."""
+    path = trial.case.mask_path
+    if trial.case.source != "ventricle":
+        return {}
+    atrium = camgui.read_scan(path.with_name(path.name.replace("ventricle", "atrium"))).frame(0)
+    shared = np.argwhere(trial.truth & ndimage.binary_dilation(atrium > 0))[:, ::-1]
+    if len(shared) < 2:
+        return {}
+    apart = np.linalg.norm(shared[:, None] - shared, axis=2)
+    hinges = shared[list(np.unravel_index(apart.argmax(), apart.shape))]
+    pixels = np.argwhere(trial.truth)[:, ::-1]
+    reach = np.linalg.norm(pixels - hinges.mean(axis=0), axis=1)
+    points = np.vstack([pixels[reach.argmax()], hinges])
+    points = points + trial.random.normal(0, 0.02 * reach.max(), (3, 2))
+    outline = trial.trace(landmarks=points.clip(0, np.array(trial.truth.shape[::-1]) - 1))
+    volumes = [camgui.measure(it).volume for it in (outline, camgui.outline_of(trial.truth))]
+    return {"A ventricle from three points": trial.dice(outline), "volumes": (path.name, volumes)}
+
+
+def head_error(trial, outline, gesture):
+    case = trial.case
+    if not case.circumference_mm:
+        return {}
+    measured = camgui.measure(outline, mm_per_pixel=case.mm_per_pixel).ellipse_circumference
+    return {f"Head circumference from {gesture}, mm off": abs(measured - case.circumference_mm)}
+
+
+FIGURES = {f.__name__: f for f in (drag, click, best, corrections, ordered, upside_down, ventricle)}
+
+
+def summary(by_set, sets, pooled):
+    """The mean of the sets' means, or of all their cases, with half its 95% bootstrap interval."""
+    groups = [np.array(by_set[name], float) for name in sets if by_set.get(name)]
+    if not groups:
+        return ""
+    if pooled:
+        values = np.concatenate(groups)
+        return f"{values.mean():.1%} of {len(values)}"
+    random = np.random.default_rng(0)
+    means = np.mean([random.choice(values, (2000, len(values))).mean(1) for values in groups], 0)
+    return f"{np.mean([values.mean() for values in groups]):.3f} ± {1.96 * means.std():.3f}"
+
+
+def print_ejection_fractions(volumes):
+    pairs = [
+        (volumes[name], volumes.get(name.replace("_ED", "_ES")))
+        for name in volumes
+        if "_ED" in name
+    ]
+    fractions = np.array([100 * (1 - np.divide(empty, full)) for full, empty in pairs if empty])
+    if len(fractions):
+        errors = fractions[:, 0] - fractions[:, 1]
+        print(
+            f"\nEjection fraction in one plane, {len(errors)} beats, uncorrected: "
+            f"{np.abs(errors).mean():.1f} points off, with a bias of {errors.mean():+.1f}."
+        )
+
+
+def report(scores):
+    volumes = dict(scores.pop("volumes", {}).get("ventricle", []))
+    print("| Figure | Taught | Unseen | `breast`, `hc18`, `mmotu` |\n|---|---|---|---|")
+    shares = {name for name, by_set in scores.items() if _is_flag(by_set)}
+    for name, by_set in scores.items():
+        cells = [summary(by_set, sets, name in shares) for sets in (TAUGHT, UNSEEN, PAPER_SETS)]
+        print("|", " | ".join([name, *cells]), "|")
+    columns = [name for name, by_set in scores.items() if name not in shares and len(by_set) > 1]
+    print("\n| Set | Cases |", " | ".join(columns), "|\n|---|---|" + "---|" * len(columns))
+    for source in SETS:
+        if columns and source in scores[columns[0]]:
+            cells = [f"{np.mean(scores[name][source]):.3f}" for name in columns]
+            print(f"| `{source}` | {len(scores[columns[0]][source])} |", " | ".join(cells), "|")
+    print_ejection_fractions(volumes)
+
+
+def _is_flag(by_set):
+    return isinstance(next(iter(by_set.values()))[0], bool | np.bool_)
+
+
+def chosen_cases(data, sets, uses, limit):
+    cases = [case for case in read_cases(data) if case.use in uses]
+    for source in sets:
+        own = [case for case in cases if case.source == source]
+        # In pairs, so that a heart keeps both ends of its beat.
+        step = max(len(own) // (limit or len(own)), 1)
+        yield from [case for index, case in enumerate(own) if index // 2 % step == 0][:limit]
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
+    parser.add_argument("--method", default="guided", help="a method, or a file of weights")
+    parser.add_argument("--figures", nargs="+", choices=FIGURES, default=list(FIGURES))
+    parser.add_argument("--sets", nargs="+", choices=SETS, default=SETS)
+    parser.add_argument("--limit", type=int, help="at most this many cases of each set")
     parser.add_argument(
-        "--validation", action="store_true", help="keep the test half of mmotu unseen"
+        "--validation", action="store_true", help="leave out the test half of the unseen sets"
     )
     arguments = parser.parse_args()
+    method = arguments.method
+    if method.endswith(".npz"):
+        method = Network.load(Path(method))
     uses = ("validate",) if arguments.validation else ("validate", "test")
     scores = defaultdict(lambda: defaultdict(list))
-    for case in read_cases(arguments.data):
-        if case.use in uses:
-            for name, value in score(case).items():
-                scores[name][case.source].append(value)
-                scores[name][case.use].append(value)
-
-    def over_sets(name):
-        return summary(*(scores[name][source] for source in SETS))
-
-    first = scores[STAGES[-1]]
-    rows = [
-        (f"One click, `{source}` ({len(first[source])} cases)", must, aim, summary(first[source]))
-        for source, must, aim in zip(SETS, (0.85, 0.96, 0.79), (0.90, 0.98, 0.88), strict=True)
-    ]
-    if first["test"]:
-        rows.append(
-            ("One click, the half of `mmotu` kept unseen", 0.79, 0.88, summary(first["test"]))
-        )
-    rows += [
-        ("Three clicks, mean of the sets", 0.91, 0.95, over_sets("3 clicks")),
-        ("Five clicks, mean of the sets", 0.93, 0.96, over_sets("5 clicks")),
-        ("`roundness`, one click, mean of the sets", 0.55, 0.75, over_sets("`roundness` method")),
-        ("Head circumference, mean error in mm", 4, 2, summary(scores["head"]["hc18"])),
-    ]
-    print("| Figure | Must | Aim | Measured (95% interval) |\n|---|---|---|---|")
-    for row in rows:
-        print("|", " | ".join(map(str, row)), "|")
-
-    print("\n| One click | `breast` | `hc18` | `mmotu` | Mean of the sets | Below 0.5 |")
-    print("|---|---|---|---|---|---|")
-    for name in (*STAGES, "`roundness` method"):
-        sets = [scores[name][source] for source in SETS]
-        poor = np.mean(np.concatenate(sets) < 0.5)
-        print("|", " | ".join([name, *map(summary, sets), over_sets(name), f"{poor:.1%}"]), "|")
+    for case in chosen_cases(arguments.data, arguments.sets, uses, arguments.limit):
+        trial = Trial(case, method)
+        for figure in arguments.figures:
+            if figure != "upside_down" or method == "roundness":
+                for name, value in FIGURES[figure](trial).items():
+                    scores[name][case.source].append(value)
+    report(scores)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
-"""Evidence with nothing learned: the closed path about the click with most contrast and roundness.
+"""The closed loops of most contrast and roundness, among the means of a jigsaw's pieces.
 
-Greedy growth alone stops at the first round clump of speckle. Dynamic programming on a polar grid
-finds the best whole path at each size, and that tells the aggregation where to go.
+Dynamic programming on a polar grid finds the best whole loop at each size.
 """
 
 import math
@@ -10,133 +9,108 @@ from typing import NamedTuple
 
 import numpy as np
 
+from camgui.engine.jigsaw import Jigsaw
 from camgui.jit import bare_kernel
-from camgui.outline.guided.polar import ANGLES, RINGS, SURE, Belief, View, directions
-from camgui.outline.guided.pyramid import Pyramid
-from camgui.outline.model import Point
+from camgui.outline.edits import Click
+from camgui.outline.roundness.polar import ANGLES, DIRECTIONS, RINGS, Polar, blurred
 
-# Finding a path. Radial distances are logs of ratios, and brightness runs from 0 to 1.
+# Finding a loop. Radial distances are logs of ratios, and brightness runs from 0 to 1.
 EDGE_WIDTH = 0.08
 CLEAR_EDGE = 0.15  # a step this high counts almost in full, so that calipers count no more
 STIFFNESS = 25.0
 STEEPEST = 3  # rings crossed from one angle to the next
-SIZE_PULL = 0.4  # towards the size being tried
 CROSSING = 0.35  # the cost of passing over an inner edge
-EDGE_SHARE = 0.05  # people draw a little outside the steepest point
+OFF_IMAGE = 0.3
 
-# Ranking paths, against a contrast that is 1 at best.
+# Ranking loops, against a contrast that is 1 at best.
 RAGGED = 1.0  # of log(perimeter² / area)
-MIXED = 1.0  # of the deviation inside
+MIXED = 1.0  # of the deviation of the means inside
 OFF_CENTRE = 0.1
 BRIGHT = 0.27  # most targets are darker than their rim
 LARGE = 0.08  # of log(radius)
-FINALISTS = 3
 
 
-class Path(NamedTuple):
-    """A radius for each angle of a view, round a dark (1) or bright (-1) target."""
+class Loop(NamedTuple):
+    """A closed curve, as complex points, round a dark (1) or bright (-1) target."""
 
     score: float
-    view: View
-    radii: np.ndarray
+    points: np.ndarray
     polarity: int
-    centre: Point
-    size: float
+    centre: complex
+    radius: float
+
+    @property
+    def curve(self) -> np.ndarray:
+        return np.column_stack([self.points.real, self.points.imag])
 
 
-def roundest_belief(pyramid: Pyramid, include: Sequence[Point], exclude: Sequence[Point]) -> Belief:
-    """Try every size about the clicks, then look again from the centres of the best few paths."""
-    x, y = np.mean(include, axis=0)
-    view = View(x, y, 0.015 * pyramid.side, 0.75 * pyramid.side)
-    leaders: list[Path] = []
-    for path in _paths(pyramid, view, view.radii()[7:-4:4], (1, -1), include, exclude):
-        if not any(_alike(path, leader) for leader in leaders):
-            leaders.append(path)
-    finalists = []
-    for path in leaders[:FINALISTS]:
-        reach = max(math.dist(path.centre, point) for point in include)
-        view = View(*path.centre, 0.15 * path.size, max(2.8 * path.size, 1.5 * reach))
-        finalists += _paths(
-            pyramid, view, np.array([path.size]), (path.polarity,), include, exclude
-        )
-    best = max(finalists, key=lambda path: path.score)
-    odds = 25 * (np.log(best.radii[:, None] / best.view.radii()) + EDGE_SHARE)
-    return Belief(best.view, odds.clip(-SURE, SURE).astype(np.float32), best.score)
+def best_loops(
+    jigsaw: Jigsaw,
+    polar: Polar,
+    sizes: Sequence[float] | np.ndarray,
+    pull: float | np.ndarray,
+    clicks: Sequence[Click] = (),
+    polarities: Sequence[int] = (1, -1),
+) -> list[Loop]:
+    """The best loop that obeys the clicks for each size and polarity, the best of all first.
 
+    A size is a multiple of the grid's own shape. `pull` draws a loop towards it: one number, or a
+    column with one for each angle.
+    """
+    brightness, visible = polar.look(jigsaw)
+    edges = np.tanh(brightness @ _outward_step(polar.growth) / CLEAR_EDGE) * visible
+    rules = OFF_IMAGE * (visible - 1) - _disobedience(polar, clicks)
 
-def _alike(a: Path, b: Path) -> bool:
-    return a.polarity == b.polarity and abs(math.log(a.size / b.size)) < 0.15
-
-
-def _paths(
-    pyramid: Pyramid,
-    view: View,
-    sizes: np.ndarray,
-    polarities: Sequence[int],
-    include: Sequence[Point],
-    exclude: Sequence[Point],
-) -> list[Path]:
-    """The best path for each size and polarity, the best of all first."""
-    brightness, _, visible = view.look(pyramid)
-    brightness = _blurred(brightness.T).T
-    edges = np.tanh(brightness @ _outward_step(view) / CLEAR_EDGE) * visible
-    rules = 0.3 * (visible - 1) - _disobedience(view, include, 1) - _disobedience(view, exclude, -1)
-
-    signs, sizes = np.repeat(polarities, len(sizes)), np.tile(sizes, len(polarities))
+    signs, tried = np.repeat(polarities, len(sizes)), np.tile(sizes, len(polarities))
     rings = np.empty((len(signs), ANGLES), np.int64)
     for sign in polarities:
-        crossed = np.cumsum(np.maximum(sign * edges, 0) ** 2, 1) * view.growth
+        crossed = np.cumsum(np.maximum(sign * edges, 0) ** 2, 1) * polar.growth
         gain = sign * edges - CROSSING * crossed + rules
         for i in np.flatnonzero(signs == sign):
-            pull = SIZE_PULL * np.log(view.radii() / sizes[i]) ** 2
-            rings[i] = _best_loop((gain - pull).astype(np.float32), STIFFNESS * view.growth**2)
+            away = pull * np.log(polar.scales() / tried[i]) ** 2
+            rings[i] = _best_loop((gain - away).astype(np.float32), STIFFNESS * polar.growth**2)
 
-    angles, radii = np.arange(ANGLES), _blurred(view.radii()[rings])
+    angles, radii = np.arange(ANGLES), blurred(polar.scales()[rings]) * polar.reach
     area = (radii**2).mean(1)  # over π
-    xs, ys = (2 / 3 * (radii**3 * axis.T).mean(1) / area for axis in directions())
-    xs, ys = xs + view.x, ys + view.y
+    centres = polar.centre + 2 / 3 * (radii**3 * DIRECTIONS).mean(1) / area
     length = np.hypot(radii, (np.roll(radii, 1, 1) - radii) * ANGLES / (2 * np.pi)).mean(1)
     count, total, squares = (
-        np.cumsum(brightness**power * view.areas(), 1)[angles, np.maximum(rings - 2, 0)].sum(1)
+        np.cumsum(brightness**power * polar.areas(), 1)[angles, np.maximum(rings - 2, 0)].sum(1)
         for power in range(3)
     )
+    aim = complex(*clicks[0].point) if clicks and clicks[0].include else polar.centre
     scores = (
         signs * np.average(edges[angles, rings], 1, radii)
         + rules[angles, rings].mean(1)
         - RAGGED * np.log(length**2 / area)
         - MIXED * np.sqrt(np.maximum(squares / count - (total / count) ** 2, 0))
-        - OFF_CENTRE * ((xs - include[0][0]) ** 2 + (ys - include[0][1]) ** 2) / area
+        - OFF_CENTRE * np.abs(centres - aim) ** 2 / area
         - BRIGHT * (signs < 0)
-        + LARGE * np.log(area / (0.3 * pyramid.side) ** 2) / 2
+        + LARGE * np.log(area / (0.09 * jigsaw.labels.size)) / 2
     )
+    points = polar.centre + radii * DIRECTIONS
     return [
-        Path(scores[i], view, radii[i], signs[i], (xs[i], ys[i]), math.sqrt(area[i]))
+        Loop(scores[i], points[i], signs[i], centres[i], math.sqrt(area[i]))
         for i in np.argsort(-scores)
     ]
 
 
-def _blurred(rows: np.ndarray) -> np.ndarray:
-    """Each row smoothed round the angles."""
-    wrapped = np.concatenate([rows[:, -1:], rows, rows[:, :1]], 1)
-    return (wrapped[:, :-2] + 2 * rows + wrapped[:, 2:]) / 4
-
-
-def _outward_step(view: View) -> np.ndarray:
+def _outward_step(growth: float) -> np.ndarray:
     """The matrix that gives the brightness just outside each ring less that just inside."""
     apart = np.arange(RINGS)[:, None] - np.arange(RINGS)
-    outside = np.exp(-0.5 * (apart**2 - 1) * (view.growth / EDGE_WIDTH) ** 2) * (apart > 0)
+    outside = np.exp(-0.5 * np.maximum(apart**2 - 1, 0) * (growth / EDGE_WIDTH) ** 2) * (apart > 0)
     outside[:, [0, -1]] = 0
     outside /= outside.sum(0) + 1e-9
     return (outside - outside[::-1, ::-1]).astype(np.float32)
 
 
-def _disobedience(view: View, clicks: Sequence[Point], sign: int) -> np.ndarray:
-    """A steep cost for passing inside an include (`sign` 1) or outside an exclude (-1)."""
+def _disobedience(polar: Polar, clicks: Sequence[Click]) -> np.ndarray:
+    """A steep cost for passing inside an include or outside an exclude."""
     cost = np.zeros((ANGLES, RINGS))
-    for x, y in clicks:
-        angle = math.floor(math.atan2(y - view.y, x - view.x) / (2 * math.pi) * ANGLES) % ANGLES
-        beyond = np.log((math.hypot(x - view.x, y - view.y) + 1e-3) / view.radii())
-        cost[angle] += 100 * np.clip(sign * beyond + 0.08, 0, 0.3)
+    for click in clicks:
+        angle, scale = polar.place(complex(*click.point))
+        beyond = np.log(scale / polar.scales()) * (1 if click.include else -1)
+        cost[angle] += 100 * np.clip(beyond + 0.08, 0, 0.3)
     return cost
 
 

@@ -1,20 +1,44 @@
 """The paper's automatic start: a central piece that is darker than all its neighbours."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from camgui.engine.jigsaw import Jigsaw
+from camgui.engine.jigsaw import Jigsaw, as_jigsaw
 from camgui.errors import CamguiError
-from camgui.outline.guided.zoom import whole_pyramid
-from camgui.outline.roundness.search import roundest_belief
+from camgui.outline.edits import Click
+from camgui.outline.roundness.loops import loops_about
+from camgui.outline.shapes.morphology import deepest
 from camgui.outline.shapes.patch import Patch
 
 SPREAD = 0.25  # of the image's sides: how fast a piece's claim fades away from the centre
 CANDIDATES = 10
-CLAIM_WEIGHT = 0.03  # against the merit of the roundest path about a piece
+CLAIM_WEIGHT = 0.03  # against the merit of the roundest loop about a piece
 
 
-def propose_start(jigsaw: Jigsaw) -> tuple[int, int]:
-    """A pixel (x, y) well inside the largest, darkest and most central of such pieces."""
+def propose_start(jigsaw: Jigsaw | ArrayLike) -> tuple[int, int]:
+    """Where to click, if nobody does: in a central piece that is darker than all its neighbours.
+
+    Of the largest, darkest and most central such pieces, it takes the one with the best round edge
+    about it. This is the start of Basman, Lasenby and Cipolla's Creep-and-Merge paper.
+
+    Parameters
+    ----------
+    jigsaw : Jigsaw or array
+        The frame.
+
+    Returns
+    -------
+    (x, y)
+        The deepest pixel of that piece.
+
+    Examples
+    --------
+    >>> pixels = np.full((100, 100), 200)
+    >>> pixels[40:61, 30:51] = 40
+    >>> propose_start(pixels)
+    (40, 50)
+    """
+    jigsaw = as_jigsaw(jigsaw)
     pieces, borders, labels = jigsaw.pieces, jigsaw.borders, jigsaw.labels
     first_darker = pieces.mean[borders.first] < pieces.mean[borders.second]
     darkest = np.ones(jigsaw.count, bool)
@@ -32,22 +56,6 @@ def propose_start(jigsaw: Jigsaw) -> tuple[int, int]:
     ranked = np.lexsort((claim, ~at_rim, darkest))[::-1][:CANDIDATES]
     peers = ranked[(darkest[ranked] == darkest[ranked[0]]) & (at_rim[ranked] == at_rim[ranked[0]])]
     # A shadow is dark as well, but has no round edge about it.
-    starts = [_innermost(Patch(labels == piece).trimmed()) for piece in peers]
-    merits = [roundest_belief(whole_pyramid(jigsaw), [start], ()).merit for start in starts]
+    starts = [deepest(Patch(labels == piece).trimmed()) for piece in peers]
+    merits = [loops_about(jigsaw, Click(start))[0].score for start in starts]
     return starts[np.argmax(merits + CLAIM_WEIGHT * claim[peers])]
-
-
-def _innermost(patch: Patch) -> tuple[int, int]:
-    """A pixel that is among the last to go as the patch is peeled."""
-    stride = 1 + min(patch.mask.shape) // 200
-    if not patch.mask[::stride, ::stride].any():
-        stride = 1
-    core = peeled = np.pad(patch.mask[::stride, ::stride], 1)
-    while peeled.any():
-        core, peeled = peeled, np.zeros_like(peeled)
-        peeled[1:-1, 1:-1] = (
-            core[1:-1, 1:-1] & core[2:, 1:-1] & core[:-2, 1:-1] & core[1:-1, 2:] & core[1:-1, :-2]
-        )
-    rows, columns = np.nonzero(core[1:-1, 1:-1])
-    middle = len(rows) // 2
-    return patch.left + stride * int(columns[middle]), patch.top + stride * int(rows[middle])

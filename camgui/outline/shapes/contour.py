@@ -6,34 +6,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from camgui.errors import CamguiError
-from camgui.outline.editing.clicks import obedient_edge
-from camgui.outline.model import Outline, Point
+from camgui.outline.model import Outline
 from camgui.outline.shapes.boundary import edges
 from camgui.outline.shapes.geometry import perimeter, resample, signed_area
-from camgui.outline.shapes.patch import Patch, fill
+from camgui.outline.shapes.patch import Patch, winding
 
 SLIDE = 0.48  # pixels: the most that a point leaves the side of its pixel
-
-
-def fit_contour(
-    region: Patch,
-    shape: tuple[int, ...],
-    include: Sequence[Point] = (),
-    exclude: Sequence[Point] = (),
-    smoothing: float = 0.0,
-) -> np.ndarray:
-    """The contour of any region of a frame: one closed curve that obeys the clicks.
-
-    For a whole-frame mask pass `Patch(mask)`, and for a level field `Patch(field > level)`.
-    Bumps shorter than about four times `smoothing` (in pixels) are ironed out; with 0, a region
-    that already obeys the clicks keeps every pixel.
-    """
-    edge = obedient_edge(region, shape, include, exclude)
-    if smoothing > 0:
-        ironed = fill(smooth(edge, smoothing), shape)
-        if ironed.mask.any():
-            edge = obedient_edge(ironed, shape, include, exclude)
-    return _relaxed(edge, np.array(shape[1::-1]) - 0.5)
 
 
 def outline_of(mask: ArrayLike) -> Outline:
@@ -69,6 +47,17 @@ def curves_of(region: Patch, shape: tuple[int, ...]) -> list[np.ndarray]:
     """Smooth curves round exactly a region's pixels: the largest part's first, holes' last."""
     limits = np.array(shape[1::-1]) - 0.5
     return [_relaxed(edge, limits) for edge in edges(region.trimmed())]
+
+
+def untangled(curves: Sequence[np.ndarray], shape: tuple[int, ...]) -> list[np.ndarray]:
+    """Curves as an outline may hold them: inside the frame, and not crossing. There may be none."""
+    turns = winding(curves, shape)
+    region = turns._replace(mask=turns.mask > 0)
+    points = np.concatenate(curves)
+    in_frame = (points >= -0.5).all() and (points <= np.array(shape[1::-1]) - 0.5).all()
+    if in_frame and region.area and np.array_equal(turns.mask, region.mask):
+        return list(curves)
+    return curves_of(region, shape)
 
 
 def smooth(curve: np.ndarray, smoothing: float) -> np.ndarray:

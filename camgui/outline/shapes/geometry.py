@@ -68,15 +68,39 @@ def thinned(path: np.ndarray, spacing: float) -> np.ndarray:
     return path[np.unique([0, *kept, len(path) - 1])]
 
 
-def spline(points: np.ndarray, steps: int = 16) -> np.ndarray:
-    """A smooth closed curve through the points. Tangents follow the spacing, so it has no loops."""
+def spline(points: np.ndarray, steps: int = 16, straight_back: bool = False) -> np.ndarray:
+    """A smooth closed curve through the points. Tangents follow the spacing, so it has no loops.
+
+    With `straight_back`, the first and last points are corners, joined by a straight line.
+    """
     chords = _following(points) - points
     lengths = np.maximum(side_lengths(points), 1e-9)[:, None]
-    headings = chords / lengths + np.roll(chords / lengths, 1, axis=0)
-    tangents = headings / np.maximum(np.linalg.norm(headings, axis=1, keepdims=True), 1)
+    directions = chords / lengths
+    headings = directions + np.roll(directions, 1, axis=0)
+    leaving = headings / np.maximum(np.linalg.norm(headings, axis=1, keepdims=True), 1)
+    arriving = _following(leaving)
+    if straight_back:
+        leaving[0], arriving[-2] = directions[0], directions[-2]
+        leaving[-1] = arriving[-1] = directions[-1]
     t = np.arange(steps)[:, None, None] / steps
-    bend = t * (1 - t) * lengths * ((1 - t) * tangents - t * _following(tangents))
+    bend = t * (1 - t) * lengths * ((1 - t) * leaving - t * arriving)
     return (points + t * t * (3 - 2 * t) * chords + bend).transpose(1, 0, 2).reshape(-1, 2)
+
+
+def clockwise(curve: np.ndarray) -> np.ndarray:
+    return curve if signed_area(curve) >= 0 else curve[::-1]
+
+
+def dense(curve: np.ndarray) -> np.ndarray:
+    """The same curve, with points added so that no side is longer than two pixels."""
+    cuts = np.maximum(np.ceil(side_lengths(curve) / 2), 1).astype(int)
+    sides = np.repeat(np.arange(len(curve)), cuts)
+    shares = (np.arange(len(sides)) - (np.cumsum(cuts) - cuts)[sides]) / cuts[sides]
+    return curve[sides] + shares[:, None] * (_following(curve) - curve)[sides]
+
+
+def distance(curve: np.ndarray, point: ArrayLike) -> float:
+    return float(np.linalg.norm(nearest_point(curve, point) - point))
 
 
 def nearest_point(curve: np.ndarray, point: ArrayLike) -> np.ndarray:

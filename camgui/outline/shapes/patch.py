@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from camgui.outline.edits import pixel_at
 from camgui.outline.shapes.geometry import row_crossings
 
 
@@ -27,8 +28,14 @@ class Patch(NamedTuple):
         height, width = self.mask.shape
         return self.left, self.top, self.left + width, self.top + height
 
-    def holds(self, pixel: tuple[int, int]) -> bool:
-        column, row = pixel[0] - self.left, pixel[1] - self.top
+    @property
+    def area(self) -> int:
+        return np.count_nonzero(self.mask)
+
+    def holds(self, point: Iterable[float]) -> bool:
+        """Whether the pixel that a point lies in belongs."""
+        x, y = pixel_at(point)
+        column, row = x - self.left, y - self.top
         height, width = self.mask.shape
         return 0 <= row < height and 0 <= column < width and bool(self.mask[row, column])
 
@@ -66,6 +73,21 @@ class Patch(NamedTuple):
     def minus(self, other: "Patch") -> "Patch":
         return self._replace(mask=self.mask & ~other.over(self))
 
+    def within(self, other: "Patch") -> "Patch":
+        return self._replace(mask=self.mask & other.over(self))
+
+    def on_side(self, point: np.ndarray, towards: np.ndarray) -> "Patch":
+        """What lies in a direction from the line through a point that is square to it."""
+        rows, columns = np.ogrid[self.window]
+        ahead = (columns - point[0]) * towards[0] > (point[1] - rows) * towards[1]
+        return self._replace(mask=self.mask & ahead)
+
+    def matches(self, other: "Patch") -> bool:
+        return self.area == other.area == self.within(other).area
+
+    def dice(self, other: "Patch") -> float:
+        return 2 * self.within(other).area / max(self.area + other.area, 1)
+
     def trimmed(self) -> "Patch":
         """A view without the empty rows and columns at the sides."""
         rows = np.flatnonzero(self.mask.any(axis=1))
@@ -91,18 +113,23 @@ def fill(curves: np.ndarray | Sequence[np.ndarray], shape: tuple[int, ...]) -> P
 
     OpenCV's fill also takes the pixels that a curve only touches, so it cannot give a mask back.
     """
-    every = [curves] if isinstance(curves, np.ndarray) else curves
-    left, top, right, bottom = _box(np.concatenate(every), 0, shape)
+    turns = winding([curves] if isinstance(curves, np.ndarray) else curves, shape)
+    return turns._replace(mask=turns.mask != 0)
+
+
+def winding(curves: Sequence[np.ndarray], shape: tuple[int, ...]) -> Patch:
+    """How often the curves go clockwise round each pixel's centre, in place of a mask."""
+    left, top, right, bottom = _box(np.concatenate(curves), 0, shape)
     width, height = right - left, bottom - top
-    rows, xs, directions = map(np.concatenate, zip(*map(row_crossings, every), strict=True))
+    rows, xs, directions = map(np.concatenate, zip(*map(row_crossings, curves), strict=True))
     seen = (rows >= top) & (rows < bottom)
     columns = np.clip(np.ceil(xs[seen]) - left, 0, width).astype(np.int64)
     # Every row's crossings cancel, so the whole box can be run-length decoded as one line.
     places = (rows[seen] - top) * width + columns
     order = np.argsort(places)
-    inside = np.concatenate([[False], np.cumsum(directions[seen][order]) != 0])
+    turns = np.concatenate([[0], -np.cumsum(directions[seen][order])]).astype(np.int8)
     lengths = np.diff(np.concatenate([[0], places[order], [width * height]]))
-    return Patch(np.repeat(inside, lengths).reshape(height, width), left, top)
+    return Patch(np.repeat(turns, lengths).reshape(height, width), left, top)
 
 
 def sweep(path: np.ndarray, radius: float, shape: tuple[int, ...]) -> Patch:

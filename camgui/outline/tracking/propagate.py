@@ -1,17 +1,19 @@
 """Carrying an outline through a loop."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 
+from camgui.engine.pixels import brightness_of
 from camgui.errors import CamguiError
+from camgui.outline.edits import Landmarks
 from camgui.outline.model import Outline
-from camgui.outline.shapes import geometry
-from camgui.outline.shapes.contour import fit_contour
-from camgui.outline.shapes.patch import fill
-from camgui.outline.tracking.registration import Tracker
+from camgui.outline.shapes import annulus
+from camgui.outline.shapes.contour import untangled
+from camgui.outline.tracking.figures import Figure, Follower, blended
 
 
 @runtime_checkable
@@ -22,10 +24,13 @@ class Loop(Protocol):
 
 
 class Carried(NamedTuple):
-    """Step `done` of `total`. A frame between two sources comes twice, the second time final."""
+    """Step `done` of `total`. A frame between two sources comes twice, the second time final.
+
+    `outline` is None for a frame that cannot be read.
+    """
 
     frame: int
-    outline: Outline
+    outline: Outline | None
     done: int
     total: int
 
@@ -36,14 +41,36 @@ def propagate(
     frame: int = 0,
     existing: Mapping[int, Outline] | None = None,
 ) -> dict[int, Outline]:
-    """An outline for every frame of a scan, or of a list of 2-D arrays, from the one on `frame`.
+    """Carry an outline from one frame to all the others, with its holes, parts and landmarks.
 
-    Outlines in `existing` that the user made or accepted are kept, and carried from as well.
-    The new ones have the origin "propagated", which marks them as unreviewed.
+    Parameters
+    ----------
+    scan : Scan, or a sequence of 2-D arrays
+        The loop.
+    outline : Outline
+        The outline on `frame`.
+    frame : int
+        Counted from 0.
+    existing : {frame: Outline}, optional
+        Those that the user made or accepted are kept, and carried from as well.
+
+    Returns
+    -------
+    {frame: Outline}
+        For every frame that can be read. The new outlines are `carried`, and not `reviewed`.
+
+    Examples
+    --------
+    >>> from camgui import outline_of
+    >>> y, x = np.indices((80, 100))
+    >>> discs = [np.hypot(x - 40 - 2 * step, y - 40) < 20 for step in range(4)]
+    >>> last = propagate([200 - 150 * disc for disc in discs], outline_of(discs[0]))[3]
+    >>> round(last.contour[:, 0].mean()), last.status
+    (46, 'unreviewed')
     """
     sources = {index: kept for index, kept in (existing or {}).items() if kept.reviewed}
     sources[frame] = outline
-    carried = {step.frame: step.outline for step in carry(scan, sources)}
+    carried = {step.frame: step.outline for step in carry(scan, sources) if step.outline}
     return dict(sorted((carried | sources).items()))
 
 
@@ -59,37 +86,44 @@ def carry(
     runs = [(start, range(start + 1, stop)) for start, stop in pairwise([*order, len(scan)])]
     runs += [(start, range(start - 1, stop, -1)) for stop, start in pairwise([-1, *order])]
     total, done = sum(len(frames) for _, frames in runs), 0
-    forward: dict[int, np.ndarray] = {}
+    forward: dict[int, Figure] = {}
     for start, frames in runs:
-        source = outline = sources[start]
-        tracker = Tracker(source.contour, _checked(read(start), source)) if frames else None
+        if not frames:
+            continue
+        source = sources[start]
+        follower = Follower(source, _checked(brightness_of(read(start)), source))
+        outline = replace(source, edits=(), carried=True, reviewed=False, doubtful=False)
         for index in frames:
-            assert tracker is not None
-            curve = tracker.follow(_checked(read(index), source))
-            if index in forward:
-                curve = _blend(curve, forward.pop(index), (start - index) / (len(frames) + 1))
-            elif index < order[-1]:
-                forward[index] = curve
-            region = fill(curve, source.shape)
-            # A target that has left the picture keeps its last outline, for the user to judge.
-            contour = fit_contour(region, source.shape) if region.mask.any() else outline.contour
-            outline = Outline(contour, source.shape, source.method, carried=True, reviewed=False)
             done += 1
+            try:
+                pixels = brightness_of(read(index))
+            except CamguiError:
+                yield Carried(index, None, done, total)
+                continue
+            figure = follower.follow(_checked(pixels, source))
+            if index in forward:
+                figure = blended(figure, forward.pop(index), (start - index) / (len(frames) + 1))
+            elif index < order[-1]:
+                forward[index] = figure
+            outline = _placed(outline, figure)
             yield Carried(index, outline, done, total)
+
+
+def _placed(last: Outline, figure: Figure) -> Outline:
+    contour, *others = figure.curves
+    landmarks = figure.landmarks
+    if landmarks:
+        wall = annulus.wall_of(contour, landmarks)
+        contour = annulus.closed(wall)
+        landmarks = Landmarks(landmarks.apex, wall[0], wall[-1])
+    curves = untangled([contour, *others], last.shape)
+    if not curves:  # a target that has left the picture keeps its outline, for the user to judge
+        return last
+    landmarks = landmarks and annulus.seated(landmarks, curves[0])
+    return replace(last, contour=curves[0], others=tuple(curves[1:]), landmarks=landmarks)
 
 
 def _checked(pixels: np.ndarray, outline: Outline) -> np.ndarray:
     if pixels.shape != tuple(outline.shape):
         raise CamguiError("Every frame must be a 2-D array of the outline's shape.")
-    if pixels.dtype.kind == "f" and not np.isfinite(pixels).all():
-        raise CamguiError("A frame holds NaN or infinity.")
     return pixels
-
-
-def _blend(curve: np.ndarray, other: np.ndarray, share: float) -> np.ndarray:
-    """A curve `share` of the way to another, their points paired by the best rotation."""
-    count = max(len(curve), len(other))
-    curve, other = geometry.resample(curve, count), geometry.resample(other, count)
-    spectra = np.fft.rfft(curve, axis=0) * np.fft.rfft(other, axis=0).conj()
-    turn = int(np.fft.irfft(spectra.sum(axis=1), count).argmax())
-    return curve + share * (np.roll(other, turn, axis=0) - curve)

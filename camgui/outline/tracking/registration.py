@@ -7,6 +7,7 @@ looks as it did on the frame before (which follows change) and on the first (whi
 
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from camgui.outline.shapes import geometry
@@ -23,6 +24,7 @@ STIFFNESS = 0.05
 AFFINE_STIFFNESS = 0.002
 CAUTION = 0.02
 ITERATIONS = 4
+ALIKE = 0.3  # a band that correlates less with the last and the first is of a spoilt frame
 
 
 class _View(NamedTuple):
@@ -33,28 +35,30 @@ class _View(NamedTuple):
     step: float
 
     def at(self, points: np.ndarray) -> np.ndarray:
-        height, width, _ = self.values.shape
-        places = np.clip((points - self.origin) / self.step, 0, (width - 1.001, height - 1.001))
-        whole = places.astype(int)
-        across, down = (places - whole).T[:, :, None]
-        flat, first = self.values.reshape(-1, 3), whole[:, 1] * width + whole[:, 0]
-        a, b, c, d = (flat.take(first + offset, axis=0) for offset in (0, 1, width, width + 1))
-        return (a + across * (b - a)) * (1 - down) + (c + across * (d - c)) * down
+        places = ((points - self.origin) / self.step).astype(np.float32)[None]
+        seen = cv2.remap(self.values, places, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+        return seen[0].astype(float)
 
 
 class Tracker:
-    """Give it a contour and its frame, then `follow` it through the frames in order."""
+    """Give it a closed curve and its frame, then `follow` it through the frames in order.
 
-    def __init__(self, contour: np.ndarray, pixels: np.ndarray) -> None:
+    Only the first `watched` share of the curve's length is matched to the image.
+    """
+
+    def __init__(self, contour: np.ndarray, pixels: np.ndarray, watched: float = 1.0) -> None:
         self._radius = max(np.sqrt(geometry.area(contour) / np.pi), 8.0)
         self._centre = contour.mean(axis=0)
-        self._curve = geometry.resample(contour, max(len(contour), STATIONS))
-        self._curve_basis = self._basis(self._curve, np.arange(len(self._curve)) / len(self._curve))
-        stations = geometry.resample(smooth(contour, 0.1 * self._radius), STATIONS)
-        normals = geometry.normals(stations)
+        self._curve, sides = contour, geometry.side_lengths(contour)
+        self._curve_basis = self._basis(contour, (np.cumsum(sides) - sides) / sides.sum())
+        ring, count = (
+            geometry.resample(smooth(contour, 0.1 * self._radius), STATIONS),
+            round(watched * STATIONS),
+        )
+        stations, normals = ring[:count], geometry.normals(ring)[:count]
         offsets = normals[:, None] * (BAND[:, None] * self._radius)
         self._band = (stations[:, None] + offsets).reshape(-1, 2)
-        turns = np.repeat(np.arange(STATIONS) / STATIONS, len(BAND))
+        turns = np.repeat(np.arange(count) / STATIONS, len(BAND))
         self._band_basis = self._basis(np.repeat(stations, len(BAND), axis=0), turns)
         orders = np.tile(np.arange(1, HARMONICS + 1), 2)
         stiffness = [0, AFFINE_STIFFNESS, AFFINE_STIFFNESS, *(STIFFNESS * orders**2 / 4)]
@@ -69,11 +73,15 @@ class Tracker:
 
     def follow(self, pixels: np.ndarray) -> np.ndarray:
         """The curve on the next frame."""
-        views = self._views(pixels)
+        views, before = self._views(pixels), self._bend.copy()
         for level in zip(views, self._first, self._previous, self._profiles, strict=True):
             for _ in range(ITERATIONS):
                 self._bend += self._step(*level)
-        self._previous = self._looks(views)
+        looks = self._looks(views)
+        if max(_correlation(looks[1], known[1]) for known in (self._previous, self._first)) > ALIKE:
+            self._previous = looks
+        else:
+            self._bend = before
         return self._curve + self._curve_basis @ self._bend.reshape(2, -1).T
 
     def _step(
@@ -127,24 +135,29 @@ class Tracker:
             blur = max(share * self._radius, 1.2)
             step = blur / 1.5
             down, across = (_blurring(length, blur, step) for length in crop.shape)
-            blurred = (down @ crop @ across.T).astype(float)
-            values = np.dstack([blurred, *np.gradient(blurred, step)[::-1]])
+            blurred = down @ crop @ across.T
+            values = np.dstack([blurred, *np.gradient(blurred, float(step))[::-1]])
             views.append(_View(values, low, step))
         return views
 
 
 def _profile(look: np.ndarray, normals: np.ndarray, radius: float) -> np.ndarray:
     """A look averaged along the border, which keeps the wall and loses the speckle."""
-    levels = look[:, 0].reshape(STATIONS, -1).mean(axis=0)
+    levels = look[:, 0].reshape(-1, len(BAND)).mean(axis=0)
     slopes = np.gradient(levels, BAND * radius)[:, None] * normals[:, None]
-    return np.column_stack([np.tile(levels, STATIONS), slopes.reshape(-1, 2)])
+    return np.column_stack([np.tile(levels, len(normals)), slopes.reshape(-1, 2)])
 
 
 def _likeness(profile: np.ndarray, look: np.ndarray) -> np.ndarray:
     """How much of the profile each station shows, 0 to 1, so that a gap in a wall pulls nothing."""
     shape = profile[: len(BAND), 0] - profile[: len(BAND), 0].mean()
-    shown = look[:, 0].reshape(STATIONS, -1) @ shape / (shape @ shape or 1)
+    shown = look[:, 0].reshape(-1, len(BAND)) @ shape / (shape @ shape or 1)
     return np.repeat(np.clip(2 * shown - 0.6, 0, 1), len(BAND))
+
+
+def _correlation(look: np.ndarray, other: np.ndarray) -> float:
+    a, b = (levels - levels.mean() for levels in (look[:, 0], other[:, 0]))
+    return float(a @ b / (np.sqrt((a @ a) * (b @ b)) or 1))
 
 
 def _difference(look: np.ndarray, seen: np.ndarray) -> np.ndarray:

@@ -1,0 +1,90 @@
+"""Finishing what a method found for a click, a drag or three landmarks into a new outline."""
+
+import math
+
+import numpy as np
+
+from camgui.errors import CamguiError
+from camgui.outline import tissue
+from camgui.outline.editing.clicks import DOT, bent_past
+from camgui.outline.edits import Click, Drag, Landmarks, Point, Prompt
+from camgui.outline.image import Image
+from camgui.outline.methods import Method, first_region, name_of
+from camgui.outline.model import NothingToOutline, Outline, checked_points
+from camgui.outline.shapes import annulus, geometry
+from camgui.outline.shapes.contour import curves_of, untangled
+from camgui.outline.shapes.morphology import filled, part_at, parts
+from camgui.outline.shapes.patch import Patch, fill, sweep
+
+SHORTEST = 3.0  # pixels: of a drag, or between landmarks
+
+
+def started(image: Image, prompt: Prompt, method: Method) -> Outline:
+    """A new outline: one part without holes, on the tissue, that holds its click."""
+    name = name_of(method)
+    _check(prompt, image.shape)
+    anchor = prompt.anchor
+    if not tissue.is_ground(image, anchor):
+        region, doubtful = first_region(image, prompt, method)
+        contour = finished(image, region, prompt)
+        if not tissue.has_no_edge(image, anchor, contour):
+            doubtful = doubtful or tissue.beside_the_scan(image, anchor)
+            landmarks = annulus.seated(prompt, contour) if isinstance(prompt, Landmarks) else None
+            return Outline(
+                contour, image.shape, name, (prompt,), doubtful=doubtful, landmarks=landmarks
+            )
+    raise NothingToOutline("There is nothing to outline here: the image is blank.")
+
+
+def finished(image: Image, region: Patch, prompt: Prompt) -> np.ndarray:
+    """The contour of the part of a region that a prompt means."""
+    contour = curves_of(meant_part(image, region, prompt), image.shape)[0]
+    if isinstance(prompt, Landmarks):
+        return untangled([annulus.fitted(contour, prompt)], image.shape)[0]
+    return contour
+
+
+def meant_part(image: Image, region: Patch, prompt: Prompt) -> Patch:
+    anchor = prompt.anchor
+    region = tissue.on_tissue(image, region, _well_inside(prompt))
+    part = part_at(region, anchor)
+    if not part.area:
+        part = parts(region)[0] if region.area else _plain_shape(prompt, image.shape)
+    part = part._replace(mask=filled(part.mask))
+    if isinstance(prompt, Click) and not part.holds(anchor):
+        return meant_part(image, bent_past(part, prompt, image.shape), prompt)
+    return part
+
+
+def _well_inside(prompt: Prompt) -> list[Point]:
+    """Ends and landmarks lie on an edge, and may miss the scan; these points do not."""
+    return [tuple((np.array(point) + prompt.anchor) / 2) for point in prompt.points]
+
+
+def _plain_shape(prompt: Prompt, shape: tuple[int, int]) -> Patch:
+    """What the prompt alone suggests, where a method finds nothing."""
+    if isinstance(prompt, Landmarks):
+        return fill(annulus.bullet(prompt), shape).plus(sweep(np.array([prompt.anchor]), 1, shape))
+    radius = math.dist(prompt.start, prompt.end) / 2 if isinstance(prompt, Drag) else DOT
+    return sweep(np.array([prompt.anchor]), radius, shape)
+
+
+def _check(prompt: Prompt, shape: tuple[int, int]) -> None:
+    if isinstance(prompt, Click) and not prompt.include:
+        raise CamguiError("There is no outline to remove from yet.")
+    if isinstance(prompt, Drag):
+        height, width = shape
+        x, y = prompt.anchor
+        # A hand may overshoot the picture at either end.
+        if not (-0.5 <= x < width - 0.5 and -0.5 <= y < height - 0.5) or math.dist(
+            *prompt.points
+        ) > 2 * math.hypot(*shape):
+            raise CamguiError(f"The drag is outside the {width}x{height} image.")
+        if math.dist(*prompt.points) < SHORTEST:
+            raise NothingToOutline("The drag is too short: go from one edge to the other.")
+        return
+    corners = np.array(checked_points(prompt.points, shape))
+    if isinstance(prompt, Landmarks):
+        longest = geometry.side_lengths(corners).max()
+        if 2 * geometry.area(corners) <= SHORTEST * longest:
+            raise CamguiError("The apex and the two hinges must lie apart, and not in one line.")

@@ -1,0 +1,66 @@
+"""The frame that is being outlined. Importing this file loads neither the compiler nor OpenCV."""
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from camgui.engine.jigsaw import Jigsaw, as_jigsaw
+from camgui.engine.pixels import brightness_of
+
+Derived = TypeVar("Derived")
+Box = tuple[int, int, int, int]  # left, top, right, bottom; the last two lie just outside
+
+
+class Image:
+    """A frame's pixels, and what has been worked out from them. Keep one for each frame.
+
+    `jigsaw` gives the frame's jigsaw, and is called only if pieces are needed. An outline keeps to
+    the one of the `panes` that it starts in. Any thread may call.
+    """
+
+    def __init__(
+        self,
+        pixels: ArrayLike,
+        jigsaw: Callable[[], Jigsaw] | None = None,
+        panes: Iterable[Box] = (),
+    ) -> None:
+        self._pixels, self._get_jigsaw = pixels, jigsaw
+        self._derived: dict[Any, Any] = {}
+        self.panes = tuple(panes)
+
+    @cached_property
+    def brightness(self) -> np.ndarray:
+        return brightness_of(self._pixels)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.brightness.shape[0], self.brightness.shape[1]
+
+    @cached_property
+    def jigsaw(self) -> Jigsaw:
+        return self._get_jigsaw() if self._get_jigsaw else as_jigsaw(self.brightness)
+
+    def derived(self, compute: Callable[[np.ndarray], Derived]) -> Derived:
+        """`compute(self.brightness)`, worked out once."""
+        if compute not in self._derived:
+            self._derived[compute] = compute(self.brightness)
+        return self._derived[compute]
+
+
+ImageLike = Image | Jigsaw | ArrayLike
+
+
+def as_image(image: ImageLike) -> Image:
+    if isinstance(image, Jigsaw):
+        # The jigsaw keeps the results, not the image: that would be a circle, and freed late.
+        made = Image(image.brightness, lambda: image)
+        made._derived = image.derived(_results)
+        return made
+    return image if isinstance(image, Image) else Image(image)
+
+
+def _results(_: Jigsaw) -> dict[Any, Any]:
+    return {}

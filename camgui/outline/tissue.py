@@ -1,0 +1,157 @@
+"""Where a screen shows tissue, as opposed to its black ground, text, grey bars and banners."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from camgui.outline.edits import Point, pixel_at
+from camgui.outline.image import Box, Image
+from camgui.outline.shapes.morphology import part_at, parts
+from camgui.outline.shapes.patch import Patch, fill
+
+CELLS = 256  # along a side of the reduced screen
+LETTER = 5  # cells: what is thinner is text, a tick or a trace
+DARK = 0.1  # of the range of brightness: fluid is flat too, but graphics are brighter
+FLAT = 0.006  # of that range
+LEAST_PART, LEAST_SCAN = 0.08, 0.04  # of the largest lit part, and of the screen
+SEAM = 0.55  # the share of rows that break at a seam; a fifth do by chance
+NO_EDGE = 0.6  # the share of a border that runs through the same flat ground as its inside
+
+
+class Screen(NamedTuple):
+    """Every `stride`th pixel from 0 to 1, which of them are flat, and each scan's convex hull."""
+
+    levels: np.ndarray
+    flat: np.ndarray
+    stride: int
+    scans: list[np.ndarray]
+
+    def cell(self, point: Point) -> tuple[int, int]:
+        x, y = pixel_at(point)
+        return x // self.stride, y // self.stride
+
+
+def on_tissue(image: Image, region: Patch, points: Sequence[Point]) -> Patch:
+    """The part of a region in the panes and scans that hold the points.
+
+    If a point lies in none, the user means something else, and there is no such limit.
+    """
+    for limits in ([_corners(pane) for pane in image.panes], image.derived(_screen).scans):
+        holders = [[curve for curve in limits if _holds(curve, point)] for point in points]
+        if all(holders) and region.mask.size:
+            curves = [curve - (region.left, region.top) for found in holders for curve in found]
+            allowed = fill(curves, region.mask.shape).in_frame(region.mask.shape)
+            region = region._replace(mask=region.mask & allowed)
+    return region
+
+
+def beside_the_scan(image: Image, point: Point) -> bool:
+    scans = image.derived(_screen).scans
+    return bool(scans) and not any(_holds(scan, point) for scan in scans)
+
+
+def is_ground(image: Image, point: Point) -> bool:
+    """Whether a point lies on the flat black that surrounds the scan, or on a flat image."""
+    screen = image.derived(_screen)
+    x, y = screen.cell(point)
+    if screen.levels[y, x] > DARK or any(_holds(scan, point) for scan in screen.scans):
+        return False
+    left, top, right, bottom = part_at(Patch(screen.flat), (x, y)).box
+    height, width = screen.flat.shape
+    return right > left and (min(left, top) == 0 or right == width or bottom == height)
+
+
+def has_no_edge(image: Image, point: Point, contour: np.ndarray) -> bool:
+    """Whether a point lies on flat black, and most of a contour about it on the very same."""
+    screen = image.derived(_screen)
+    x, y = screen.cell(point)
+    if not screen.flat[y, x] or screen.levels[y, x] > DARK:
+        return False
+    ground = part_at(Patch(screen.flat), (x, y)).in_frame(screen.flat.shape)
+    cells = np.rint(contour / screen.stride).astype(int).clip(0, np.array(ground.shape[::-1]) - 1)
+    return bool(ground[cells[:, 1], cells[:, 0]].mean() > NO_EDGE)
+
+
+def _screen(brightness: np.ndarray) -> Screen:
+    stride = max(1, round(math.sqrt(brightness.size) / CELLS))
+    levels = brightness[::stride, ::stride].astype(np.float32)
+    levels -= levels.min()
+    levels /= levels.max() or 1
+    spread = cv2.morphologyEx(levels, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    scans = [
+        _hull(part, stride, box)
+        for part, box in _panes(_lit(levels), brightness, stride)
+        if part.area > LEAST_SCAN * levels.size
+    ]
+    return Screen(levels, spread <= FLAT, stride, scans)
+
+
+def _lit(levels: np.ndarray) -> np.ndarray:
+    """The large, solid stretches that are neither the darkest level nor drawn."""
+    # A banner is even both ways and a grey bar one way; speckle is neither.
+    even = [
+        cv2.morphologyEx(levels, cv2.MORPH_GRADIENT, np.ones(run, np.uint8)) == 0
+        for run in ((1, LETTER), (LETTER, 1))
+    ]
+    drawn = (even[0] | even[1]) & (levels > DARK)
+    lit = ((levels > 0) & ~drawn).view(np.uint8)
+    solid = cv2.morphologyEx(lit, cv2.MORPH_OPEN, np.ones((LETTER, LETTER), np.uint8))
+    found, kept = parts(Patch(solid > 0)), np.zeros(levels.shape, bool)
+    for part in found:
+        if part.area > LEAST_PART * found[0].area:
+            kept[part.window] |= part.mask
+    return kept
+
+
+def _panes(lit: np.ndarray, brightness: np.ndarray, stride: int) -> Iterator[tuple[Patch, Box]]:
+    """Scans that stand side by side, each with the box that it may not leave."""
+    height, width = brightness.shape
+    bounds = np.flatnonzero(np.diff(lit.any(axis=0), prepend=False, append=False))
+    for first, last in bounds.reshape(-1, 2):
+        seam = _seam(brightness[::stride], lit, first * stride, min(last * stride, width), stride)
+        for left, right in pairwise([0, *seam, width]):
+            start, stop = max(first, -(-left // stride)), min(last, -(-right // stride))
+            yield Patch(lit[:, start:stop], start, 0), (left, 0, right, height)
+
+
+def _seam(rows: np.ndarray, lit: np.ndarray, left: int, right: int, stride: int) -> list[int]:
+    """The column near the middle, if any, at which most rows pass from one picture to another."""
+    first, last = left + (right - left) * 2 // 5, left + (right - left) * 3 // 5
+    seen = lit[:, (first + last) // 2 // stride]
+    if first < 12 or last + 12 > rows.shape[1] or last == first or seen.sum() < len(seen) / 4:
+        return []
+    band = rows[seen, first - 12 : last + 12].astype(np.float32)
+
+    def breaks(gap: int, apart: int) -> np.ndarray:
+        steps = np.abs(np.roll(band, -(gap // 2), 1) - np.roll(band, gap - gap // 2, 1))
+        nearby = np.maximum(np.roll(steps, apart, 1), np.roll(steps, -apart, 1))
+        return (steps > 1.5 * nearby).mean(axis=0)[12:-12]
+
+    # A cursor's thin line breaks the rows too, but the picture goes on beyond it.
+    sharp, lasting = breaks(1, 3), breaks(5, 6)
+    best = int(np.argmax(sharp + lasting))
+    return [first + best] if sharp[best] > SEAM and lasting[best] > 0.7 * SEAM else []
+
+
+def _hull(part: Patch, stride: int, box: Box) -> np.ndarray:
+    rows = np.flatnonzero(part.mask.any(axis=1))
+    lefts = part.mask[rows].argmax(axis=1)
+    rights = part.mask.shape[1] - 1 - part.mask[rows, ::-1].argmax(axis=1)
+    cells = np.column_stack([np.concatenate([lefts, rights]) + part.left, np.tile(rows, 2)])
+    # The scan's edge lies anywhere short of the next cell.
+    corners = cells[:, None] * stride + _corners((1 - stride, 1 - stride, stride, stride))
+    inside = corners.reshape(-1, 2).clip(*_corners(box)[::2])
+    return cv2.convexHull(inside.astype(np.float32))[:, 0].astype(float)
+
+
+def _corners(box: Box) -> np.ndarray:
+    left, top, right, bottom = box
+    return np.array([(left, top), (right, top), (right, bottom), (left, bottom)]) - 0.5
+
+
+def _holds(curve: np.ndarray, point: Point) -> bool:
+    return cv2.pointPolygonTest(curve.astype(np.float32), pixel_at(point), False) >= 0
