@@ -1,9 +1,8 @@
 """The edits that the user can make to the selected item."""
 
-from types import ModuleType
-
 import numpy as np
 
+from camgui.outline import edits
 from camgui.outline.model import Outline, Point
 from camgui.outline.shapes.patch import fill
 from camgui.study.calibration import Calibration
@@ -11,13 +10,6 @@ from camgui.study.model import Study
 from camgui.workspace.events import Event
 from camgui.workspace.pending import Edit
 from camgui.workspace.workspace import Revision, Workspace
-
-
-def edits() -> ModuleType:
-    """`camgui.outline.editing.edits`, which loads the compiler: call this on another thread."""
-    from camgui.outline.editing import edits
-
-    return edits
 
 
 class Editor:
@@ -39,21 +31,33 @@ class Editor:
         structure = self.workspace.structure
         return structure.colour if structure else self.workspace.study.next_colour()
 
+    def revision(self, edit: edits.Edit) -> Revision:
+        """For another thread: what an edit makes of an outline of the frame on screen."""
+        from camgui.outline.image import Image
+
+        assert self.workspace.current is not None
+        image = Image(self.workspace.current.shown, self.workspace.jigsaw_getter())
+        method = self.method
+
+        def revise(outline: Outline | None) -> Outline | None:
+            from camgui.outline.editing.apply import apply
+
+            return apply(image, outline, edit, method)
+
+        return revise
+
     def click(self, point: Point, include: bool) -> None:
-        jigsaw, method = self.workspace.jigsaw_getter(), self.method
-        self._revise(
-            "Add to outline" if include else "Remove from outline",
-            lambda outline: edits().click(jigsaw(), outline, point, include, method),
-            point,
-        )
+        text = "Add to outline" if include else "Remove from outline"
+        self._revise(text, self.revision(edits.Click(point, include)), point)
 
     def start_automatically(self) -> None:
         jigsaw, method = self.workspace.jigsaw_getter(), self.method
 
         def start(_: Outline | None) -> Outline:
             from camgui.outline.roundness.start import propose_start
+            from camgui.outline.trace import trace
 
-            return edits().click(jigsaw(), None, propose_start(jigsaw()), True, method)
+            return trace(jigsaw(), [propose_start(jigsaw())], method=method)
 
         if self.workspace.outline:
             self.workspace.select(None)
@@ -62,31 +66,28 @@ class Editor:
     def set_method(self, method: str) -> None:
         """Use a method from now on, and trace the selected outline again by it."""
         self.method = method
-        outline = self.workspace.outline
-        if self.workspace.pending or (outline and outline.traceable and outline.method != method):
-            jigsaw = self.workspace.jigsaw_getter()
-            self._revise(
-                "Change method",
-                lambda old: (
-                    edits().retrace(jigsaw(), old, method) if old and old.traceable else old
-                ),
-            )
+        jigsaw = self.workspace.jigsaw_getter()
+
+        def again(old: Outline | None) -> Outline | None:
+            from camgui.outline.editing.apply import retrace
+
+            return retrace(jigsaw(), old, method) if old and old.method != method else old
+
+        self._revise("Change method", again)
 
     def paint(self, path: list[Point], radius: float, add: bool) -> None:
-        shape = self._shape
-        self._revise("Brush", lambda outline: edits().paint(outline, path, radius, add, shape))
+        self._revise("Brush", self.revision(edits.Stroke(tuple(path), radius, add)))
 
     def drag(self, start: Point, end: Point) -> None:
-        self._revise("Drag border", lambda outline: outline and edits().drag(outline, start, end))
+        self._revise("Drag border", self.revision(edits.Pull(start, end)))
 
     def draw(self, curve: np.ndarray) -> None:
-        """Drawn over the selected outline, the curve replaces it; elsewhere it is a new one."""
-        shape = self._shape
+        """Drawn over the selected outline, the curve adds to it; elsewhere it is a new one."""
         if self.workspace.outline:
             old = self.workspace.outline.patch
-            if not (fill(curve, shape).over(old) & old.mask).any():
+            if not (fill(curve, self._shape).over(old) & old.mask).any():
                 self.workspace.select(None)
-        self._revise("Draw outline", lambda _: edits().draw(curve, shape))
+        self._revise("Draw outline", self.revision(edits.Stroke(curve.tolist(), 0, True)))
 
     def set_caliper(self, id: int | None, start: Point, end: Point) -> None:
         workspace, text = self.workspace, "Move caliper" if id else "Add caliper"

@@ -172,7 +172,8 @@ class LoopStrip(QWidget):
         self.refresh()
 
     def _take(self, step: "Carried") -> None:
-        self._carried[step.frame] = step.outline
+        if step.outline:
+            self._carried[step.frame] = step.outline
         self.progress.setRange(0, step.total)
         self.progress.setValue(step.done)
 

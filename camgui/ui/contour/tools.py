@@ -7,12 +7,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 
 from camgui.errors import CamguiError
+from camgui.outline.edits import Click
 from camgui.outline.model import Outline, Point, pixel_at
 from camgui.outline.shapes import geometry
 from camgui.ui import theme
 from camgui.ui.canvas.tool import Tool
 from camgui.ui.contour.marks import Pen
-from camgui.workspace.editor import edits
 
 if TYPE_CHECKING:
     from camgui.ui.contour.toolbox import Toolbox
@@ -91,16 +91,16 @@ class ClickTool(SketchingTool):
     def hover(self, point: Point | None) -> None:
         super().hover(point)
         self._handle = self._border_at(point) if point else None
-        outline, add, method = self.editor.workspace.outline, self.adds(), self.editor.method
+        outline, add = self.workspace.outline, self.adds()
         held = bool(point and outline and outline.patch.holds(pixel_at(point)))
         if point is None or self._handle or held == add or self.workspace.jigsaw is None:
             self.forget_preview()
             return
-        jigsaw = self.workspace.jigsaw
+        revise = self.editor.revision(Click(point, add))
 
         def preview() -> Outline | None:
             try:
-                return edits().click(jigsaw, outline, point, add, method)
+                return revise(outline)
             except CamguiError:
                 return None  # the click itself would say why
 
