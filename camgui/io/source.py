@@ -1,12 +1,15 @@
 """The bytes of an opened file, which stay readable if it is renamed, moved or deleted."""
 
+import bisect
 import contextlib
 import hashlib
 import io
+import itertools
 import os
+import re
 import threading
 import weakref
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -16,24 +19,32 @@ from camgui.errors import CamguiError
 COPIED_BYTES = 16 * 2**20
 
 
-class Source:
-    """Any thread may call."""
+class FileChanged(CamguiError):
+    """No more frames can be trusted."""
 
-    def __init__(self, path: Path) -> None:
+
+class Source:
+    """Any thread may call. `detached` is the file of voxels that goes with an NRRD header."""
+
+    def __init__(self, path: Path, is_detached: bool = False) -> None:
         self._file = path.open("rb")
         close = weakref.finalize(self, self._file.close)
         self._lock = threading.Lock()
         self._stamp = self._stamp_now()
         self.size = self._stamp[0]
         self._key = ""
-        self._copy = None
+        self._copy: bytes | None = None
         if self.size <= COPIED_BYTES:
             self._copy = self.read_at(0, self.size)
             close()
+        voxels = None if is_detached else _detached_path(path, self.read_at(0, 2**16))
+        self.detached = voxels and Source(voxels, is_detached=True)
 
-    def open(self) -> BinaryIO:
-        """A reader with a position of its own."""
-        return io.BufferedReader(_Reader(self)) if self._copy is None else io.BytesIO(self._copy)
+    def open(self, spans: Sequence[tuple[int, int]] | None = None) -> BinaryIO:
+        """A reader with a position of its own, of the whole file or of (start, length) parts."""
+        if spans is None and self._copy is not None:
+            return io.BytesIO(self._copy)
+        return io.BufferedReader(_Reader(self, [(0, self.size)] if spans is None else spans))
 
     @property
     def fingerprint(self) -> str:
@@ -41,15 +52,19 @@ class Source:
         # Python 3.11's cached_property would make each file wait for any other being hashed.
         if not self._key:
             digest = hashlib.file_digest(self.open(), "sha256")  # type: ignore[call-overload]
+            if self.detached:  # many volumes have the very same header
+                digest.update(self.detached.fingerprint.encode())
             self._key = digest.hexdigest()
         return self._key
 
     def read_at(self, position: int, count: int) -> bytes:
+        if self._copy is not None:
+            return self._copy[position : position + count]
         with self._lock:
             self._file.seek(position)
             content = self._file.read(count)
             if self._stamp_now() != self._stamp:
-                raise CamguiError("the file has changed since it was opened; open it again")
+                raise FileChanged("the file has changed since it was opened; open it again")
         return content
 
     def _stamp_now(self) -> tuple[int, int]:
@@ -60,8 +75,9 @@ class Source:
 class _Reader(io.RawIOBase):
     name = ""  # pydicom asks for one
 
-    def __init__(self, source: Source) -> None:
-        self._source, self._position = source, 0
+    def __init__(self, source: Source, spans: Sequence[tuple[int, int]]) -> None:
+        self._source, self._spans, self._position = source, spans, 0
+        self._ends = list(itertools.accumulate(length for _, length in spans))
 
     def readable(self) -> bool:
         return True
@@ -70,14 +86,32 @@ class _Reader(io.RawIOBase):
         return True
 
     def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
-        self._position = offset + (0, self._position, self._source.size)[whence]
+        self._position = offset + (0, self._position, self._ends[-1])[whence]
         return self._position
 
     def readinto(self, buffer: Any) -> int:
-        content = self._source.read_at(self._position, len(buffer))
+        index = bisect.bisect_right(self._ends, self._position)
+        if index == len(self._ends):
+            return 0
+        left = self._ends[index] - self._position
+        content = self._source.read_at(sum(self._spans[index]) - left, min(len(buffer), left))
         buffer[: len(content)] = content
         self._position += len(content)
         return len(content)
+
+
+def _detached_path(path: Path, head: bytes) -> Path | None:
+    """A header from elsewhere must not be able to show, and so export, just any file."""
+    header = re.split(rb"\r?\n\r?\n", head)[0] if head.startswith(b"NRRD") else b""
+    if not (named := re.search(rb"^data ?file: *(\./)?(.*\S)", header, re.M)):
+        return None
+    name = os.fsdecode(named[2])
+    voxels = path.parent / name
+    if not re.fullmatch(r"[^/\\:]+\.raw(\.gz|\.bz2)?", name, re.I) or voxels.is_symlink():
+        raise CamguiError("its voxels must be in one .raw or .raw.gz file in the same folder")
+    if not voxels.is_file():
+        raise CamguiError("the file of voxels that this header names is not beside it")
+    return voxels
 
 
 @contextlib.contextmanager

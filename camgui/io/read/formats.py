@@ -1,18 +1,23 @@
 """Opening a file: its content decides the type, and every failure is one clear line."""
 
+import contextlib
 import dataclasses
 import logging
 import os
 import re
 import warnings
+import zlib
 from pathlib import Path
 
 import numpy as np
 
 from camgui.errors import CamguiError
-from camgui.io.scan import Scan
-from camgui.io.source import Source, reading
+from camgui.io.read.containers import BOXES, CHUNKS
+from camgui.io.read.counts import ScanNotice, lost_frames
+from camgui.io.scan import LostFrame, Scan
+from camgui.io.source import FileChanged, Source, cause_of, reading
 
+_NIFTI = rb"(\x5c\x01\0\0|\0\0\x01\x5c).{340}n\+1\0|.{4}n\+2\0"
 _SIGNATURES = {
     # DICOM comes first: its 128-byte preamble may hold a TIFF header.
     "DICOM": rb".{128}DICM|\x02\x00[\x00-\x10]\x00|\x08\x00[\x00-\x18]\x00",
@@ -22,46 +27,80 @@ _SIGNATURES = {
     "GIF": rb"GIF8[79]a",
     "BMP": rb"BM.{12}[\x0c-\x7c]\x00\x00\x00",
     "WEBP": rb"RIFF.{4}WEBP",
+    "video": BOXES + b"|" + CHUNKS,
+    "NIfTI": _NIFTI,
+    "NRRD": rb"NRRD000\d",
 }
+_UNKNOWN = "not a DICOM, PNG, JPEG, TIFF, GIF, BMP, WebP, MP4, MOV, AVI, NIfTI or NRRD file"
+_HEAD = 1024  # bytes: enough for a NIfTI header, even if it is compressed
 
 
 def read_scan(path: str | os.PathLike[str]) -> Scan:
-    """Open a DICOM, PNG, JPEG, TIFF, GIF, BMP or WebP file.
+    """Open an image, a loop or a volume. Its content decides the type, not its name.
 
-    The first and last frames are decoded now, so that a damaged or cut-off file fails here.
-    Raises `CamguiError` with the file's name and the cause.
+    Parameters
+    ----------
+    path : str or path
+        A DICOM, PNG, JPEG, TIFF, GIF, BMP, WebP, MP4, MOV, AVI, NIfTI or NRRD file.
+
+    Returns
+    -------
+    Scan
+        Every frame that is there. Its `notices` tell of any that are lost, and each is also
+        issued as a warning.
+
+    Raises
+    ------
+    CamguiError
+        With the file's name and the cause, if no frame can be read.
+
+    Examples
+    --------
+    >>> from pydicom import examples
+    >>> scan = read_scan(examples.get_path("ybr_color"))
+    >>> scan, round(scan.frame_times[1], 3)
+    (<Scan of 30 frames, 320 × 240>, 0.033)
     """
     path = Path(path).absolute()
     with reading(path.name):
         path.stat()  # so that a missing file is reported in the system's words
         kind = file_kind(path)
         if kind is None:
-            raise CamguiError(
-                "not a DICOM, PNG, JPEG, TIFF, GIF, BMP or WebP image"
-                if path.stat().st_size
-                else "the file is empty"
-            )
+            raise CamguiError(_UNKNOWN if path.stat().st_size else "the file is empty")
     with reading(path.name, f"{kind} file"):
         source = Source(path)
         opened = _open(source, kind)
 
     def decode(index: int) -> np.ndarray:
-        with reading(path.name, f"{kind} file"):
-            pixels = opened.decode(index)
-            if pixels.shape[:2] != opened.shape:
-                raise CamguiError(f"frame {index + 1} is not of the size that the header gives")
-            return pixels
+        try:
+            with reading(path.name, f"{kind} file" if len(opened) == 1 else "picture"):
+                pixels = opened.decode(index)
+                if pixels.shape[:2] != opened.shape:
+                    raise CamguiError("it is not of the size of the other frames")
+                return pixels
+        except FileChanged:
+            raise
+        except CamguiError as error:
+            place = f"frame {index + 1} is lost: " if len(opened) > 1 else ""
+            with reading(path.name):
+                raise LostFrame(place + cause_of(error)) from error
 
     scan = dataclasses.replace(opened, name=path.name, decode=decode, path=path, source=source)
-    scan.frame(0)
-    scan.frame(len(scan) - 1)
+    scan = _without_lost_end(scan)
+    for notice in scan.notices:
+        warnings.warn(f"{path.name}: {notice}", ScanNotice, stacklevel=2)
     return scan
 
 
 def quiet_decoders() -> None:
-    """For programs: the libraries' remarks on odd headers are noise, and may quote patient tags."""
-    logging.getLogger("tifffile").setLevel(logging.CRITICAL)
-    warnings.filterwarnings("ignore", module=r"(pydicom|highdicom|PIL|tifffile)\b")
+    """For programs, which show `Scan.notices` themselves. The libraries' remarks on odd headers
+    are noise, and may quote patient tags."""
+    for library in ("tifffile", "nibabel"):
+        logging.getLogger(library).setLevel(logging.CRITICAL)
+    os.environ.setdefault("OPENCV_LOG_LEVEL", "OFF")
+    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+    warnings.filterwarnings("ignore", module=r"(pydicom|highdicom|PIL|tifffile|nibabel|nrrd)\b")
+    warnings.filterwarnings("ignore", category=ScanNotice)
 
 
 def file_kind(path: Path) -> str | None:
@@ -69,20 +108,50 @@ def file_kind(path: Path) -> str | None:
     if not path.is_file():  # reading a pipe would wait for ever
         raise CamguiError("this is a folder, not a file" if path.is_dir() else "not a file")
     with path.open("rb") as file:
-        head = file.read(132)
+        head = file.read(_HEAD)
+    with contextlib.suppress(zlib.error):
+        if re.match(_NIFTI, zlib.decompressobj(wbits=31).decompress(head, _HEAD), re.S):
+            return "NIfTI"
     return next((kind for kind, start in _SIGNATURES.items() if re.match(start, head, re.S)), None)
+
+
+def _without_lost_end(scan: Scan) -> Scan:
+    """A frame that is lost in the middle keeps its place, so that the others keep their numbers."""
+    for count in range(len(scan), 0, -1):
+        try:
+            scan.frame(count - 1)
+            break
+        except LostFrame:
+            if count == 1:
+                raise
+    if count == len(scan):
+        return scan
+    return dataclasses.replace(
+        scan,
+        count=count,
+        frame_times=scan.frame_times and scan.frame_times[:count],
+        notices=(*scan.notices, *lost_frames(range(count, len(scan)))),
+    )
 
 
 def _open(source: Source, kind: str) -> Scan:
     # Each decoder is imported only when a file needs it: pydicom alone takes longer than a trace.
     if kind == "DICOM":
-        from camgui.io.read.dicom import open_dicom
+        from camgui.io.read.dicom.opening import open_dicom
 
         return open_dicom(source)
     if kind == "TIFF":
         from camgui.io.read.tiff import open_tiff
 
         return open_tiff(source)
+    if kind == "video":
+        from camgui.io.read.video import open_video
+
+        return open_video(source.open)
+    if kind in ("NIfTI", "NRRD"):
+        from camgui.io.read.volumes import open_nifti, open_nrrd
+
+        return open_nifti(source) if kind == "NIfTI" else open_nrrd(source)
     from camgui.io.read.pictures import open_picture
 
     return open_picture(source, kind)

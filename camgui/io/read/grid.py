@@ -1,8 +1,13 @@
 """How a volume's voxels lie in the patient, and how they are turned to be shown."""
 
+import itertools
 from dataclasses import dataclass
 
 import numpy as np
+
+# For slices across x, y and z of RAS: the axes along which slices, rows and columns run.
+_VIEWS = ((0, 2, 1), (1, 2, 0), (2, 1, 0))
+_FORWARD = ((-1, -1, -1), (-1, -1, -1), (1, -1, -1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -10,19 +15,40 @@ class Grid:
     """`affine` takes the file's own voxel (i, j, k, 1) to RAS millimetres, as in NIfTI.
 
     `axes` are the file's axes along which slices, rows and columns run, and `steps` are -1
-    where they run backwards.
+    where they run backwards. With several `times`, the frames are all the slices of each in turn.
     """
 
     affine: np.ndarray
     axes: tuple[int, ...] = (2, 1, 0)
     steps: tuple[int, ...] = (1, 1, 1)
+    times: int = 1
+
+    @classmethod
+    def upright(cls, affine: np.ndarray, sizes: tuple[int, ...], times: int = 1) -> "Grid":
+        """The patient's left is on the right, and their front or their head is at the top.
+
+        The slices are the ones that were acquired, if the file shows which, or else axial.
+        """
+        sides = np.linalg.norm(affine[:3, :3], axis=0)
+        cosines = np.abs(affine[:3, :3]) / sides
+        # For each of x, y and z, the file's axis that runs most nearly along it.
+        along = max(itertools.permutations(range(3)), key=lambda p: cosines[(0, 1, 2), p].sum())
+        if 1 in sizes:
+            normal = along.index(2 - sizes[::-1].index(1))
+        else:
+            normal = along.index(2) if sides[2] > 1.01 * sides[:2].max() else 2
+        axes = tuple(along[world] for world in _VIEWS[normal])
+        signs = np.where(affine[_VIEWS[normal], axes] < 0, -1, 1) * _FORWARD[normal]
+        return cls(affine, axes, tuple(signs.tolist()), times)
 
     def to_frames(self, voxels: np.ndarray) -> np.ndarray:
         """An array indexed [i, j, k, ...] as one indexed [slice, row, column, ...]."""
         return self._flipped(np.moveaxis(voxels, self.axes, (0, 1, 2)))
 
     def to_voxels(self, frames: np.ndarray) -> np.ndarray:
-        """The reverse of `to_frames`: a stack of masks in the file's own order."""
+        """A mask for each frame, in the file's own order: [i, j, k], or [i, j, k, time]."""
+        if self.times > 1:
+            frames = np.moveaxis(frames.reshape(self.times, -1, *frames.shape[1:]), 0, 3)
         return np.moveaxis(self._flipped(frames), (0, 1, 2), self.axes)
 
     def _flipped(self, frames: np.ndarray) -> np.ndarray:

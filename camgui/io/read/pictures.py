@@ -1,14 +1,18 @@
 """PNG, JPEG, GIF, BMP and WebP, through Pillow."""
 
-import threading
+import contextlib
+import struct
 
 import numpy as np
 from PIL import ExifTags, Image
 
+from camgui.errors import CamguiError
+from camgui.io.read.counts import check_count, cut_short
 from camgui.io.scan import Scan, check_size, too_large
 from camgui.io.source import Source
 
 _PNG_DEPTH, _PNG_COLOUR_TYPE = 24, 25  # byte offsets in the header
+_MOST_ANIMATED = 2 * 10**9  # pixels in all
 
 
 def open_picture(source: Source, kind: str) -> Scan:
@@ -20,24 +24,59 @@ def open_picture(source: Source, kind: str) -> Scan:
     head = source.open().read(_PNG_COLOUR_TYPE + 1)
     orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
     # A camera's JPEG may hold further pictures, but they are previews and depth maps.
-    count = 1 if kind == "JPEG" else getattr(image, "n_frames", 1)
+    count = 1 if kind == "JPEG" else _count(image)
     deep = kind == "PNG" and count == 1 and head[_PNG_DEPTH] == 16 and head[_PNG_COLOUR_TYPE]
-    lock = threading.Lock()
+    shape = upright_shape(image.height, image.width, orientation)
+    if count > 1 or kind == "GIF":
+        # Pillow takes the end of the file for the end of a GIF.
+        ended = kind != "GIF" or source.open().read().rstrip(b"\0\r\n ").endswith(b"\0;")
+        return _animation(image, shape, orientation, count, ended)
+    if deep:  # Pillow would keep only the top 8 bits
+        import imagecodecs
+
+        pixels = imagecodecs.png_decode(source.open().read())
+    else:
+        pixels = _to_array(image)
+    return Scan(kind, shape, 1, lambda _: upright(without_alpha(pixels), orientation))
+
+
+def _count(image: Image.Image) -> int:
+    try:
+        return getattr(image, "n_frames", 1)
+    except (IndexError, struct.error):  # a GIF that ends within the header of a frame
+        count = image.tell() + 1
+        image.seek(0)
+        return count
+
+
+def _animation(
+    image: Image.Image, shape: tuple[int, int], orientation: int, declared: int, ended: bool
+) -> Scan:
+    """Each frame is drawn over the last, so all are decoded now, and kept compressed."""
+    import imagecodecs
+
+    check_count(declared)
+    if declared * shape[0] * shape[1] > _MOST_ANIMATED:
+        raise CamguiError(
+            f"the animation is over the limit of {_MOST_ANIMATED // 10**6:,} megapixels"
+        )
+    frames, delays = [], []
+    with contextlib.suppress(EOFError, IndexError, OSError, SyntaxError, struct.error):
+        for index in range(declared):
+            image.seek(index)
+            pixels = np.ascontiguousarray(upright(without_alpha(_to_array(image)), orientation))
+            frames.append((imagecodecs.zstd_encode(pixels, level=1), pixels.dtype, pixels.shape))
+            delays.append(image.info.get("duration", 0))
+    check_count(len(frames))
 
     def decode(index: int) -> np.ndarray:
-        nonlocal image
-        if deep:  # Pillow would keep only the top 8 bits
-            import imagecodecs
+        packed, dtype, sizes = frames[index]
+        return np.frombuffer(imagecodecs.zstd_decode(packed), dtype).reshape(sizes)
 
-            return upright(without_alpha(imagecodecs.png_decode(source.open().read())), orientation)
-        with lock:
-            if index < image.tell():  # Pillow loses its place when it rewinds an animated PNG
-                image = Image.open(source.open())
-            image.seek(index)
-            return upright(without_alpha(_to_array(image)), orientation)
-
-    shape = upright_shape(image.height, image.width, orientation)
-    return Scan(kind, shape, count, decode, frame_times=_frame_times(image, count))
+    # The delays are for showing it: they are rounded, and whoever made it chose them freely.
+    rate = 1000 * len(delays) / sum(delays) if sum(delays) else None
+    notices = () if ended and len(frames) == declared else cut_short(len(frames))
+    return Scan("animation", shape, len(frames), decode, frame_rate=rate, notices=notices)
 
 
 def upright(pixels: np.ndarray, orientation: int) -> np.ndarray:
@@ -69,14 +108,3 @@ def _to_array(image: Image.Image) -> np.ndarray:
     if image.mode in ("P", "PA", "CMYK", "YCbCr"):
         return np.array(image.convert("RGBA"))
     return np.asarray(image)
-
-
-def _frame_times(image: Image.Image, count: int) -> tuple[float, ...] | None:
-    if count == 1:
-        return None
-    times = [0.0]
-    for index in range(count - 1):
-        image.seek(index)
-        image.load()
-        times.append(times[-1] + image.info.get("duration", 0) / 1000)
-    return tuple(times) if (np.diff(times) > 0).all() else None

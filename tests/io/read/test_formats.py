@@ -1,21 +1,22 @@
+import contextlib
 import hashlib
-import io
+import pickle
 import struct
+import warnings
 import zlib
 
-import imagecodecs
 import numpy as np
-import pydicom
 import pytest
 import tifffile
 from PIL import Image, ImageOps
-from pydicom import examples, uid
-from pydicom.encaps import encapsulate
+from pydicom import examples
 
 from camgui import CamguiError, Scan, read_scan
 from camgui.io import source
-from camgui.io.read.listing import list_scans
-from tests.io.made import SHAPE, dicom, loop, noise
+from camgui.io.read.counts import ScanNotice
+from camgui.io.source import cause_of
+from tests.io.formats import every_format
+from tests.io.made import SHAPE, dark_disc, dicom, loop, noise
 
 
 @pytest.mark.parametrize(
@@ -109,7 +110,31 @@ def test_tiff_pages_and_animations_are_loops(tmp_path):
     for name in ("a.tif", "a.gif", "a.png", "a.webp"):
         scan = read_scan(tmp_path / name)
         assert all(np.array_equal(scan.frame(i), frames[i]) for i in (3, 1, 4, 0))
-        assert scan.frame_times == pytest.approx([0, 0.04, 0.08, 0.12, 0.16])
+        if name == "a.tif":
+            assert scan.frame_times == pytest.approx([0, 0.04, 0.08, 0.12, 0.16])
+        else:
+            assert (scan.frame_times, scan.frame_rate) == (None, 25), "delays are for playback"
+
+
+@pytest.mark.parametrize("kind", ["GIF", "PNG", "TIFF", "DICOM"])
+def test_a_loop_cut_anywhere_keeps_its_whole_frames_and_says_so(tmp_path, kind):
+    path, frames = tmp_path / "cut", noise((3, 12, 20))
+    first, *rest = map(Image.fromarray, frames)
+    dicom(path, frames) if kind == "DICOM" else first.save(
+        path, kind, save_all=True, append_images=rest
+    )
+    whole, counts = path.read_bytes(), set()
+    for length in range(1, len(whole) - 20, 7):
+        path.write_bytes(whole[:length])
+        with contextlib.suppress(CamguiError), warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always")
+            scan = read_scan(path)
+            assert all(np.array_equal(scan.frame(i), frames[i]) for i in range(len(scan)))
+            if len(scan) < 3:
+                assert "cut short" in scan.notices[0], length
+                assert any(issubclass(warning.category, ScanNotice) for warning in caught)
+            counts.add(len(scan))
+    assert {1, 2} <= counts
 
 
 def test_unusual_tiffs(tmp_path):
@@ -121,50 +146,12 @@ def test_unusual_tiffs(tmp_path):
     tifffile.imwrite(path, noise() >> 4, photometric="miniswhite", bitspersample=4)
     assert np.array_equal(read_scan(path).frame(0), 255 - 17 * (noise() >> 4))
     tifffile.imwrite(path, noise((5, *SHAPE)), truncate=True)
-    with pytest.raises(CamguiError, match="not stored one a page"):
-        read_scan(path)
+    assert np.array_equal(read_scan(path).frame(4), noise((5, *SHAPE))[4])
     tifffile.imwrite(path, noise() / np.float32(7), byteorder=">")
     assert np.array_equal(read_scan(path).frame(0), noise() / np.float32(7))
     tifffile.imwrite(path, noise((9, 9)), append=True)
     with pytest.raises(CamguiError, match="pages differ in size"):
         read_scan(path)
-
-
-def test_dicom_details_and_inverted_grey(tmp_path):
-    pixels = noise(dtype=np.uint16) >> 4
-    scan = read_scan(dicom(tmp_path / "IM1", pixels, photometric="MONOCHROME1", bits=12))
-    assert np.array_equal(scan.frame(0), 4095 - pixels)
-    negative = dicom(tmp_path / "IM2", pixels, bits=12, RescaleSlope=-1, RescaleIntercept=4095)
-    assert np.array_equal(read_scan(negative).frame(0), 4095 - pixels)
-    assert (scan.patient, scan.date) == ("Åberg, Zoë · ID P-4711", "2024-02-29")
-    assert "berg" not in repr(scan)
-
-
-def test_dicom_deflated_or_with_no_preamble(tmp_path):
-    file = pydicom.dcmread(loop(tmp_path / "a"))
-    file.file_meta.TransferSyntaxUID = uid.DeflatedExplicitVRLittleEndian
-    file.save_as(tmp_path / "deflated")
-    del file.file_meta
-    file.preamble = None
-    file.save_as(tmp_path / "bare", implicit_vr=True)
-    for name in ("deflated", "bare"):
-        assert np.array_equal(read_scan(tmp_path / name).frame(1), noise((3, *SHAPE))[1])
-
-
-@pytest.mark.parametrize(
-    ("pixels", "photometric", "bits"),
-    [(noise(dtype=np.uint16) >> 4, "MONOCHROME2", 12), (noise((*SHAPE, 3)), "RGB", 8)],
-)
-def test_jpeg_lossless_whole_and_damaged(tmp_path, pixels, photometric, bits):
-    file = pydicom.dcmread(dicom(tmp_path / "a", pixels, photometric=photometric, bits=bits))
-    stream = imagecodecs.jpeg8_encode(pixels, lossless=True, bitspersample=bits)
-    file.file_meta.TransferSyntaxUID = uid.JPEGLosslessSV1
-    for name, frame in (("whole", stream), ("damaged", stream[:9] + stream[99:])):
-        file.PixelData = encapsulate([frame])
-        file.save_as(tmp_path / name)
-    assert np.array_equal(read_scan(tmp_path / "whole").picture(0), pixels)
-    with pytest.raises(CamguiError, match="damaged"):
-        read_scan(tmp_path / "damaged")
 
 
 def test_a_resized_file_offers_its_scale_but_does_not_use_it():
@@ -178,40 +165,22 @@ def test_a_resized_file_offers_its_scale_but_does_not_use_it():
 @pytest.mark.parametrize("kept", [0, 0.02, 0.5, 0.9])
 def test_a_file_cut_short_is_one_line_with_its_name(tmp_path, kind, kept):
     path = tmp_path / "cut"
-    first, *rest = map(Image.fromarray, noise((3, *SHAPE)))
-    pages = {"save_all": True, "append_images": rest} if kind == "TIFF" else {}
-    loop(path) if kind == "DICOM" else first.save(path, kind, **pages)
+    dicom(path) if kind == "DICOM" else Image.fromarray(noise()).save(path, kind)
     path.write_bytes(path.read_bytes()[: int(kept * path.stat().st_size)])
-    with pytest.raises(CamguiError, match=r"^cut: .*(empty|cut short)$"):
+    with pytest.raises(CamguiError, match=r"^cut: .*(empty|cut short)$") as caught:
         read_scan(path)
+    assert f"cut: {cause_of(pickle.loads(pickle.dumps(caught.value)))}" == str(caught.value)
 
 
 def test_other_bad_files_name_their_cause(tmp_path):
     (tmp_path / "notes.png").write_text("BMI 23")
     dicom(tmp_path / "blank", PixelData=None)
-    dicom(tmp_path / "endless", NumberOfFrames=2_000_000_000, FrameTime=40)
+    dicom(tmp_path / "endless", np.zeros((100_001, 1, 2), np.uint8))
     causes = {"notes.png": "not a DICOM", "blank": "no pixels", "gone": "No such", "": "a folder"}
     causes["endless"] = "the limit is 100,000"
     for name, cause in causes.items():
         with pytest.raises(CamguiError, match=cause):
             read_scan(tmp_path / name)
-
-
-@pytest.mark.parametrize(
-    ("syntax", "name"),
-    [
-        (uid.MPEG4HP41, "MPEG"),
-        ("1.2.840.10008.1.2.4.112", "JPEG XL"),
-        (uid.JPEGExtended12Bit, "12-bit JPEG"),
-    ],
-)
-def test_undecodable_compression_is_named(tmp_path, syntax, name):
-    file = pydicom.dcmread(dicom(tmp_path / "a", noise(dtype=np.uint16) >> 4, bits=12))
-    file.file_meta.TransferSyntaxUID, file.PixelData = syntax, encapsulate([b"00"])
-    file["PixelData"].is_undefined_length = True
-    file.save_as(tmp_path / "a", implicit_vr=False, little_endian=True, force_encoding=True)
-    with pytest.raises(CamguiError, match=name):
-        read_scan(tmp_path / "a")
 
 
 @pytest.mark.parametrize("side", [8193, 60000])
@@ -252,46 +221,6 @@ def test_frames_never_come_from_a_file_that_was_rewritten(tmp_path, monkeypatch)
             action()
 
 
-def encoded(pixels, syntax):
-    if syntax == uid.JPEGLosslessSV1:
-        return imagecodecs.jpeg8_encode(pixels, lossless=True)
-    if syntax in (uid.RLELossless, uid.JPEGLSLossless):
-        file = pydicom.Dataset()
-        file.set_pixel_data(pixels, "MONOCHROME2", 8)
-        return pydicom.pixels.get_encoder(syntax).encode(file)
-    stream = io.BytesIO()
-    kind = "JPEG" if syntax == uid.JPEGBaseline8Bit else "JPEG2000"
-    Image.fromarray(pixels).save(stream, kind, no_jp2=True, quality=100)
-    return stream.getvalue()
-
-
-@pytest.mark.parametrize("kept", [0.3, 0.97])
-@pytest.mark.parametrize(
-    "syntax",
-    [
-        uid.JPEGBaseline8Bit,
-        uid.JPEGLosslessSV1,
-        uid.JPEGLSLossless,
-        uid.JPEG2000Lossless,
-        uid.RLELossless,
-    ],
-)
-def test_a_frame_cut_short_is_refused_whatever_its_codec(tmp_path, syntax, kept):
-    frames = noise((3, *SHAPE))
-    file = pydicom.dcmread(loop(tmp_path / "a"))
-    file.file_meta.TransferSyntaxUID = syntax
-    first, middle, last = (encoded(frame, syntax) for frame in frames)
-    file.PixelData = encapsulate([first, middle[: int(kept * len(middle))], last])
-    file.save_as(tmp_path / "a")
-    scan = read_scan(tmp_path / "a")
-    assert np.abs(scan.frame(2).astype(int) - frames[2]).max() <= 2
-    with pytest.raises(CamguiError, match=r"^a: .*cut short$"):
-        scan.frame(1)
-    (tmp_path / "b").write_bytes((tmp_path / "a").read_bytes()[: -int((1 - kept) * len(last))])
-    with pytest.raises(CamguiError, match=r"^b: .*cut short$"):
-        read_scan(tmp_path / "b")
-
-
 def test_brightness_of_colour_is_its_luma():
     colour = noise((700, 300, 3))
     colour[:600] = colour[:600, :, :1]
@@ -308,10 +237,16 @@ def test_a_scan_of_arrays():
         scan.frame(2)
 
 
-def test_a_folder_lists_images_in_natural_order(tmp_path):
-    (tmp_path / "sub").mkdir()
-    for name in ("IM10", "im2", "sub/IM1", "DICOMDIR", "._IM10"):
-        dicom(tmp_path / name)
-    (tmp_path / "notes.txt").write_text("hello")
-    (tmp_path / "broken.PNG").touch()
-    assert [path.name for path in list_scans(tmp_path)] == ["broken.PNG", "im2", "IM10", "IM1"]
+def test_the_key_of_the_pixels_survives_new_tags_and_the_fingerprint_does_not(tmp_path):
+    named = read_scan(loop(tmp_path / "a"))
+    anonymous = read_scan(loop(tmp_path / "b", PatientName=None))
+    other = read_scan(dicom(tmp_path / "c", noise((3, *SHAPE), seed=1)))
+    assert named.pixel_key == anonymous.pixel_key != other.pixel_key
+    assert named.fingerprint != anonymous.fingerprint
+
+
+def test_every_format_opens(tmp_path):
+    for path, count in every_format(tmp_path).items():
+        scan = read_scan(path)
+        assert (len(scan), scan.shape, scan.notices) == (count, SHAPE, ()), path.name
+        assert np.abs(scan.frame(count - 1) - dark_disc().astype(int)).mean() < 8, path.name

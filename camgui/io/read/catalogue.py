@@ -1,0 +1,133 @@
+"""A scanner's export by patient, visit and series, from the first few tags of each file.
+
+A DICOMDIR says no more than the files beside it do, and is often out of date, so it is not read.
+"""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from camgui.io.read.formats import file_kind
+from camgui.io.read.listing import natural_order
+
+_ROWS = 0x00280010  # the last tag that is needed
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One file. A file that is not DICOM, or cannot be read, has only its path."""
+
+    path: Path
+    is_dicom: bool = False
+    holds_image: bool = True  # false for a report or the like
+    patient_key: str = ""
+    patient: str = ""
+    visit_key: str = ""
+    visit: str = ""
+    moment: str = ""  # of the visit, in a form that sorts
+    series_key: str = ""
+    series: str = ""
+    series_number: float = 0
+    number: float = 0
+    frames: int = 1
+
+
+@dataclass(frozen=True)
+class Group:
+    """A patient, a visit, a series, or with a `path` one file."""
+
+    name: str
+    plain_name: str  # such as "Patient 2", which gives no detail away
+    groups: tuple["Group", ...] = ()
+    path: Path | None = None
+
+    def label(self, hidden: bool) -> str:
+        return self.plain_name if hidden or not self.name else self.name
+
+    @property
+    def paths(self) -> list[Path]:
+        """Every file in it, in the order listed."""
+        return [self.path] if self.path else [p for group in self.groups for p in group.paths]
+
+
+def describe(path: Path) -> Entry:
+    """Reads no pixels and never raises: a damaged file is reported when it is opened."""
+    try:
+        return _describe_dicom(path) if file_kind(path) == "DICOM" else Entry(path)
+    except Exception:  # pydicom raises every kind of exception on damaged bytes
+        return Entry(path)
+
+
+def by_patient(entries: Iterable[Entry]) -> list[Group]:
+    """Patients by name, each with visits by date, their series and their files by number.
+
+    Files that are not DICOM follow in one group, which holds them directly. Reports are left out.
+    """
+    listed = sorted((e for e in entries if e.holds_image), key=lambda e: natural_order(e.path))
+    dicom = sorted(
+        (entry for entry in listed if entry.is_dicom),
+        key=lambda e: (e.patient_key, e.moment, e.series_number, e.number),
+    )
+    groups = _groups(
+        dicom,
+        [
+            ("Patient", lambda entry: (entry.patient_key, entry.patient)),
+            ("Visit", lambda entry: (entry.visit_key or entry.moment, entry.visit)),
+            ("Series", lambda entry: (entry.series_key, entry.series)),
+        ],
+    )
+    if others := _groups([entry for entry in listed if not entry.is_dicom], []):
+        groups += (Group("", "Other files", others),)
+    return list(groups)
+
+
+def _groups(
+    entries: list[Entry], levels: list[tuple[str, Callable[[Entry], tuple[str, str]]]]
+) -> tuple[Group, ...]:
+    if not levels:
+        return tuple(_file(entry, place) for place, entry in enumerate(entries, 1))
+    (word, key_and_name), *lower = levels
+    members: dict[str, list[Entry]] = {}
+    for entry in entries:
+        members.setdefault(key_and_name(entry)[0], []).append(entry)
+    return tuple(
+        Group(key_and_name(inside[0])[1], f"{word} {place}", _groups(inside, lower))
+        for place, inside in enumerate(members.values(), 1)
+    )
+
+
+def _file(entry: Entry, place: int) -> Group:
+    plain = f"Image {place}" if entry.frames == 1 else f"Loop {place} · {entry.frames} frames"
+    return Group("" if entry.is_dicom else entry.path.name, plain, path=entry.path)
+
+
+def _describe_dicom(path: Path) -> Entry:
+    from pydicom.filereader import read_partial
+
+    from camgui.io.read.dicom import number_of, text_of
+    from camgui.io.read.dicom.patient import date_of, patient_key, patient_label
+
+    with path.open("rb") as file:
+        header = read_partial(file, lambda tag, *_: tag > _ROWS, force=True)
+    date = date_of(header, "StudyDate", "AcquisitionDate", "ContentDate")
+    clock = re.match(r"([01]\d|2[0-3]):?([0-5]\d)", text_of(header, "StudyTime"))
+    moment = f"{date} {clock[1]}:{clock[2]}" if date and clock else date
+    number = number_of(header, "SeriesNumber")
+    kind = header.get("SOPClassUID") or header.file_meta.get("MediaStorageSOPClassUID")
+    series = ["" if number is None else f"Series {number:g}", text_of(header, "Modality")]
+    return Entry(
+        path,
+        is_dicom=True,
+        holds_image="Rows" in header or not kind or "Image" in kind.name,
+        patient_key=patient_key(header),
+        patient=patient_label(header),
+        visit_key=text_of(header, "StudyInstanceUID"),
+        visit=" · ".join(filter(None, [moment, text_of(header, "StudyDescription")])),
+        moment=moment,
+        series_key=text_of(header, "SeriesInstanceUID"),
+        series=" · ".join(filter(None, [*series, text_of(header, "SeriesDescription")])),
+        series_number=number or 0,
+        number=number_of(header, "InstanceNumber") or 0,
+        frames=max(int(number_of(header, "NumberOfFrames") or 1), 1),
+    )

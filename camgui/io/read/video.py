@@ -1,0 +1,174 @@
+"""MP4, MOV and AVI clips and MPEG streams, through OpenCV's FFmpeg.
+
+FFmpeg is handed an open stream and no path, and only one that starts as a clip does: given a
+playlist, it would open whatever that names.
+"""
+
+import bisect
+import threading
+from collections.abc import Callable
+from typing import BinaryIO
+
+import cv2
+import numpy as np
+
+from camgui.errors import CamguiError
+from camgui.io.read.containers import read_container
+from camgui.io.read.counts import check_count, cut_short
+from camgui.io.read.units import times_from
+from camgui.io.scan import Scan, check_size
+from camgui.study.calibration import Scale
+
+Opener = Callable[[], BinaryIO]
+
+_SEEK_MARGIN = 16  # frames: OpenCV seeks to the last key frame at least this far back
+_KEPT_BYTES, _FEWEST_KEPT = 128 * 2**20, 48  # of the frames before a step back
+_SAME_TIME = 1e-3  # ms
+
+
+def open_video(opener: Opener, cut: bool = False) -> Scan:
+    container = read_container(opener())
+    cut = cut or container.cut_short
+    clip = _Clip(opener, cut)
+    count = len(clip.times)
+    # A clip that was trimmed may keep frames past its end, which the decoder passes over.
+    shown = int(np.searchsorted(clip.times, container.milliseconds - _SAME_TIME))
+    if 0 < shown < count:
+        count = next((index for index in (shown - 1, shown) if not clip.has(index)), count)
+    return Scan(
+        "video",
+        clip.shape,
+        count,
+        clip.decode,
+        scale=Scale(reason="a video gives no scale", aspect=clip.aspect),
+        frame_times=times_from(clip.times / 1000, count) if container.timed else None,
+        frame_rate=clip.rate or None,
+        notices=cut_short(count) if cut else (),
+    )
+
+
+class _Clip:
+    """Exact frames in any order. Any thread may call.
+
+    OpenCV seeks as if the frame rate were steady, so where it lands is told by the frame's own
+    time. If the times cannot tell, frames are counted from the start.
+    """
+
+    def __init__(self, opener: Opener, cut: bool) -> None:
+        self._opener, self._lock = opener, threading.Lock()
+        self.times, self._keys = _index(opener, cut)
+        self._kept: dict[int, np.ndarray] = {}
+        self._asked = 0
+        self._rewind()
+        get = self._capture.get
+        self.shape = int(get(cv2.CAP_PROP_FRAME_HEIGHT)), int(get(cv2.CAP_PROP_FRAME_WIDTH))
+        check_size(*self.shape)
+        self.rate = get(cv2.CAP_PROP_FPS)
+        width, height = get(cv2.CAP_PROP_SAR_NUM), get(cv2.CAP_PROP_SAR_DEN)
+        if get(cv2.CAP_PROP_ORIENTATION_META) % 180:
+            width, height = height, width
+        self.aspect = height / width if min(width, height) > 0 else 1.0
+        if not self._capture.grab():
+            raise CamguiError("its video is damaged, or in a codec that camgui cannot decode")
+        self._at, self._first_time = 0, get(cv2.CAP_PROP_POS_MSEC)
+        self._timed = bool((np.diff(self.times) > 2 * _SAME_TIME).all())
+
+    def decode(self, index: int) -> np.ndarray:
+        with self._lock:
+            stepping_back, self._asked = 0 < self._asked - index <= _SEEK_MARGIN, index
+            if index in self._kept:
+                return self._kept[index]
+            # A step back decodes the frames before it anyway, and they will be wanted next.
+            first = self._block_start(index) if stepping_back else index
+            self._kept = {}
+            self._go_before(first)
+            while self._at <= index:
+                if self._at >= first:
+                    self._kept[self._at] = self._pixels()
+                if self._at == index or not self._advance():
+                    break
+            if index not in self._kept:
+                raise EOFError
+            return self._kept[index]
+
+    def has(self, index: int) -> bool:
+        try:
+            self.decode(index)
+        except EOFError:
+            return False
+        return True
+
+    def _block_start(self, index: int) -> int:
+        """As far back as the seek must go, or as memory allows."""
+        room = _KEPT_BYTES // (3 * self.shape[0] * self.shape[1])
+        key = self._key_before(index - _FEWEST_KEPT - _SEEK_MARGIN)
+        return max(key and key + _SEEK_MARGIN + 1, index - room, 0)
+
+    def _key_before(self, index: int) -> int:
+        return self._keys[max(bisect.bisect_right(self._keys, index) - 1, 0)]
+
+    def _go_before(self, index: int) -> None:
+        """Stand on this frame or an earlier one from which it is quickly reached."""
+        if self._at <= index and (
+            not self._timed or self._key_before(index - _SEEK_MARGIN) <= self._at
+        ):
+            return
+        target, back = index, 1
+        while self._timed and target > _SEEK_MARGIN:
+            self._capture.set(cv2.CAP_PROP_POS_MSEC, self.times[target])
+            landed = self._index_now() if self._capture.grab() else None
+            if landed is not None and landed <= index:
+                self._at = landed
+                return
+            target, back = target - back, 4 * back
+        self._rewind()
+        self._advance()
+
+    def _advance(self) -> bool:
+        if not self._capture.grab():
+            self._at = len(self.times)
+            return False
+        now = self._index_now() if self._timed else None
+        self._at = self._at + 1 if now is None else max(now, self._at + 1)
+        return True
+
+    def _index_now(self) -> int | None:
+        time = self._capture.get(cv2.CAP_PROP_POS_MSEC) - self._first_time
+        index = int(np.searchsorted(self.times, time - _SAME_TIME))
+        found = index < len(self.times) and self.times[index] <= time + _SAME_TIME
+        return index if found else None
+
+    def _rewind(self) -> None:
+        self._capture, self._at = _capture(self._opener), -1
+        self._capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
+
+    def _pixels(self) -> np.ndarray:
+        decoded, pixels = self._capture.retrieve()
+        if not decoded:
+            raise EOFError
+        return cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB, dst=pixels)
+
+
+def _capture(opener: Opener, *settings: int) -> cv2.VideoCapture:
+    capture = cv2.VideoCapture(opener(), cv2.CAP_FFMPEG, list(settings))  # type: ignore[call-overload]
+    if not capture.isOpened():
+        raise EOFError
+    return capture
+
+
+def _index(opener: Opener, cut: bool) -> tuple[np.ndarray, list[int]]:
+    """Each frame's milliseconds, and the key frames, from the packets alone: none is decoded."""
+    capture, packets = _capture(opener, cv2.CAP_PROP_FORMAT, -1), []
+    while capture.grab():
+        packets.append(
+            (capture.get(cv2.CAP_PROP_POS_MSEC), capture.get(cv2.CAP_PROP_LRF_HAS_KEY_FRAME))
+        )
+        check_count(len(packets))
+    if cut and packets:  # the last packet is partial, and a decoder would make up the rest of it
+        end = packets.pop()[0]
+        packets = [packet for packet in packets if packet[0] < end]
+    # A clip that was trimmed keeps, before time 0, the frames that its first ones depend on.
+    shown = sorted((packet for packet in packets if packet[0] >= 0), key=lambda packet: packet[0])
+    check_count(len(shown))
+    times, keys = np.array(shown).T
+    return times - times[0], [0, *np.flatnonzero(keys).tolist()]
