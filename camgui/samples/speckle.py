@@ -14,6 +14,7 @@ class Phantom:
 
     pixels: np.ndarray
     masks: tuple[np.ndarray, ...]
+    hinges: np.ndarray | None = None  # of the mitral valve, as x + iy, if the first is a ventricle
 
     @property
     def mask(self) -> np.ndarray:

@@ -24,9 +24,8 @@ class Beams:
 
     def convert(self, lines: np.ndarray) -> np.ndarray:
         """Scan conversion of an array with one column a beam."""
-        rows = (np.clip(self.along, 0, 1) * (lines.shape[0] - 1)).astype(np.intp)
-        columns = (np.clip(self.across, 0, 1) * (lines.shape[1] - 1)).astype(np.intp)
-        return lines[rows, columns]
+        places = self.across * (lines.shape[1] - 1), self.along * (lines.shape[0] - 1)
+        return cv2.remap(lines, *places, cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE)
 
 
 def pixel_grid(shape: tuple[int, ...]) -> tuple[np.ndarray, np.ndarray]:
@@ -52,8 +51,12 @@ def sector_beams(shape: tuple[int, ...], half_angle: float, apex: float, probe: 
 def noise(rng: np.random.Generator, shape: tuple[int, ...], wide: float, tall: float) -> np.ndarray:
     """A smooth random field of about unit deviation, with grains of the given size."""
     coarse = rng.standard_normal((int(shape[0] / tall) + 3, int(shape[1] / wide) + 3), np.float32)
-    field = cv2.resize(1.15 * coarse, None, fx=wide, fy=tall, interpolation=cv2.INTER_CUBIC)
-    return field[int(tall) : int(tall) + shape[0], int(wide) : int(wide) + shape[1]]
+    # Broad grains are drawn small and then stretched, which is much quicker.
+    across, down = min(wide, 8), min(tall, 8)
+    field = cv2.resize(1.15 * coarse, None, fx=across, fy=down, interpolation=cv2.INTER_CUBIC)
+    rows, columns = round(shape[0] * down / tall), round(shape[1] * across / wide)
+    field = field[int(down) :, int(across) :][: max(rows, 2), : max(columns, 2)]
+    return cv2.resize(field, (shape[1], shape[0]))
 
 
 def speckle(rng: np.random.Generator, beams: Beams, grain: float, stretch: float) -> np.ndarray:
@@ -88,6 +91,19 @@ def signed_depth(mask: np.ndarray) -> np.ndarray:
         cv2.distanceTransform(m.view(np.uint8), cv2.DIST_L2, 5) for m in (mask, ~mask)
     )
     return np.where(mask, inside - 0.5, 0.5 - outside).clip(-1e4, 1e4)
+
+
+def depth_within(curve: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
+    """`signed_depth` of a closed curve, whose points are x + iy."""
+    corners = np.rint(16 * np.column_stack([curve.real, curve.imag])).astype(np.int32)
+    mask = np.zeros(shape, np.uint8)
+    cv2.fillPoly(mask, [corners], 1, shift=4)
+    return cv2.blur(signed_depth(mask.view(bool)), (3, 3))
+
+
+def ridge(depth: np.ndarray, width: float) -> np.ndarray:
+    """1 where `depth` is zero, and falling to 0 on both sides."""
+    return np.exp(-np.minimum((depth / width) ** 2, 30))
 
 
 def blob(

@@ -17,7 +17,12 @@ STEPS, BATCH, WAITING, WARM_UP, SAVE_EVERY = 60_000, 16, 400, 100, 500
 
 
 def train(
-    cases: list[Case], out: Path, steps: int = STEPS, seed: int = 0, start: Network | None = None
+    cases: list[Case],
+    out: Path,
+    steps: int = STEPS,
+    seed: int = 0,
+    start: Network | None = None,
+    rate: float = 1,
 ) -> None:
     from camgui.lab.training.learner import Learner
 
@@ -27,7 +32,7 @@ def train(
     scores = []
     for step in range(1, steps + 1):
         batch = user.ask(BATCH)
-        odds, dice = learner.learn(batch, pace=min(step / WARM_UP, 1.005 - step / steps))
+        odds, dice = learner.learn(batch, pace=rate * min(step / WARM_UP, 1.005 - step / steps))
         user.hear(batch, odds, dice)
         scores.append(dice.mean())
         if step % SAVE_EVERY == 0 or step == steps:
@@ -45,12 +50,20 @@ def main() -> None:
     parser.add_argument("--out", type=Path, default=WEIGHTS, help="where to write the weights")
     parser.add_argument("--start", type=Path, help="weights to go on from, in place of random ones")
     parser.add_argument("--steps", type=int, default=STEPS)
+    parser.add_argument("--rate", type=float, default=1, help="a factor on the learning rate")
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
     cv2.setNumThreads(1)
     try:
         start = Network.load(arguments.start) if arguments.start else None
-        train(read_cases(arguments.data), arguments.out, arguments.steps, arguments.seed, start)
+        train(
+            read_cases(arguments.data),
+            arguments.out,
+            arguments.steps,
+            arguments.seed,
+            start,
+            arguments.rate,
+        )
     except (CamguiError, OSError) as error:
         parser.error(str(error))
 

@@ -1,8 +1,11 @@
 """New scenes from real scans: mixed with each other, or given a simulated target."""
 
+from collections.abc import Callable
+
 import cv2
 import numpy as np
 
+from camgui.lab.training.organs import Canvas, bladder, capsuled, ovary
 from camgui.outline.guided.learning.user import Scene
 from camgui.samples import tissue
 
@@ -54,6 +57,42 @@ def implanted(rng: np.random.Generator, scene: Scene, donor: Scene) -> Scene:
     return _with_target(rng, scene, depth, donor)
 
 
+def painted(
+    rng: np.random.Generator,
+    painter: Callable[[Canvas], list[np.ndarray]],
+    scan: Callable[[], Scene],
+) -> list[Scene]:
+    """An organ in real or simulated tissue, with a scene for each target. `scan` gives real ones."""
+    shape = (260, int(rng.integers(270, 380)))
+    beams = tissue.linear_beams(shape)
+    if painter in (ovary, bladder, capsuled) and rng.random() < 0.7:
+        apex = rng.uniform(0, 0.35)
+        beams = tissue.sector_beams(
+            shape, rng.uniform(0.7, 1.4 - 2 * apex), apex, rng.uniform(0, 0.1)
+        )
+    grain, stretch, strength = rng.uniform(1.3, 2.6), rng.uniform(1.5, 3.2), rng.uniform(0.03, 0.07)
+
+    def texture() -> np.ndarray:
+        grains = strength * tissue.speckle(rng, beams, grain * rng.uniform(0.9, 1.2), stretch)
+        if rng.random() < 0.5:
+            return grains * rng.uniform(0.6, 1.2)
+        other = _part_of(rng, scan(), shape) + 0.05
+        return 0.5 * grains + beams.convert(0.3 * (other / _broad(other, rng.uniform(4, 14)) - 1))
+
+    if rng.random() < 0.75:
+        ground = beams.convert(_without_target(rng, scan(), shape))
+        ground += 0.5 * texture() * np.clip(4 * ground, 0, 1)
+    else:
+        ground = rng.uniform(0.3, 0.5) + tissue.layers(rng, beams, 1.4) + texture()
+    canvas = Canvas(rng, ground, beams, texture)
+    masks = painter(canvas)
+    image = canvas.image + rng.uniform(0, 0.02) * tissue.noise(rng, shape, grain * stretch, grain)
+    pixels = np.maximum(tissue.to_bytes(image), 1) * beams.seen
+    if rng.random() < 0.6:
+        pixels = cluttered(rng, Scene(pixels, pixels), scan()).pixels
+    return [Scene(pixels, (mask & beams.seen) * np.uint8(255)) for mask in masks]
+
+
 def random_kind(rng: np.random.Generator) -> str:
     return str(rng.choice(tissue.KINDS, p=KIND_SHARES))
 
@@ -81,6 +120,18 @@ def _part_of(rng: np.random.Generator, donor: Scene, shape: tuple[int, ...]) -> 
     top, left = (rng.uniform(0, 0.3, 2) * donor.pixels.shape).astype(int)
     part = donor.pixels[:: rng.choice([-1, 1]), :: rng.choice([-1, 1])][top:, left:]
     return _unit(cv2.resize(part, shape[::-1]))
+
+
+def _without_target(rng: np.random.Generator, scan: Scene, shape: tuple[int, ...]) -> np.ndarray:
+    """The lit part of a scan, stretched to a shape, with other tissue over its target."""
+    rows, columns = (
+        np.flatnonzero(scan.pixels.mean(axis) > 0.5 * scan.pixels.mean()) for axis in (1, 0)
+    )
+    lit = np.s_[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+    image, mask = (_unit(cv2.resize(array[lit], shape[::-1])) for array in scan[:2])
+    other = _part_of(rng, scan, shape)
+    image += _broad(mask, 9) * (other - image)
+    return image * (rng.uniform(0.22, 0.42) / (image.mean() + 0.01)) ** 0.7
 
 
 def _broad(image: np.ndarray, width: float) -> np.ndarray:

@@ -1,5 +1,6 @@
 """An endless supply of images with one target each: real, simulated and mixtures of the two."""
 
+from collections import deque
 from collections.abc import Callable, Iterator
 
 import numpy as np
@@ -7,27 +8,31 @@ from PIL import Image, ImageDraw
 
 from camgui.lab.cases import Case
 from camgui.lab.training import mixtures
+from camgui.lab.training.organs import PAINTERS
 from camgui.lab.training.variation import vary
 from camgui.outline.guided.learning.user import Scene
 from camgui.outline.guided.learning.warp import reduced
 from camgui.samples import tissue
+from camgui.samples.heart import apical_heart
 from camgui.samples.speckle import speckle_phantom
 
+# How often each source of scenes is drawn.
 REAL = {
-    "breast": 12,
-    "uclm": 9,
-    "busbra": 3,
-    "hc18": 8,
-    "carotid": 3,
-    "nerve": 9,
-    "vessel": 5,
-    "symphysis": 5,
-    "labour": 6,
+    "breast": 11,
+    "uclm": 7,
+    "busbra": 2.5,
+    "hc18": 6,
+    "carotid": 2,
+    "nerve": 7,
+    "vessel": 4,
+    "symphysis": 3.5,
+    "labour": 4.5,
 }
-MIXED = {"grafted": 9, "refilled": 3, "implanted": 10}
-SIMULATED = {"phantom": 9, "heart": 5, "drawing": 4}
+MIXED = {"grafted": 6, "refilled": 2, "implanted": 5}
+PAINTED = {"ovary": 4, "bladder": 4, "gland": 6, "nodule": 7, "capsuled": 3, "angular": 2}
+SIMULATED = {"phantom": 3, "heart": 10, "drawing": 3}
 LESIONS = ("breast", "uclm", "busbra")
-REUSE = 5  # a simulation costs several times as much as a variation of it
+REUSE = 6  # a simulation costs several times as much as a variation of it
 
 
 def scenes(rng: np.random.Generator, cases: list[Case]) -> Iterator[Scene]:
@@ -39,16 +44,9 @@ def scenes(rng: np.random.Generator, cases: list[Case]) -> Iterator[Scene]:
         pool = [scene for source in sources for scene in real.get(source, [])]
         return pool[rng.integers(len(pool))]
 
-    makers: dict[str, Callable[[], Scene]] = {
-        "grafted": lambda: mixtures.grafted(rng, pick(*LESIONS), pick(*LESIONS, "nerve", "vessel")),
-        "refilled": lambda: mixtures.refilled(rng, pick(*LESIONS), pick(*LESIONS, "hc18")),
-        "implanted": lambda: mixtures.implanted(rng, pick(*LESIONS), pick(*LESIONS, "hc18")),
-        "phantom": lambda: _phantom(rng),
-        "heart": lambda: _heart(rng),
-    }
-    shares = {name: REAL[name] for name in real} | MIXED | SIMULATED
+    shares = {name: REAL[name] for name in real} | MIXED | PAINTED | SIMULATED
     names, chances = list(shares), np.array(list(shares.values())) / sum(shares.values())
-    recent: dict[str, list[Scene]] = {name: [] for name in makers}
+    recent: dict[str, deque[list[Scene]]] = {name: deque(maxlen=200) for name in names}
     while True:
         name = names[rng.choice(len(names), p=chances)]
         if name == "drawing":
@@ -59,14 +57,37 @@ def scenes(rng: np.random.Generator, cases: list[Case]) -> Iterator[Scene]:
                 scene = mixtures.cluttered(rng, scene, pick(*LESIONS))
             yield vary(rng, scene)
         else:
-            if len(recent[name]) < 20 or rng.random() < 1 / REUSE:
-                recent[name] = [*recent[name][-200:], makers[name]()]
-            yield vary(rng, recent[name][rng.integers(len(recent[name]))], name in SIMULATED)
+            if len(recent[name]) < 10 or rng.random() < 1 / REUSE:
+                recent[name].append(_made(rng, name, pick))
+            targets = recent[name][rng.integers(len(recent[name]))]
+            scene = targets[rng.integers(len(targets))]
+            # Hearts are simulated in all the poses that they have.
+            yield vary(rng, scene, name not in MIXED, 0.5 if name == "heart" else 1)
+
+
+def _made(rng: np.random.Generator, name: str, pick: Callable[..., Scene]) -> list[Scene]:
+    """One new picture, as a scene for each of its targets."""
+    match name:
+        case "grafted":
+            return [mixtures.grafted(rng, pick(*LESIONS), pick(*LESIONS, "nerve", "vessel"))]
+        case "refilled":
+            return [mixtures.refilled(rng, pick(*LESIONS), pick(*LESIONS, "hc18"))]
+        case "implanted":
+            return [mixtures.implanted(rng, pick(*LESIONS), pick(*LESIONS, "hc18"))]
+        case "phantom":
+            return [_phantom(rng)]
+        case "heart":
+            return _heart(rng)
+    return mixtures.painted(rng, PAINTERS[name], lambda: pick(*LESIONS, "nerve"))
+
+
+def _seed(rng: np.random.Generator) -> int:
+    return int(rng.integers(2**32, 2**62))  # never one that a test or benchmark uses
 
 
 def _phantom(rng: np.random.Generator) -> Scene:
     phantom = speckle_phantom(
-        int(rng.integers(2**32, 2**62)),  # never a seed that a test or benchmark uses
+        _seed(rng),
         mixtures.random_kind(rng),
         shape=(250, int(rng.integers(270, 400))),
         size=float(np.exp(rng.uniform(np.log(0.05), np.log(0.4)))),
@@ -77,37 +98,10 @@ def _phantom(rng: np.random.Generator) -> Scene:
     return Scene(phantom.pixels, phantom.mask * np.uint8(255))
 
 
-def _heart(rng: np.random.Generator) -> Scene:
-    """One of four chambers, parted by thick walls and thin valves that the beam partly misses."""
-    shape = (250, 320)
-    beams = tissue.sector_beams(shape, rng.uniform(0.6, 0.85), 0, rng.uniform(0, 0.05))
-    x, y = tissue.pixel_grid(shape)
-    lean, size = rng.normal(0, 0.2), rng.uniform(0.7, 1.15)
-    x, y = (x - rng.normal(160, 10)) / size, (y - rng.normal(150, 10) * size) / size
-    x, y = x + lean * y, y - lean * x
-    x, y = (axis + rng.uniform(1, 4) * tissue.noise(rng, shape, 35, 35) for axis in (x, y))
-    septum, valve = rng.uniform(3, 9), rng.uniform(0.5, 3)
-    depths = []
-    for side, end, lengths in (
-        (1, -1, (85, 125)),
-        (-1, -1, (55, 100)),
-        (1, 1, (40, 70)),
-        (-1, 1, (40, 70)),
-    ):
-        half, length = rng.uniform(20, 34), rng.uniform(*lengths)
-        oval = np.hypot((side * x - septum - 0.85 * half) / half, (end * y / length - 0.35) / 0.65)
-        depths.append(np.minimum(np.minimum(half * (1 - oval), end * y - valve), side * x - septum))
-    blood = np.max(depths, 0)
-    echo = np.clip(1 + 0.5 * tissue.noise(rng, shape, 45, 60), 0.1, 1.8)
-    image = rng.uniform(0.03, 0.3) * (1 + 5 * tissue.layers(rng, beams, 1))
-    wall = rng.uniform(0.2, 0.5) * echo
-    image += tissue.step(blood + rng.uniform(8, 20), 4) * (wall - image)
-    haze = rng.uniform(0, 0.1) + rng.uniform(0, 0.25) * np.exp(-5 * np.abs(beams.along))
-    image += tissue.step(blood, rng.uniform(1, 4)) * (haze - image)
-    grains = tissue.speckle(rng, beams, rng.uniform(1.3, 2.5), rng.uniform(2, 4))
-    image += rng.uniform(0.04, 0.1) * grains * np.clip(4 * image, 0.15, 1)
-    chamber = depths[rng.choice(4, p=(0.5, 0.2, 0.15, 0.15))] > 0
-    return Scene(tissue.to_bytes(image * beams.seen), (chamber & beams.seen) * np.uint8(255))
+def _heart(rng: np.random.Generator) -> list[Scene]:
+    heart = apical_heart(_seed(rng))
+    ventricle, atrium, *right = (Scene(heart.pixels, mask * np.uint8(255)) for mask in heart.masks)
+    return [ventricle._replace(hinges=heart.hinges)] * 6 + [atrium] * 5 + right
 
 
 def _drawing(rng: np.random.Generator) -> Scene:

@@ -8,9 +8,11 @@ from camgui.outline.guided.learning.warp import warped
 from camgui.samples import marks, tissue
 
 
-def vary(rng: np.random.Generator, scene: Scene, framed: bool = False) -> Scene:
+def vary(
+    rng: np.random.Generator, scene: Scene, framed: bool = False, strength: float = 1
+) -> Scene:
     """Warp, regrade and annotate. Unless it is `framed` already, a sector may be cut from it."""
-    pixels, mask, hinges = warped(rng, scene)
+    pixels, mask, hinges = warped(rng, scene, strength)
     if mask.max() < 128:
         return scene
     pixels = _regraded(rng, _disturbed(rng, pixels, mask))

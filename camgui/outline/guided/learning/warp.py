@@ -34,7 +34,7 @@ def warped(rng: np.random.Generator, scene: Scene, strength: float = 1) -> Scene
     centre = source * (0.5 + strength * rng.normal(0, 0.08, 2))
     centre = np.clip(centre, middle - 0.9 * room, middle + 0.9 * room)
     turn = strength * rng.normal(0, 0.2)
-    if scene.hinges is None and rng.random() < 0.07 * strength**4:
+    if rng.random() < 0.07 * strength**4:
         turn = rng.uniform(0, 2 * np.pi)
     if rng.random() < 0.5 * strength:
         scale[0] *= -1

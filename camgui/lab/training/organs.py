@@ -1,0 +1,212 @@
+"""Organs that no training scan shows, painted over real or simulated tissue.
+
+Each painter returns the masks of what a user might mean, and changes the canvas's image.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from camgui.samples import tissue
+from camgui.samples.tissue import noise, ridge, step
+
+
+@dataclass
+class Canvas:
+    """Tissue to paint on. `texture` gives a new field of grains about zero each time."""
+
+    rng: np.random.Generator
+    image: np.ndarray
+    beams: tissue.Beams
+    texture: Callable[[], np.ndarray]
+
+    def place(self, deepest: float = 0.6) -> complex:
+        height, width = self.image.shape
+        return complex(
+            self.rng.uniform(0.33, 0.67) * width, self.rng.uniform(0.25, deepest) * height
+        )
+
+    def field(self, size: float) -> np.ndarray:
+        return noise(self.rng, self.image.shape, max(size, 1.5), max(size, 1.5))
+
+    def level(self, depth: np.ndarray) -> float:
+        """The mean brightness about an edge."""
+        near = np.abs(depth) < 10
+        return float(self.image[near].mean()) if near.any() else 0.3
+
+    def fill(self, depth: np.ndarray, level: float | np.ndarray, blur: float) -> None:
+        """New tissue where `depth` is positive, with an edge that is softer in places."""
+        for size in (60, 9):
+            level = level * (1 + self.rng.uniform(0, 0.11) * self.field(size))
+        filling = level + self.texture() * np.clip(4 * level, 0.1, 1)
+        ragged = depth + 0.6 * blur * noise(self.rng, depth.shape, 8, 4)
+        cover = step(ragged / np.exp(0.6 * self.field(40)), blur)
+        self.image += cover * (filling - self.image)
+
+    def rim(self, depth: np.ndarray, gain: float, width: float) -> None:
+        """A broken capsule or halo, strongest where the beams meet it squarely."""
+        facing = np.abs(cv2.Sobel(depth, -1, 0, 1)) / 8
+        facing += self.rng.uniform(0, 1) * (1 - facing)
+        whole = np.clip(0.8 + 0.5 * self.field(35), 0, 1.3) * facing
+        self.image *= 1 + gain * whole * ridge(depth + 0.5 * width, width)
+
+    def behind(self, depth: np.ndarray, gain: float) -> None:
+        """The shadow or the enhancement below a structure."""
+        below = np.maximum.accumulate((depth > 0).view(np.uint8)).astype(np.float32)
+        self.image *= 1 + gain * cv2.blur(below, (11, 11)) * step(-depth, 2)
+
+    def shape(self, centre: complex, radius: float, longest: float, lumps: float) -> np.ndarray:
+        """The depth in a rounded shape that may be long, tapered, bent or boxy."""
+        rng, turns = self.rng, np.linspace(0, 2 * np.pi, 96, endpoint=False)
+        orders = np.arange(2, 8)[:, None]
+        waves = np.cos(orders * turns + rng.uniform(0, 7, orders.shape)) / orders**1.3
+        ring = np.exp(1j * turns + lumps * (rng.normal(size=orders.shape) * waves).sum(0))
+        stretch = rng.uniform(1, longest) ** 0.5
+        x, y = ring.real, ring.imag * np.exp(rng.normal(0, 0.5) * (stretch - 0.9) * ring.real)
+        y += rng.normal(0, 0.9) * (stretch - 1) * (x * x - 0.4)
+        turn = rng.normal(0, 0.4) if rng.random() < 0.75 else rng.uniform(0, np.pi)
+        curve = centre + radius * np.exp(1j * turn) * (x * stretch + 1j * y / stretch)
+        return tissue.depth_within(curve, self.image.shape)
+
+
+def ovary(canvas: Canvas) -> list[np.ndarray]:
+    """Stroma with follicles that press on each other. The whole is meant as often as a part."""
+    rng, centre = canvas.rng, canvas.place()
+    radius = rng.uniform(0.13, 0.3) * len(canvas.image)
+    whole = canvas.shape(centre, radius, 2, 0.15)
+    canvas.fill(whole, canvas.level(whole) * rng.uniform(0.5, 1.05) + 0.03, rng.uniform(1, 4))
+    x, y = tissue.pixel_grid(whole.shape)
+    x, y = x + 1.5 * canvas.field(18), y + 1.5 * canvas.field(18)
+    circles: list[np.ndarray] = []
+    largest = rng.uniform(0.2, 0.55) * radius
+    for _ in range(rng.integers(3, 14)):
+        size = max(3.5, largest * rng.uniform(0.35, 1))
+        free = (whole > 0.7 * size) & (np.max(circles, 0) < -0.5 * size if circles else True)
+        if free.any():
+            row, column = divmod(int(rng.choice(np.flatnonzero(free))), whole.shape[1])
+            wide = float(np.exp(rng.normal(0.05, 0.2)))
+            circles.append(
+                float(size) - np.sqrt(((x - column) / wide) ** 2 + ((y - row) * wide) ** 2)
+            )
+    if len(circles) < 2:
+        return [whole > 0]
+    first, second = circles[0], np.full_like(whole, -99)
+    for circle in circles[1:]:
+        first, second = np.maximum(first, circle), np.maximum(second, np.minimum(first, circle))
+    fluid = np.minimum(np.minimum(first, whole - 1.5), (first - second) / 2 - rng.uniform(0.4, 1.3))
+    canvas.fill(fluid, canvas.level(fluid) * rng.uniform(0.05, 0.5), rng.uniform(0.7, 1.5))
+    canvas.behind(whole, rng.uniform(0, 0.4))
+    follicles = [(fluid > 0) & (circle == first) for circle in circles[:4]]
+    return [whole > 0] * len(follicles) + follicles
+
+
+def bladder(canvas: Canvas) -> list[np.ndarray]:
+    """Or a large cyst: fluid with reverberation, sludge, septa or a growth on its wall."""
+    rng, radius = canvas.rng, canvas.rng.uniform(0.12, 0.36) * len(canvas.image)
+    depth = canvas.shape(canvas.place(0.5), radius, 2.2, rng.uniform(0.08, 0.35))
+    around = canvas.level(depth)
+    top = float(canvas.beams.along[depth > 0].min(initial=1))
+    level = around * rng.uniform(0.02, 0.6) ** 1.5
+    level += around * rng.uniform(0, 0.5) * ridge(canvas.beams.along - top, rng.uniform(0.05, 0.2))
+    if rng.random() < 0.5:
+        level += tissue.contents(rng, depth.shape, radius)
+    canvas.fill(depth, level, rng.uniform(0.8, 2.5))
+    canvas.rim(depth, rng.uniform(0, 0.7), rng.uniform(1.5, 5))
+    canvas.behind(depth, rng.uniform(0, 0.7))
+    return [depth > 0]
+
+
+def gland(canvas: Canvas) -> list[np.ndarray]:
+    """Even tissue between muscles, vessels and shadows, which press into it."""
+    rng, centre = canvas.rng, canvas.place(0.5)
+    radius = rng.uniform(0.08, 0.24) * len(canvas.image)
+    depth = canvas.shape(centre, radius, 4.5, rng.uniform(0.1, 0.4))
+    level = max(0.2, canvas.level(depth) * rng.uniform(0.85, 1.7))
+    canvas.fill(depth, min(level, 0.75), rng.uniform(0.8, 2.5))
+    canvas.rim(depth, rng.uniform(-0.3, 0.7), rng.uniform(1, 2.5))
+    masks = []
+    for _ in range(rng.integers(1, 5)):
+        edge = np.argwhere(np.abs(depth + 0.3 * radius) < 1)
+        if len(edge):
+            row, column = rng.choice(edge)
+            other = canvas.shape(
+                complex(column, row), radius * rng.uniform(0.35, 0.7), rng.choice([1.3, 4]), 0.1
+            )
+            canvas.fill(other, level * rng.uniform(0.05, 0.6), 1.2)
+            canvas.rim(other, rng.uniform(0.1, 0.9), rng.uniform(1, 2.5))
+            canvas.behind(other, rng.uniform(-0.7, 0.3) * (row > centre.imag))
+            depth, masks = np.minimum(depth, -other - 2), [other > 0]
+    return [_largest_part(depth > 0)] * 6 + masks
+
+
+def nodule(canvas: Canvas) -> list[np.ndarray]:
+    """In a gland, and hardly darker or brighter: told by its halo, grain, cysts or calcium."""
+    rng, centre = canvas.rng, canvas.place(0.5)
+    radius = rng.uniform(0.06, 0.28) * len(canvas.image)
+    depth = canvas.shape(centre, radius, 1.9, rng.uniform(0.04, 0.25))
+    level = canvas.level(depth)
+    if rng.random() < 0.75:
+        level = float(np.clip(level * rng.uniform(0.9, 1.5), 0.25, 0.6))
+        host = canvas.shape(
+            centre + radius * rng.normal(0, 0.6), radius * rng.uniform(1, 1.5) + 15, 4, 0.2
+        )
+        host = np.maximum(host, depth + 2)
+        canvas.fill(host, level, 2)
+        canvas.rim(host, rng.uniform(0, 0.6), 1.5)
+    level *= float(np.exp(rng.normal(-0.15, 0.28)))
+    inside = level * (1 + rng.uniform(0, 0.2) * canvas.field(radius * rng.uniform(0.15, 0.5)))
+    if rng.random() < 0.4:
+        inside *= 1 - 0.8 * step(
+            canvas.field(radius * rng.uniform(0.15, 0.7)) - rng.uniform(0.6, 1.7), 0.2
+        )
+    if rng.random() < 0.3:
+        inside += 0.35 * step(canvas.field(3) - 2.3, 0.2)
+    canvas.fill(depth, inside, rng.uniform(1, 3.5))
+    if rng.random() < 0.65:
+        canvas.rim(depth - 1.5, -rng.uniform(0.2, 0.65), rng.uniform(1.2, 2 + radius / 15))
+    canvas.behind(depth, rng.normal(0, 0.2))
+    return [depth > 0]
+
+
+def capsuled(canvas: Canvas) -> list[np.ndarray]:
+    """A kidney, node, muscle or trunk: a capsule about tissue that may have a core of its own."""
+    rng, centre = canvas.rng, canvas.place()
+    radius = rng.uniform(0.1, 0.32) * len(canvas.image)
+    depth = canvas.shape(centre, radius, 2.6, rng.uniform(0.03, 0.22))
+    level = max(0.12, canvas.level(depth) * float(np.exp(rng.normal(-0.2, 0.35))))
+    if rng.random() < 0.3:  # partly in fluid
+        canvas.fill(
+            canvas.shape(centre + radius * rng.normal(0, 0.6, 2) @ (1, 1j), radius, 2, 0.3), 0.04, 2
+        )
+    core = step(depth - depth.max() * (rng.uniform(0.4, 0.7) + 0.15 * canvas.field(radius / 3)), 2)
+    canvas.fill(
+        depth, level + core * rng.uniform(-0.1, 0.35) * (rng.random() < 0.6), rng.uniform(1, 3)
+    )
+    canvas.rim(depth, rng.uniform(0.1, 1), rng.uniform(1, 3.5))
+    return [depth > 0]
+
+
+def angular(canvas: Canvas) -> list[np.ndarray]:
+    """A dark lesion with corners and spikes."""
+    rng, count = canvas.rng, int(canvas.rng.integers(6, 22))
+    turns = (np.arange(count) + rng.uniform(0, 0.8, count)) * (2 * np.pi / count)
+    ring = np.exp(1j * turns + rng.uniform(0.1, 0.27) * rng.normal(size=count))
+    ring = ring.real * rng.uniform(0.8, 1.6) + 1j * ring.imag
+    curve = canvas.place(0.5) + ring * rng.uniform(0.07, 0.22) * len(canvas.image)
+    depth = tissue.depth_within(curve, canvas.image.shape)
+    canvas.rim(depth + 3, rng.uniform(0, 0.5), rng.uniform(4, 10))
+    canvas.fill(depth, canvas.level(depth) * rng.uniform(0.15, 0.6), rng.uniform(0.8, 2))
+    canvas.behind(depth, rng.uniform(-0.6, 0.2))
+    return [depth > 0]
+
+
+def _largest_part(mask: np.ndarray) -> np.ndarray:
+    _, labels = cv2.connectedComponents(mask.view(np.uint8), connectivity=4)
+    return labels == 1 + np.bincount(labels.ravel(), minlength=2)[1:].argmax()
+
+
+PAINTERS = {
+    painter.__name__: painter for painter in (ovary, bladder, gland, nodule, capsuled, angular)
+}
