@@ -5,7 +5,13 @@ import pytest
 
 import camgui
 from camgui.study.calibration import Calibration, Region, Scale
-from camgui.study.manual_scale import NeedsPane, two_point_calibration, typed_calibration
+from camgui.study.manual_scale import (
+    NeedsPane,
+    checked_calibration,
+    doubtful_length,
+    two_point_calibration,
+    typed_calibration,
+)
 from camgui.study.measure import measure_distance
 from tests.outline.shapes import disc, ellipse_mask, outline_of
 
@@ -110,3 +116,13 @@ def test_no_calibration_suits_frames_that_differ_in_scale():
 def test_a_senseless_calibration_is_refused(size):
     with pytest.raises(camgui.CamguiError, match="positive"):
         typed_calibration(size)
+
+
+def test_a_doubtful_scale_is_settled_by_the_depth_marks():
+    scale, marks = Scale((LEFT,), "regions", "the image was resized"), ((90, 10), (90, 110))
+    assert doubtful_length(*marks, scale) == pytest.approx(10)
+    agreed, halved = (checked_calibration(*marks, mm, scale) for mm in (10.1, 20))
+    assert scale.at(40, 50, agreed).mm_per_pixel == (0.1, 0.1) and "checked" in agreed.source
+    assert scale.at(40, 50, halved).mm_per_pixel == (0.2, 0.2)
+    with pytest.raises(camgui.CamguiError, match="too close"):
+        checked_calibration((90, 10), (90, 12), 0.3, scale)

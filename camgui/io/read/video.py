@@ -5,9 +5,12 @@ playlist, it would open whatever that names.
 """
 
 import bisect
+import io
+import os
 import threading
 from collections.abc import Callable
-from typing import BinaryIO
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, BinaryIO, TypeVar
 
 import cv2
 import numpy as np
@@ -20,6 +23,7 @@ from camgui.io.scan import Scan, check_size
 from camgui.study.calibration import Scale
 
 Opener = Callable[[], BinaryIO]
+T = TypeVar("T")
 
 _SEEK_MARGIN = 16  # frames: OpenCV seeks to the last key frame at least this far back
 _KEPT_BYTES, _FEWEST_KEPT = 128 * 2**20, 48  # of the frames before a step back
@@ -29,7 +33,7 @@ _SAME_TIME = 1e-3  # ms
 def open_video(opener: Opener, cut: bool = False) -> Scan:
     container = read_container(opener())
     cut = cut or container.cut_short
-    clip = _Clip(opener, cut)
+    clip = _uninterrupted(_Clip, opener, cut)
     count = len(clip.times)
     # A clip that was trimmed may keep frames past its end, which the decoder passes over.
     shown = int(np.searchsorted(clip.times, container.milliseconds - _SAME_TIME))
@@ -76,17 +80,11 @@ class _Clip:
     def decode(self, index: int) -> np.ndarray:
         with self._lock:
             stepping_back, self._asked = 0 < self._asked - index <= _SEEK_MARGIN, index
-            if index in self._kept:
-                return self._kept[index]
-            # A step back decodes the frames before it anyway, and they will be wanted next.
-            first = self._block_start(index) if stepping_back else index
-            self._kept = {}
-            self._go_before(first)
-            while self._at <= index:
-                if self._at >= first:
-                    self._kept[self._at] = self._pixels()
-                if self._at == index or not self._advance():
-                    break
+            if index not in self._kept:
+                # A step back decodes the frames before it anyway, and they will be wanted next.
+                first = self._block_start(index) if stepping_back else index
+                self._kept = {}
+                self._kept = _uninterrupted(self._frames, first, index)
             if index not in self._kept:
                 raise EOFError
             return self._kept[index]
@@ -97,6 +95,19 @@ class _Clip:
         except EOFError:
             return False
         return True
+
+    def _frames(self, first: int, last: int) -> dict[int, np.ndarray]:
+        frames = {}
+        try:
+            self._go_before(first)
+            while self._at <= last:
+                if self._at >= first:
+                    frames[self._at] = self._pixels()
+                if self._at == last or not self._advance():
+                    break
+        finally:
+            self._opener().read(1)  # raises what OpenCV was not told of
+        return frames
 
     def _block_start(self, index: int) -> int:
         """As far back as the seek must go, or as memory allows."""
@@ -149,8 +160,35 @@ class _Clip:
         return cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB, dst=pixels)
 
 
+class _Quiet(io.BufferedIOBase):
+    """OpenCV crashes if its stream raises, so a file that fails seems to it to have ended."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+
+    def read(self, size: int | None = -1) -> bytes:
+        try:
+            return self._file.read(-1 if size is None else size)
+        except (CamguiError, MemoryError, OSError):
+            return b""
+
+    def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
+        try:
+            return self._file.seek(offset, whence)
+        except (OSError, OverflowError, ValueError):
+            return -1
+
+
+def _uninterrupted(work: Callable[..., T], *arguments: Any) -> T:
+    """Ctrl+C would be raised inside the stream too, but it reaches only the main thread."""
+    if threading.current_thread() is not threading.main_thread():
+        return work(*arguments)
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(work, *arguments).result()
+
+
 def _capture(opener: Opener, *settings: int) -> cv2.VideoCapture:
-    capture = cv2.VideoCapture(opener(), cv2.CAP_FFMPEG, list(settings))  # type: ignore[call-overload]
+    capture = cv2.VideoCapture(_Quiet(opener()), cv2.CAP_FFMPEG, list(settings))  # type: ignore[call-overload]
     if not capture.isOpened():
         raise EOFError
     return capture

@@ -181,7 +181,7 @@ def _rle(stream: bytes, layout: Layout) -> np.ndarray:
         unpacked = imagecodecs.packbits_decode(stream[start:end])
         if len(unpacked) < size:
             raise EOFError
-        if len(unpacked) > size + 1:
+        if len(unpacked) >= size + max(min(layout.shape), 2):  # more than padding
             raise CamguiError("its compressed pixels are not of the size that the header gives")
         plane[:] = np.frombuffer(unpacked, np.uint8, size)
     samples = np.ascontiguousarray(planes.T).view(layout.dtype.newbyteorder(">"))

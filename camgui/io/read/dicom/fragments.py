@@ -49,10 +49,12 @@ class Fragments:
         """The header's count is only a hint: a frame begins wherever a codec's stream does."""
         items = self.items
         starts = {i for i, item in enumerate(items) if codecs.begins_frame(item.head)}
-        starts |= self._listed_starts()
-        if len(starts) < declared:
+        listed = self._listed_starts()
+        starts |= listed
+        if len(starts) < declared and len(listed) < 2:
             # A blank or damaged frame has no signature, and must keep its place in the loop.
-            ends = [codecs.may_end_frame(items[min(starts)].head, item.tail) for item in items]
+            head = next(item.head for item in items if codecs.begins_frame(item.head))
+            ends = [codecs.may_end_frame(head, item.tail) for item in items]
             stray = True
             for index in range(len(items)):
                 stray = index not in starts and (stray or ends[index - 1])

@@ -1,0 +1,140 @@
+import os
+import socket
+import struct
+
+import numpy as np
+import pytest
+from pydicom import uid
+
+from camgui import CamguiError, read_scan
+from camgui.io import source
+from tests.io.formats import clip, compressed
+
+pytestmark = pytest.mark.filterwarnings("ignore")
+
+COUNT = 90
+
+
+def numbered(index):
+    """A frame that shows its own number as a row of bits."""
+    bits = np.array([220 if index >> bit & 1 else 30 for bit in range(8)], np.uint8)
+    return np.tile(bits.repeat(16), (48, 1))
+
+
+def number(frame):
+    return sum(int(level > 128) << bit for bit, level in enumerate(frame[24, 8::16]))
+
+
+FRAMES = [numbered(index) for index in range(COUNT)]
+ANY_ORDER = [*np.random.default_rng(0).integers(0, COUNT, 25).tolist(), *range(COUNT - 1, -1, -1)]
+
+
+def is_exact(scan):
+    return len(scan) == COUNT and [number(scan.decode(i)[..., 1]) for i in ANY_ORDER] == ANY_ORDER
+
+
+def with_box(movie, name, content):
+    """An MP4, whose index is last, with other content in one box of its only track."""
+    movie = bytearray(movie)
+    index = movie.rindex(b"moov")
+    at = movie.index(name, index) - 4
+    old = int.from_bytes(movie[at : at + 4])
+    movie[at + 8 : at + old] = content
+    for parent in (b"moov", b"trak", b"mdia", b"minf", b"dinf", b"stbl", name):
+        start = movie.index(parent, index) - 4
+        size = int.from_bytes(movie[start : start + 4])
+        if start <= at < start + size:
+            movie[start : start + 4] = (size + 8 + len(content) - old).to_bytes(4)
+    return bytes(movie)
+
+
+@pytest.mark.parametrize(
+    ("name", "codec"), [("a.mp4", "mp4v"), ("a.mov", "mp4v"), ("a.avi", "MJPG"), ("a.avi", "XVID")]
+)
+def test_exact_frames_in_any_order(tmp_path, name, codec):
+    scan = read_scan(clip(tmp_path / name, FRAMES, codec).rename(tmp_path / "Übung 左"))
+    assert is_exact(scan) and not scan.notices
+    assert scan.frame_times == pytest.approx(np.arange(COUNT) / 25)
+
+
+@pytest.mark.parametrize("ticks", [(128, 896), (896, 128)])
+def test_a_variable_rate(tmp_path, ticks):
+    path = clip(tmp_path / "a.mp4", FRAMES)  # of 12,800 ticks a second
+    runs = struct.pack(">6I", 0, 2, 45, ticks[0], 45, ticks[1])
+    path.write_bytes(with_box(path.read_bytes(), b"stts", runs))
+    scan = read_scan(path)
+    assert is_exact(scan)
+    assert np.diff(scan.frame_times) == pytest.approx(np.repeat(ticks, 45)[:-1] / 12800)
+
+
+def test_a_clip_from_a_phone_held_upright(tmp_path):
+    movie = bytearray(clip(tmp_path / "a.mp4", FRAMES).read_bytes())
+    at = movie.rindex(b"tkhd") + 44
+    movie[at : at + 20] = struct.pack(">5i", 0, 65536, 0, -65536, 0)
+    (tmp_path / "a.mp4").write_bytes(movie)
+    scan = read_scan(tmp_path / "a.mp4")
+    assert scan.shape == (128, 48) and number(np.rot90(scan.frame(37))) == 37
+
+
+@pytest.mark.parametrize(
+    ("name", "codec"), [("a.mp4", "mp4v"), ("a.ts", "mpg2"), ("a.mpg", "mpg2"), ("a.m2v", "mpg2")]
+)
+def test_mpeg_dicom(tmp_path, name, codec):
+    stream, like = clip(tmp_path / name, FRAMES, codec).read_bytes(), np.stack(FRAMES)
+    path = compressed(
+        tmp_path / "a", uid.MPEG2MPML, [stream], like, 3, PixelSpacing=[0.2, 0.2], FrameTime=20
+    )
+    scan = read_scan(path)
+    assert is_exact(scan)
+    assert (scan.frame_times[1], scan.mm_per_pixel(5, 5), scan.is_dicom) == (0.02, (0.2, 0.2), True)
+
+
+def test_a_clip_cut_short(tmp_path):
+    for path in (clip(tmp_path / "a.avi", FRAMES, "MJPG"), clip(tmp_path / "a.mp4", FRAMES)):
+        os.truncate(path, path.stat().st_size * 6 // 10)
+    scan = read_scan(tmp_path / "a.avi")
+    assert 30 < len(scan) < COUNT and "cut short" in scan.notices[0]
+    assert np.abs(scan.frame(len(scan) - 1) - FRAMES[len(scan) - 1].astype(int)).max() < 20
+    with pytest.raises(CamguiError, match=r"^a\.mp4: the clip is cut short"):
+        read_scan(tmp_path / "a.mp4")
+
+
+def test_a_clip_that_is_rewritten_while_open(tmp_path, monkeypatch):
+    monkeypatch.setattr(source, "COPIED_BYTES", 0)
+    scan = read_scan(clip(tmp_path / "a.avi", FRAMES, "MJPG"))
+    clip(tmp_path / "a.avi", FRAMES[::-2], "MJPG")
+    with pytest.raises(source.FileChanged):
+        scan.frame(3)
+
+
+@pytest.mark.parametrize("target", ["file", "server"])
+def test_a_playlist_or_a_reference_opens_nothing_else(tmp_path, monkeypatch, target):
+    monkeypatch.chdir(tmp_path)
+    movie = clip(tmp_path / "other.mp4", FRAMES).read_bytes()
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        server.setblocking(False)
+        url = f"http://127.0.0.1:{server.getsockname()[1]}/other.mp4"
+        other = b"other.mp4" if target == "file" else url.encode()
+        link = struct.pack(">I4sI", 13 + len(other), b"url ", 0) + other + b"\0"
+        start, end = movie.index(b"mdat") + 4, movie.rindex(b"moov") - 4
+        hollow = movie[:start] + bytes(end - start) + movie[end:]
+        for content in (
+            b"#EXTM3U\n#EXT-X-TARGETDURATION:4\n#EXTINF:4,\n%s\n#EXT-X-ENDLIST\n" % other,
+            b"ffconcat version 1.0\nfile %s\n" % other,
+            with_box(hollow, b"dref", struct.pack(">II", 0, 1) + link),
+        ):
+            (tmp_path / "a.mp4").write_bytes(content)
+            compressed(tmp_path / "a.dcm", uid.MPEG4HP41, [content], FRAMES[0])
+            for name in ("a.mp4", "a.dcm"):
+                with pytest.raises(CamguiError):
+                    read_scan(tmp_path / name)
+        with pytest.raises(BlockingIOError):
+            server.accept()
+
+
+@pytest.mark.parametrize("name", ["clip.mp4", "clip.avi", "h264.dcm"])
+def test_clips_from_another_encoder(data, name):
+    forward, backward = (read_scan(data / "odd" / name) for _ in range(2))
+    frames = [forward.frame(index) for index in range(len(forward))]
+    assert len(frames) == 30
+    assert all(np.array_equal(backward.frame(i), frames[i]) for i in range(29, -1, -1))
