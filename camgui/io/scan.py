@@ -139,6 +139,18 @@ class Scan:
         """(dx, dy) at a point, or None where the file justifies no scale."""
         return self.scale.at(x, y).mm_per_pixel
 
+    @property
+    def panes(self) -> tuple[Box, ...]:
+        """The pictures of tissue that the file marks, the smallest first."""
+        # A strip or an inset may cover a pane's middle, but hardly its top edge too.
+        points = [
+            ((region.left + region.right) // 2, y)
+            for region in self.scale.regions
+            for y in (region.top, (region.top + region.bottom) // 2)
+        ]
+        boxes = {self.pane_at(*point) for point in points if self.scale.pane_at(*point)}
+        return tuple(sorted(boxes, key=lambda box: ((box[2] - box[0]) * (box[3] - box[1]), box)))
+
     def pane_at(self, x: float, y: float) -> Box:
         """The picture of tissue that holds a point, or the whole image if the file marks none."""
         rows, columns = self.shape

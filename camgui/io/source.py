@@ -27,7 +27,7 @@ class Source:
     """Any thread may call. `detached` is the file of voxels that goes with an NRRD header."""
 
     def __init__(self, path: Path, is_detached: bool = False) -> None:
-        self._file = path.open("rb")
+        self._file = path.open("rb", buffering=0)  # each reader has a buffer of its own
         close = weakref.finalize(self, self._file.close)
         self._lock = threading.Lock()
         self._stamp = self._stamp_now()

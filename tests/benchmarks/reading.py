@@ -35,7 +35,7 @@ def gif(path, pixels):
 
 
 def anywhere(count):
-    return np.random.default_rng(0).integers(0, count, 300).tolist()
+    return np.random.default_rng(0).permutation(count - 1)[:300].tolist()
 
 
 def backward(count):
@@ -51,12 +51,12 @@ CASES = [
 
 
 def costs(path, order):
-    """Processor milliseconds to open the file, and to decode a frame past the scan's cache."""
+    """Processor milliseconds to open the file, and for each frame, none of which is asked twice."""
     start = time.process_time()
     scan = read_scan(path)
     indices, opened = order(len(scan)), time.process_time()
     for index in indices:
-        scan.decode(index)
+        scan.frame(index)
     return 1000 * (opened - start), 1000 * (time.process_time() - opened) / len(indices)
 
 

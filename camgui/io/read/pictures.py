@@ -64,8 +64,10 @@ def _animation(
     with contextlib.suppress(EOFError, IndexError, OSError, SyntaxError, struct.error):
         for index in range(declared):
             image.seek(index)
-            pixels = np.ascontiguousarray(upright(without_alpha(_to_array(image)), orientation))
-            frames.append((imagecodecs.zstd_encode(pixels, level=1), pixels.dtype, pixels.shape))
+            pixels = upright(without_alpha(_to_array(image)), orientation)
+            frames.append(
+                (imagecodecs.zstd_encode(pixels.tobytes(), level=1), pixels.dtype, pixels.shape)
+            )
             delays.append(image.info.get("duration", 0))
     check_count(len(frames))
 

@@ -1,6 +1,8 @@
 """TIFF at its own depth, through tifffile. Several pages are a loop or a stack."""
 
 import functools
+import math
+import operator
 import threading
 from collections.abc import Callable
 from dataclasses import replace
@@ -73,7 +75,8 @@ def _arranged(planes: Scan, stack: Stack) -> Scan:
     elif channels > 1:
         notices += (f"Each of its {channels} channels is a frame of its own.",)
     moments = np.array(stack.moments or np.arange(times) * stack.interval)
-    varied = slices > 1 and times > 1 or channels > colours  # noqa: RUF021
+    varied = min(slices, times) > 1 or channels > colours
+    stacked = slices > 1 and not varied and planes.scale.trusted
     return replace(
         planes,
         count=count,
@@ -81,9 +84,7 @@ def _arranged(planes: Scan, stack: Stack) -> Scan:
         frame_times=times_from(moments.repeat(len(frames) // times), count),
         frame_rate=stack.rate or None,
         axis="mixed" if varied else "slice" if slices > 1 else "time",
-        slice_spacing=stack.gap
-        if stack.gap > 0 and slices > 1 and not varied and planes.scale.trusted
-        else None,
+        slice_spacing=stack.gap if stacked and stack.gap > 0 else None,
         channels=colours,
         brightness_unit=stack.unit,
         notices=notices,
@@ -100,18 +101,19 @@ def _composite(bands: list[np.ndarray]) -> np.ndarray:
 
 def _pages(tiff: tifffile.TiffFile) -> tuple[list[Any], bool]:
     """The pages that are all there, and whether the chain of them ends as it should."""
-    file, pages = tiff.filehandle, []
+    file = tiff.filehandle
+    pages: list[Any] = []
     try:
         for page in tiff.pages:
-            if max(np.add(page.dataoffsets, page.databytecounts), default=np.inf) > file.size:
-                raise EOFError
             pages.append(page)
             check_count(len(pages))
         # tifffile only logs a chain that runs off the end of the file.
         file.seek(tiff.pages.next_page_offset or 0)
         whole = file.read(tiff.tiff.offsetsize) == bytes(tiff.tiff.offsetsize)
-    except (EOFError, tifffile.TiffFileError):
+    except tifffile.TiffFileError:
         whole = False
+    while pages and _overruns(pages[-1]):
+        pages, whole = pages[:-1], False
     # A reduced page is a thumbnail, or a level of a pyramid.
     return [page for page in pages if not (page.is_reduced or page.is_mask)] or [pages[0]], whole
 
@@ -131,17 +133,26 @@ def _planes(
         if index >= count:
             raise EOFError
         page = pages[min(index, len(pages) - 1)]
+        if _overruns(page):
+            raise EOFError
         if _needs_libtiff(page):
             return _through_libtiff(content(), page)
-        with lock:
-            if index < len(pages):
+        if page.is_final:  # stored just as it is
+            at = page.dataoffsets[0] if index < len(pages) else start + index * page.nbytes
+            stored = np.frombuffer(
+                source.read_at(at, page.nbytes), tiff.byteorder + page.dtype.char
+            )
+        else:
+            with lock:
                 stored = page.asarray(maxworkers=1)
-            else:
-                file.seek(start + index * first.nbytes)
-                stored = file.read_array(tiff.byteorder + first.dtype.char, first.size)
         return upright(_grey_or_rgb(stored.reshape(page.shape), page), _orientation(page))
 
     return count, plane
+
+
+def _overruns(page: Any) -> bool:
+    ends = map(operator.add, page.dataoffsets, page.databytecounts)
+    return max(ends, default=math.inf) > page.parent.filehandle.size
 
 
 def _orientation(page: Any) -> int:

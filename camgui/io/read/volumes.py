@@ -4,7 +4,7 @@ import gzip
 import io
 import math
 from dataclasses import replace
-from typing import Any, BinaryIO
+from typing import Any
 
 import numpy as np
 
@@ -30,7 +30,7 @@ def open_nifti(source: Source) -> Scan:
         file = gzip.GzipFile(fileobj=file)
     second_version = file.read(8)[4:] == b"n+2\0"
     file.seek(0)
-    image = (nibabel.Nifti2Image if second_version else nibabel.Nifti1Image).from_stream(file)
+    image: Any = (nibabel.Nifti2Image if second_version else nibabel.Nifti1Image).from_stream(file)
     header, proxy = image.header, image.dataobj
     _check_voxels(image.shape)
     voxels = proxy.get_unscaled()
@@ -45,7 +45,8 @@ def open_nifti(source: Source) -> Scan:
     sides = np.linalg.norm(affine[:3, :3], axis=0)
     affine[:3] *= millimetres(length_unit) or 1  # most writers leave the unit out, and mean mm
     scan = _volume(voxels, affine, zooms[3] * seconds(time_unit), length_unit != "unknown")
-    if scan.scale.trusted and not np.allclose(sides, zooms[:3], rtol=0.01):
+    spanned = np.greater(voxels.shape[:3], 1)
+    if scan.scale.trusted and not np.allclose(sides[spanned], zooms[:3][spanned], rtol=0.01):
         doubtful = replace(scan.scale, reason="the file's two scales disagree")
         scan = replace(scan, scale=doubtful, slice_spacing=None)
     stored, line = scan.decode, (float(proxy.slope), float(proxy.inter))
@@ -55,7 +56,7 @@ def open_nifti(source: Source) -> Scan:
 def open_nrrd(source: Source) -> Scan:
     import nrrd
 
-    file: BinaryIO = io.BytesIO(source.open().read())
+    file: Any = io.BytesIO(source.open().read())
     header = nrrd.read_header(file)
     _check_voxels(header["sizes"].tolist())
     # The library would open any path that the header gives, so it never sees one.
@@ -134,7 +135,7 @@ def _volume(voxels: np.ndarray, affine: np.ndarray, interval: float, has_unit: b
     dx, dy = float(np.linalg.norm(across)), float(np.linalg.norm(down))
     scale = whole_scale((rows, columns), dx, dy, "the file's voxel spacing")
     # A volume may well have voxels of 1 mm, but then it says what its unit or its place is.
-    unit_sides = np.allclose([dx, dy, np.linalg.norm(through)], 1)
+    unit_sides = np.allclose([dx, dy, float(np.linalg.norm(through))], 1)
     if not known[list(grid.axes[1:])].all():
         scale = Scale(reason="the file gives no scale")
     elif unit_sides and not affine[:3, 3].any() and (slices == 1 or not has_unit):

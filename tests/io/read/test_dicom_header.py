@@ -109,6 +109,8 @@ def test_the_pane_of_a_point(tmp_path):
     scan = read_scan(dicom(tmp_path / "a", regions=regions))
     panes = [scan.pane_at(*point) for point in [(15, 15), (70, 15), (35, 45), (5, 2)]]
     assert panes == [(0, 5, 50, 60), (50, 5, 100, 60), (30, 40, 46, 56), (0, 0, 100, 60)]
+    assert scan.panes == (panes[2], panes[0], panes[1])
+    assert read_scan(dicom(tmp_path / "a")).panes == ()
 
 
 BOTH = {"FrameTime": 50, "FrameTimeVector": [0, 10, 30, 20]}

@@ -6,7 +6,7 @@ from pydicom import Dataset, uid
 
 from camgui import CamguiError, read_scan
 from camgui.io.scan import LostFrame
-from tests.io.formats import ENCODERS, JPEG_XL, compressed, rle
+from tests.io.formats import ENCODERS, JPEG_XL, compressed, lossless_jpeg, rle
 from tests.io.made import SHAPE, dark_disc, dicom, loop, noise, region
 
 pytestmark = pytest.mark.filterwarnings("ignore")
@@ -91,9 +91,12 @@ def test_a_jpeg_says_its_own_colour_space(tmp_path, label, kind):
 def test_the_header_decides_where_the_stream_says_nothing(tmp_path, label, stored):
     plain = {"colorspace": "YCbCr", "outcolorspace": "YCbCr"}
     jpeg = imagecodecs.jpeg8_encode(stored, 100, subsampling="444", **plain)
+    numbered = without(lossless_jpeg(stored), b"\xff\xee")
+    numbered = numbered.replace(b"R\x11\0G\x11\0B", b"\1\x11\0\2\x11\0\3", 1)
+    numbered = numbered.replace(b"\3R\0G\0B", b"\3\1\0\2\0\3", 1)
     for syntax, stream in {
         uid.JPEGBaseline8Bit: without(jpeg, b"\xff\xe0"),
-        uid.JPEGLosslessSV1: imagecodecs.jpeg8_encode(stored, lossless=True, **plain),
+        uid.JPEGLosslessSV1: numbered,
         uid.JPEGLSLossless: imagecodecs.jpegls_encode(stored),
         uid.JPEG2000Lossless: imagecodecs.jpeg2k_encode(stored, codecformat="j2k", mct=False),
         uid.RLELossless: rle(stored),
@@ -162,6 +165,16 @@ def test_a_bad_frame_loses_only_itself(tmp_path, syntax, table, bad, harm):
             assert near(scan.frame(index), FRAMES[index])
     if harm == "blank":
         assert str(bad[0] + 1) in scan.notices[0]
+
+
+@pytest.mark.parametrize("harm", ["size", "header"])
+def test_an_odd_first_frame_does_not_speak_for_the_loop(tmp_path, harm):
+    first, *rest = map(imagecodecs.jpeg8_encode, [FRAMES[0, :9], *FRAMES[1:]])
+    first = first if harm == "size" else first[:9] + first[200:]
+    scan = read_scan(compressed(tmp_path / "a", uid.JPEGBaseline8Bit, [first, *rest], FRAMES))
+    assert (len(scan), scan.shape) == (4, SHAPE)
+    with pytest.raises(LostFrame):
+        scan.frame(0)
 
 
 @pytest.mark.parametrize("declared", [None, 0, 1, 2, 8, 2_000_000_000])

@@ -1,6 +1,8 @@
 """Finding a DICOM file's pixel data, and reading it by what it turns out to be."""
 
+import contextlib
 import io
+import statistics
 import struct
 import zlib
 from collections.abc import Callable
@@ -82,6 +84,16 @@ def _compressed_frames(
     sound = [index for index in range(len(frames)) if index not in broken]
     if not sound:
         raise EOFError
-    shape = codecs.shape_of(fragments.read(frames[sound[0]]), layout)
+    voters = sound[:: max(len(sound) // 3, 1)]
+    shape = _usual_shape([fragments.read(frames[index]) for index in voters], layout)
     notices = lost_frames(sorted(index for index in broken if index < sound[-1]))
     return Scan("DICOM", shape, len(frames), decode, notices=notices)
+
+
+def _usual_shape(streams: list[bytes], layout: Layout) -> tuple[int, int]:
+    """One odd frame must not speak for the loop."""
+    shapes = []
+    for stream in streams:
+        with contextlib.suppress(LookupError, ValueError, struct.error):
+            shapes.append(codecs.shape_of(stream, layout))
+    return statistics.mode(shapes) if shapes else codecs.shape_of(streams[0], layout)
