@@ -7,4 +7,12 @@ package costs nothing and never loads Qt.
 
 import lazy_loader
 
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+_load, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+
+
+def __getattr__(name: str) -> object:
+    if name == "__version__":
+        from camgui.release import version
+
+        return version()
+    return _load(name)

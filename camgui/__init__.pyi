@@ -16,11 +16,17 @@ from .io.read.formats import read_scan as read_scan
 from .io.scan import Scan as Scan
 from .io.store.study_file import load_study as load_study
 from .io.store.study_file import save_study as save_study
+from .outline.alternatives import alternatives as alternatives
 from .outline.model import Outline as Outline
 from .outline.roundness.start import propose_start as propose_start
 from .outline.shapes.contour import outline_of as outline_of
 from .outline.trace import trace as trace
 from .outline.tracking.propagate import propagate as propagate
+from .study.calibration import Calibration as Calibration
+from .study.exams.catalogue import examine as examine
+from .study.exams.model import Findings as Findings
 from .study.measure import Measurements as Measurements
 from .study.measure import measure as measure
 from .study.model import Study as Study
+
+__version__: str

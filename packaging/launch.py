@@ -4,9 +4,9 @@ import sys
 
 if __name__ == "__main__":
     if sys.argv[1:2] == ["--warm-up"]:
-        from camgui.lab.warm_up import warm_up
+        from camgui.lab.warm_up import compile_in_background
 
-        warm_up(sys.argv[2])
+        compile_in_background(sys.argv[2])
     else:
         from camgui.__main__ import main
 

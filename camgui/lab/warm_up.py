@@ -3,6 +3,7 @@
 The outline and corner stages are given their jigsaws, so that they need not wait for the engine.
 """
 
+import os
 import sys
 
 import numpy as np
@@ -13,7 +14,14 @@ from camgui.samples.polygons import curved_scene, polygon_scene
 
 
 def warm_up(stage: str) -> None:
-    {"engine": _engine, "outline": _outline, "corners": _corners, "models": _models}[stage]()
+    _STAGES[stage]()
+
+
+def compile_in_background(stage: str) -> None:
+    """In a child of the window, which must not slow the user's first outline."""
+    if hasattr(os, "nice"):
+        os.nice(10)
+    warm_up(stage)
 
 
 def _engine() -> None:
@@ -22,24 +30,23 @@ def _engine() -> None:
     assert last.jigsaw and last.jigsaw.pieces and last.jigsaw.borders
 
 
-def _outline() -> None:
-    from camgui.outline import model, trace
-    from camgui.outline.editing import clicks, edits
-    from camgui.outline.roundness import start
-    from camgui.samples.speckle import speckle_phantom
+def _network() -> None:
+    """It has no kernel, but libraries and weights to load."""
+    camgui.trace(_phantom(), [(64, 48)])
 
-    pixels = _frame(speckle_phantom(0, shape=(96, 128)).pixels)
+
+def _outline() -> None:
     squares = np.arange(12 * 16).reshape(12, 16).repeat(8, axis=0).repeat(8, axis=1)
-    jigsaw = _given(pixels, squares)
-    x, y = start.propose_start(jigsaw)
-    for method in model.METHODS:
-        outline = edits.click(jigsaw, None, (x, y), method=method)
-        edits.click(jigsaw, outline, (x + 5, y), include=False, method=method)
-    assert outline is not None
-    trace.joining_order(jigsaw, outline)
-    clicks.obey(outline.mask, [(0, 0), (x, y)])
-    clicks.obey(np.ones((20, 20), bool), [(5, 5)], [(10, 10)])
-    camgui.propagate(camgui.Scan.from_arrays([pixels] * 2), outline)
+    jigsaw = _given(_phantom(), squares)
+    outline = camgui.trace(jigsaw, [camgui.propose_start(jigsaw)], method="roundness")
+    camgui.alternatives(jigsaw, outline)
+    camgui.trace(jigsaw, across=((40, 48), (88, 48)), method="roundness")
+
+
+def _phantom() -> np.ndarray:
+    rows, columns = np.ogrid[-48:48, -64:64]
+    levels = np.where(np.hypot(rows, columns) < 24, 40, 120)
+    return _frame(np.random.default_rng(0).normal(levels, 8).astype(np.uint8))
 
 
 def _corners() -> None:
@@ -66,5 +73,13 @@ def _frame(pixels: np.ndarray) -> np.ndarray:
     return camgui.Scan.from_arrays([pixels]).picture()
 
 
+_STAGES = {
+    "network": _network,
+    "engine": _engine,
+    "outline": _outline,
+    "corners": _corners,
+    "models": _models,
+}
+
 if __name__ == "__main__":
-    warm_up(sys.argv[1])
+    compile_in_background(sys.argv[1])

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from camgui.folders import RESOURCES
 from camgui.io.read.formats import read_scan
 from camgui.io.scan import Scan
 
@@ -62,6 +63,13 @@ def faint_sample() -> Scan:
     return Scan.from_arrays([polygon_sample(1, snr=1).frame()], name="Shapes in heavy noise")
 
 
+def photograph_sample() -> Scan:
+    """By Lav Varshney, who gave it to the public domain (CC0), as scikit-image's `camera`."""
+    return Scan.from_arrays(
+        [read_scan(RESOURCES / "samples" / "photograph.png").picture()], name="Photograph"
+    )
+
+
 def bar_sample() -> Scan:
     from camgui.samples.bars import bar_scene
 
@@ -75,4 +83,5 @@ SAMPLES = (
     Sample("Shapes in heavy noise", "Watch the jigsaw find them", "Jigsaw", faint_sample),
     Sample("Narrowing bars", "Lines down to one pixel wide", "Jigsaw", bar_sample),
     Sample("Polygons", "Find corners, as in the paper", "Corners", polygon_sample),
+    Sample("Photograph", "Turn it and add noise. Lav Varshney, CC0", "Corners", photograph_sample),
 )

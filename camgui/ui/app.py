@@ -9,12 +9,14 @@ from PySide6.QtCore import QDeadlineTimer, QEventLoop, QThread, QTimer
 from PySide6.QtWidgets import QApplication
 
 from camgui.ui import crashes, theme
+from camgui.ui.kernels import STAGES
 from camgui.ui.window import Window
 
 # A Python worker holds the GIL this long each time the GUI thread asks for it, which one redraw
 # does dozens of times. The default of 5 ms would add up to visible stalls.
 _SWITCH_SECONDS = 0.0002
 _EXPOSE_MS = 200
+_LOADED = ["network", "engine", "outline", "corners"]
 
 
 def run(path: Path | None = None) -> int:
@@ -37,7 +39,7 @@ def start(application: QApplication) -> Window:
     window = Window(_show_early)
     gc.freeze()
     gc.enable()
-    QTimer.singleShot(0, window, lambda: _load_kernels(window, ["engine", "outline", "corners"]))
+    QTimer.singleShot(0, window, lambda: _load_kernels(window, _LOADED))
     return window
 
 
@@ -64,6 +66,6 @@ def _load_kernels(window: Window, stages: list[str]) -> None:
             "kernels",
             load,
             lambda _: _load_kernels(window, stages[1:]),
-            needs=stages[0],
+            needs=stages[0] if stages[0] in STAGES else None,
             scope="window",
         )

@@ -12,7 +12,8 @@ from camgui.ui import theme
 
 _POINTER = [
     ("Wheel", "Zoom at the pointer"),
-    ("Drag", "Pan (the middle button pans with any tool)"),
+    ("Drag", "Outline from edge to edge in Contour mode; pan in the others"),
+    ("Shift+drag", "Pan (so does the middle button, with any tool)"),
     ("Right-drag", "Brightness (up and down) and contrast (left and right)"),
 ]
 _ABOUT = """<h2>camgui {version}</h2>

@@ -16,7 +16,7 @@ from camgui.folders import cache_folder
 # Each stage, in the order that users need them, and what they are told.
 STAGES = {
     "engine": "the jigsaw",
-    "outline": "outlines",
+    "outline": "roundness",
     "corners": "corners",
     "models": "the other models",
 }
@@ -57,7 +57,7 @@ class Kernels(QObject):
         for child in self._children.values():
             child.finished.disconnect()
             child.errorOccurred.disconnect()
-            child.kill()  # numba writes its cache atomically
+            child.kill()  # a kernel that it leaves half written is compiled again
             child.waitForFinished()
         self._children.clear()
 
@@ -97,7 +97,7 @@ def _stamp_folder() -> Path:
     numba = find_spec("numba")
     files = [Path(sys.executable), _PACKAGE / "jit.py", Path((numba and numba.origin) or "")]
     files += [_PACKAGE / "lab" / "warm_up.py", _PACKAGE / "lab" / "susan.py"]
-    files += [file for stage in STAGES for file in sorted((_PACKAGE / stage).glob("*.py"))]
+    files += [file for stage in STAGES for file in sorted((_PACKAGE / stage).rglob("*.py"))]
     state = [(str(file), file.stat().st_mtime_ns) for file in files if file.is_file()]
     digest = hashlib.sha256(repr(state).encode()).hexdigest()[:16]
     return cache_folder() / "kernels" / f"ready-{digest}"

@@ -69,6 +69,7 @@ class Playback(QWidget):
         self.play.setIcon(theme.icon("pause" if on else "play"))
         self._timer.stop()
         self._workspace.jobs.cancel("playback")
+        self._workspace.set_playing(on)
         if on:
             self._began = perf_counter() - self._starts[self._workspace.frame]
             self._timer.start(0)
@@ -88,11 +89,12 @@ class Playback(QWidget):
         frames, model = workspace.frames, workspace.model
         assert frames is not None
         ready = frames.ready(index)
-        if workspace.jigsaw and self._shows_jigsaw() and not (ready and model in ready.jigsaws):
+        if self._shows_jigsaw() and not (ready and model in ready.jigsaws):
             workspace.jobs.latest(
                 "playback",
                 lambda: frames.get(index).jigsaw(model),
                 lambda _: workspace.set_frame(index),
+                needs=workspace.needs,
                 scope="scan",
                 keep_up=True,
             )
@@ -106,7 +108,7 @@ class Playback(QWidget):
         count = len(scan) if scan else 1
         times = np.array(scan.frame_times if scan and scan.frame_times else [0.0])
         if times[-1] <= 0:
-            times = np.arange(count) * _UNTIMED_FRAME
+            times = np.arange(count) / ((scan and scan.frame_rate) or 1 / _UNTIMED_FRAME)
         last = times[-1] / (count - 1) if count > 1 else _UNTIMED_FRAME
         self._starts = np.append(times, times[-1] + last)
         with QSignalBlocker(self.slider):
@@ -128,4 +130,5 @@ class Playback(QWidget):
         if (scan := self._workspace.scan) is None:
             return ""
         seconds = f"  ·  {scan.frame_times[frame]:.2f} s" if scan.frame_times else ""
-        return f"Frame {frame + 1} of {len(scan)}{seconds}"
+        noun = "Slice" if scan.axis == "slice" else "Frame"
+        return f"{noun} {frame + 1} of {len(scan)}{seconds}"

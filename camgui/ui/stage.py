@@ -3,11 +3,13 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
+from camgui.engine.jigsaw import Jigsaw
 from camgui.ui.canvas.canvas import Canvas
 from camgui.ui.canvas.pieces import BordersOverlay
 from camgui.ui.canvas.viewpoint import Viewpoint
 from camgui.ui.formation import Formation
 from camgui.ui.widgets import label
+from camgui.workspace.picture import Picture
 from camgui.workspace.workspace import Workspace
 
 
@@ -18,17 +20,18 @@ class Stage(QWidget):
         super().__init__()
         self._workspace = workspace
         self._shows_jigsaw = False
+        self._instead: Jigsaw | None = None
         self.draws_pieces = False  # whether the mode draws them in some way of its own
         self.formation = Formation(workspace, self)
         self.viewpoint = Viewpoint(self)
-        self.read_only_banner = label(role="banner", wrap=True)
-        self.read_only_banner.hide()
+        self.banner = label(role="banner", wrap=True)
+        self.banner.hide()
         self._column = QVBoxLayout(self)
         self._column.setContentsMargins(0, 0, 0, 0)
         self._column.setSpacing(0)
         self._canvases = QHBoxLayout()
         self._canvases.setSpacing(2)
-        self._column.addWidget(self.read_only_banner)
+        self._column.addWidget(self.banner)
         self._column.addLayout(self._canvases, 1)
         self.canvas = self.add_canvas()
         self.borders = self.canvas.add_layer(z=-1).add(BordersOverlay())
@@ -36,7 +39,7 @@ class Stage(QWidget):
         workspace.frame_changed.connect(self._follow_frame)
         workspace.jigsaw_changed.connect(self._follow_jigsaw)
         self.formation.changed.connect(self._follow_jigsaw)
-        workspace.read_only_changed.connect(self._follow_read_only)
+        workspace.read_only_changed.connect(self._fill_banner)
 
     @property
     def needs_jigsaw(self) -> bool:
@@ -51,7 +54,7 @@ class Stage(QWidget):
 
     def add_header(self, widget: QWidget) -> None:
         """A strip about the scan, at the very top."""
-        self._column.insertWidget(self._column.indexOf(self.read_only_banner), widget)
+        self._column.insertWidget(self._column.indexOf(self.banner), widget)
 
     def add_below(self, widget: QWidget) -> None:
         self._column.addWidget(widget)
@@ -61,24 +64,35 @@ class Stage(QWidget):
         self._shows_jigsaw = shown
         self._follow_jigsaw()
 
+    def show_instead(self, jigsaw: Jigsaw | None, picture: Picture | None = None) -> None:
+        """Draw these in place of the frame's own, until the frame changes. None draws its own."""
+        frame, self._instead = self._workspace.current, jigsaw
+        picture = picture or (frame.picture if frame else None)
+        if picture is not self.viewpoint.picture:
+            self.viewpoint.set_picture(picture)
+        self._follow_jigsaw()
+
     def _follow_scan(self) -> None:
         self.viewpoint.set_tone(0, 0)
         if self._workspace.scan and self._workspace.scan.source:
             self.viewpoint.fit()
 
     def _follow_frame(self) -> None:
-        frame = self._workspace.current
-        self.viewpoint.set_picture(frame.picture if frame else None)
+        self.show_instead(None)
+        self._fill_banner()
 
     def _follow_jigsaw(self) -> None:
         workspace = self._workspace
         if (step := self.formation.step) and workspace.scan:
             self.borders.set_labels(step.grid, step.cell, workspace.scan.shape)
         elif workspace.jigsaw and self._shows_jigsaw and not self.formation.active:
-            self.borders.set_labels(workspace.jigsaw.labels)
+            self.borders.set_labels((self._instead or workspace.jigsaw).labels)
         else:
             self.borders.set_labels(None)
 
-    def _follow_read_only(self) -> None:
-        self.read_only_banner.setText(self._workspace.read_only)
-        self.read_only_banner.setVisible(bool(self._workspace.read_only))
+    def _fill_banner(self) -> None:
+        scan, frame = self._workspace.scan, self._workspace.current
+        lost = f"{frame.lost[0].upper()}{frame.lost[1:]}." if frame and frame.lost else ""
+        lines = [self._workspace.read_only, *(scan.notices if scan else ()), lost]
+        self.banner.setText("\n".join(filter(None, lines)))
+        self.banner.setVisible(any(lines))

@@ -25,7 +25,7 @@ class Status(QStatusBar):
         self.message.setSizePolicy(self.hint.sizePolicy())
         self.message.hide()
         self.pixel.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.pixel.setFixedWidth(self.fontMetrics().horizontalAdvance("0000, 0000:  00000 "))
+        self.pixel.setFixedWidth(self.fontMetrics().horizontalAdvance("0000, 0000:  00000 HU"))
         self._progress = QProgressBar(maximum=0, textVisible=False)
         self._progress.setFixedSize(70, 10)
         self._progress.hide()
@@ -56,7 +56,8 @@ class Status(QStatusBar):
             self.pixel.clear()
             return
         column, row = pixel_at(point)
-        self.pixel.setText(f"{column}, {row}:  {frame.pixels[row, column]:.5g}")
+        unit = self._workspace.scan.brightness_unit if self._workspace.scan else ""
+        self.pixel.setText(f"{column}, {row}:  {frame.pixels[row, column]:.5g} {unit}".rstrip())
 
     def _show_activity(self) -> None:
         pending, model = self._kernels.pending, self._workspace.model

@@ -88,7 +88,7 @@ class Welcome(QFrame):
 def _drop_target(open_actions: list[QAction]) -> QFrame:
     target = QFrame()
     target.setObjectName("target")
-    title = label("Drop a scan, an image or a folder here")
+    title = label("Drop a scan or a folder here, or paste a screenshot")
     title.setObjectName("title")
     buttons = [button(entry) for entry in open_actions]
     for each, entry in zip(buttons, open_actions, strict=True):
@@ -100,7 +100,7 @@ def _drop_target(open_actions: list[QAction]) -> QFrame:
     for widget in (
         QLabel(pixmap=theme.icon("camgui").pixmap(64)),
         title,
-        label("DICOM stills and loops, PNG, JPEG, TIFF, BMP and GIF", "note"),
+        label("DICOM, video clips, pictures, NIfTI and NRRD, or a scanner's USB export", "note"),
         row(*buttons),
     ):
         layout.addWidget(widget, alignment=Qt.AlignmentFlag.AlignHCenter)

@@ -4,16 +4,14 @@ import threading
 from collections import OrderedDict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from camgui.engine.jigsaw import Jigsaw
-from camgui.io.scan import Scan
+from camgui.engine.jigsaw import Jigsaw, Step
+from camgui.engine.pixels import brightness_of
+from camgui.io.scan import LostFrame, Scan
+from camgui.io.source import cause_of
 from camgui.workspace.picture import Picture
-
-if TYPE_CHECKING:
-    from camgui.engine.segment import Step
 
 DEFAULT_MODEL = "frequentist"
 _PIXEL_BUDGET = 20_000_000
@@ -26,8 +24,14 @@ class Frame:
     pixels: np.ndarray
     shown: np.ndarray  # with its colour, if it has any
     picture: Picture
+    lost: str = ""  # why it cannot be decoded, if so: it is then black
     jigsaws: dict[str, Jigsaw] = field(default_factory=dict)
     _segmenting: threading.Lock = field(default_factory=threading.Lock)
+
+    def showing(self, pixels: np.ndarray) -> "Frame":
+        """Other pixels in this frame's place."""
+        picture = Picture.of(pixels, self.picture.aspect)
+        return Frame(self.index, brightness_of(pixels), pixels, picture)
 
     def jigsaw(self, model: str = DEFAULT_MODEL) -> Jigsaw:
         """Blocks until it is segmented, so call it from a worker thread."""
@@ -38,7 +42,7 @@ class Frame:
                 self.jigsaws[model] = segment(self.shown, model=model)
         return self.jigsaws[model]
 
-    def steps(self, model: str) -> Iterator["Step"]:
+    def steps(self, model: str) -> Iterator[Step]:
         """Segment step by step, on a worker thread, and keep the result."""
         from camgui.engine.segment import segment_steps
 
@@ -70,10 +74,16 @@ class Frames:
         """Blocks to decode, so call it from a worker thread."""
         if frame := self.ready(index):
             return frame
-        pixels, shown = self.scan.frame(index), self.scan.picture(index)
+        try:
+            pixels, shown, lost = self.scan.frame(index), self.scan.picture(index), ""
+        except LostFrame as error:
+            if len(self.scan) == 1:
+                raise
+            pixels = shown = np.zeros(self.scan.shape, np.uint8)
+            lost = cause_of(error)
         picture = Picture.of(shown, self.scan.pixel_aspect)
         with self._lock:
-            frame = self._kept.setdefault(index, Frame(index, pixels, shown, picture))
+            frame = self._kept.setdefault(index, Frame(index, pixels, shown, picture, lost))
             if len(self._kept) > self.capacity:
                 self._kept.popitem(last=False)
         return frame

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from camgui.errors import CamguiError
 from camgui.io.read.formats import read_scan
+from camgui.io.read.listing import is_dicomdir
 from camgui.io.scan import Scan
 from camgui.workspace.events import Event
 from camgui.workspace.frames import Frames
@@ -27,7 +28,7 @@ class Opener:
 
     def open(self, path: Path, *, remember: bool = True) -> None:
         """Open an image, a folder or a study, and (`remember`) put it among the recent files."""
-        path = path.absolute()
+        path = path.absolute().parent if is_dicomdir(path) else path.absolute()
         remembering = partial(self.opened.emit, path) if remember else None
         if path.is_dir() or path.suffix.lower() == ".camgui":
             if remembering:

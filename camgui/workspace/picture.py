@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from camgui.io.scan import Scan
+
 _SMALLEST_LEVEL = 400
 
 
@@ -16,14 +18,33 @@ class Picture:
 
     @classmethod
     def of(cls, pixels: np.ndarray, aspect: float = 1.0) -> "Picture":
+        import cv2
+
         levels = [pixels if pixels.dtype == np.uint8 else _stretched(pixels)]
-        while max(levels[-1].shape[:2]) > _SMALLEST_LEVEL:
-            levels.append(_halved(levels[-1]))
+        while max((size := levels[-1].shape)[:2]) > _SMALLEST_LEVEL:
+            even = cv2.copyMakeBorder(
+                levels[-1], 0, size[0] % 2, 0, size[1] % 2, cv2.BORDER_REPLICATE
+            )
+            levels.append(cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
         return cls(tuple(levels), aspect)
 
     @property
     def shape(self) -> tuple[int, int]:
         return self.levels[0].shape[0], self.levels[0].shape[1]
+
+    @property
+    def eight_bit(self) -> np.ndarray:
+        full = self.levels[0]
+        return full if full.dtype == np.uint8 else (full >> 8).astype(np.uint8)
+
+
+def without_banner(scan: Scan, pixels: np.ndarray) -> np.ndarray:
+    """Blank the rows above the tissue, where scanners print the patient's details."""
+    if not (scan.tissue_box and scan.tissue_box[1]):
+        return pixels
+    blanked = pixels.copy()
+    blanked[: scan.tissue_box[1]] = pixels.min()
+    return blanked
 
 
 def _stretched(pixels: np.ndarray) -> np.ndarray:
@@ -31,11 +52,3 @@ def _stretched(pixels: np.ndarray) -> np.ndarray:
     low, high = (float(finite.min()), float(finite.max())) if finite.size else (0.0, 1.0)
     scaled = (pixels - low) * (65535 / ((high - low) or 1.0))
     return np.nan_to_num(scaled, copy=False, posinf=65535, neginf=0).round().astype(np.uint16)
-
-
-def _halved(level: np.ndarray) -> np.ndarray:
-    height, width = level.shape[:2]
-    padding = [(0, height % 2), (0, width % 2), (0, 0)][: level.ndim]
-    even = np.pad(level, padding, mode="edge")
-    rows = np.add(even[::2], even[1::2], dtype=np.uint32)
-    return ((rows[:, ::2] + rows[:, 1::2] + 2) >> 2).astype(level.dtype)

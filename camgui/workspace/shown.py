@@ -25,6 +25,7 @@ class ShownFrame:
         self.jigsaw: Jigsaw | None = None  # None until the frame on screen has been segmented
         self.model = DEFAULT_MODEL
         self.wanted_frame = 0  # `frame` follows it as soon as it is decoded
+        self._playing = self._watching = False
         jobs.idle.connect(self._end_failed_forming)
 
     @property
@@ -60,9 +61,18 @@ class ShownFrame:
             self.jigsaw_changed.emit()
             self.watch_forming()
 
+    def set_playing(self, playing: bool) -> None:
+        """While a loop plays, its player asks for the jigsaws it needs: most frames are skipped."""
+        self._playing = playing
+        if playing:
+            self.jobs.cancel("jigsaws ahead")
+        elif self.frames:
+            self._look_ahead()
+
     def watch_forming(self) -> None:
         """Segment the frame step by step, and tell of each step."""
         if self.current:
+            self._watching = True
             self.forming_began.emit()
             self.jobs.latest(
                 "jigsaw",
@@ -85,19 +95,23 @@ class ShownFrame:
     def _move_to(self, frame: Frame | None) -> None:
         self.current = frame
         self.jigsaw = self._kept_jigsaw()
+        self._watching = False
         self.jobs.leave("frame")
         self.forming_abandoned.emit()
 
     def _announce_frame(self, forming: bool) -> None:
         self.frame_changed.emit()
         self.jigsaw_changed.emit()
-        if self.frames is None:
-            return
         if forming:
             self.watch_forming()
-        elif self.jigsaw is None:
-            self.jobs.latest("jigsaw", self.jigsaw_getter(), self._take_jigsaw, needs=self.needs)
+        if self.frames and not self._playing:
+            self._look_ahead()
+
+    def _look_ahead(self) -> None:
         frames, model = self.frames, self.model
+        assert frames is not None
+        if self.jigsaw is None and not self._watching:
+            self.jobs.latest("jigsaw", self.jigsaw_getter(), self._take_jigsaw, needs=self.needs)
         self._prepare("frames ahead", frames.get, None)
         self._prepare("jigsaws ahead", lambda index: frames.get(index).jigsaw(model), self.needs)
 

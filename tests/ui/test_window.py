@@ -1,4 +1,5 @@
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -8,6 +9,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QScrollArea, QTextBrowser
 
 import camgui
+from camgui.io.scan import LostFrame
 from camgui.samples.catalogue import SAMPLES
 from camgui.ui import crashes
 from camgui.ui.help import entries
@@ -104,7 +106,7 @@ def test_a_read_only_scan_refuses_edits_and_says_why(user):
     user.workspace.set_read_only("It is open in another window.")
     user.workspace.edit("Caliper", add_caliper)
     assert not user.workspace.study.calipers
-    assert user.window.stage.read_only_banner.isVisible()
+    assert user.window.stage.banner.isVisible()
     assert user.window.status.message.text() == "It is open in another window."
 
 
@@ -126,6 +128,20 @@ def test_keys_and_slider_change_the_frame_and_its_jigsaw(user):
     user.window.playback.slider.setValue(2)
     user.settle()
     assert user.window.playback.caption.text() == "Frame 3 of 6"
+
+
+def test_a_lost_frame_is_named_and_stops_no_loop(user):
+    def decode(index):
+        if index in (0, 2):
+            raise LostFrame(f"frame {index + 1} is damaged")
+        return noise(index)
+
+    user.open(replace(loop(4), decode=decode, notices=("It is cut short.",)))
+    assert user.window.stage.banner.text() == "It is cut short.\nFrame 1 is damaged."
+    user.press("Space", settle=False)
+    wait_until(lambda: user.workspace.frame == 3)
+    assert user.window.stage.banner.text() == "It is cut short."
+    assert user.dismiss_error() is None
 
 
 def test_the_status_bar_reads_the_pixel_under_the_pointer(user):

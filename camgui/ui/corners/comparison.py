@@ -1,130 +1,126 @@
-"""Harris and SUSAN beside CAM, on linked views."""
+"""Each detector's corners and score, with Harris and SUSAN beside CAM on linked views."""
 
-from collections.abc import Generator
+from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
-from camgui.lab.experiments import DETECTOR_COLOURS
-from camgui.lab.peers import PEERS, Peer, Picture, Settings, Trials, detect
-from camgui.ui.corners.marks import NO_POINTS, Dots, TrueCorners
-from camgui.ui.corners.scene import scene_of
-from camgui.ui.corners.scoreboard import Scoreboard
-from camgui.ui.corners.slider import ValueSlider
+from camgui.ui.canvas.canvas import Canvas, Layer
+from camgui.ui.corners.marks import NO_POINTS, Dots, Rings
+from camgui.ui.corners.scoreboard import (
+    COLOURS,
+    LOST,
+    Score,
+    Scoreboard,
+    against_truth,
+    by_survival,
+)
+from camgui.ui.corners.trial import Trial
 from camgui.ui.stage import Stage
 from camgui.ui.widgets import note
-from camgui.workspace.frames import Frame
-from camgui.workspace.workspace import Workspace
+from camgui.workspace.jobs import Jobs
+
+if TYPE_CHECKING:
+    from camgui.samples.polygons import Scene
+    from camgui.ui.corners.tuning import Tuning
 
 
-class PeerView:
-    """One detector's canvas, scoreboard and sliders."""
+class DetectorView(QWidget):
+    """A detector's marks on its canvas, and the column under that canvas."""
 
-    def __init__(self, workspace: Workspace, stage: Stage, peer: Peer) -> None:
-        self.peer, self._workspace, self._jobs = peer, workspace, workspace.jobs
-        self._settings = peer.default
-        self._picture: tuple[Frame, Picture] | None = None
-        self.canvas = stage.add_canvas()
-        layer = self.canvas.add_layer()
-        self.truth = layer.add(TrueCorners())
-        self.dots = layer.add(Dots(DETECTOR_COLOURS[peer.name]))
-        self.scoreboard = Scoreboard(peer.name, DETECTOR_COLOURS[peer.name])
+    def __init__(self, name: str, canvas: Canvas, layer: Layer) -> None:
+        super().__init__()
+        self.canvas = canvas
+        self.truth = layer.add(Rings("w", 15))
+        self.lost = layer.add(Dots(LOST, "x"))
+        self.dots = layer.add(Dots(COLOURS[name]))
+        self.scoreboard = Scoreboard(name)
+        # Columns are of equal width, and so line up with the canvases.
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.column = QVBoxLayout(self)
+        self.column.setContentsMargins(12, 2, 12, 6)
+        self.column.addWidget(self.scoreboard)
+        self.column.addStretch()
 
-        steps = range(int(min(peer.thresholds)), int(max(peer.thresholds)) + 1)
-        tip = f"{peer.name}'s threshold, in {peer.threshold_unit}"
-        self.threshold = ValueSlider("Threshold", tip, steps, peer.default.threshold)
-        tip = "The deviation of the Gaussian blur applied first"
-        self.smoothing = ValueSlider(
-            "Smoothing", tip, peer.smoothings, peer.default.smoothing, "{:g} px".format
-        )
-        self.threshold.changed.connect(self.update)
-        self.smoothing.changed.connect(self.update)
-
-    def clear(self) -> None:
-        self._jobs.cancel(self.peer.name)
-        self._picture = None
-        self._show(None)
-
-    def update(self) -> None:
-        if (frame := self._workspace.current) is None:
-            return
-        settings = self._settings._replace(
-            threshold=self.threshold.value, smoothing=self.smoothing.value
-        )
-
-        def work() -> np.ndarray:
-            kept = self._picture
-            if kept is None or kept[0] is not frame:
-                kept = self._picture = frame, Picture(frame.pixels)
-            return detect(self.peer, kept[1], settings)
-
-        self._jobs.latest(self.peer.name, work, self._show, needs="corners", keep_up=True)
-
-    def tune(self) -> None:
-        """Search for the settings that score best on the open scene."""
-        if (scene := scene_of(self._workspace)) is None:
-            return
-
-        def search() -> Generator[None, None, Settings]:
-            trials, candidates = Trials(self.peer, [scene]), []
-            for start in self.peer.starts:
-                candidates.append(trials.best_threshold(start))
-                yield
-            return trials.best(candidates)
-
-        self.scoreboard.detail.setText("Finding its best settings…")
-        self._jobs.latest(f"tune {self.peer.name}", search, self._adopt, needs="corners")
-
-    def _adopt(self, settings: Settings) -> None:
-        self._settings = settings
-        self.threshold.show_value(settings.threshold)
-        self.smoothing.show_value(settings.smoothing)
-        self.update()
-
-    def _show(self, xy: np.ndarray | None) -> None:
-        self.dots.set_points(NO_POINTS if xy is None else xy)
-        self.scoreboard.set_corners(xy, scene_of(self._workspace))
+    def show_score(self, score: Score) -> None:
+        self.dots.set_points(score.xy[score.kept])
+        self.lost.set_points(score.xy[~score.kept])
+        self.scoreboard.show_score(score)
 
 
 class Comparison(QWidget):
-    """A column under each canvas: CAM's scoreboard, and each peer's with its sliders."""
+    settings_changed = Signal()
 
-    def __init__(self, workspace: Workspace, stage: Stage, scoreboard: Scoreboard) -> None:
+    def __init__(self, stage: Stage, layer: Layer, jobs: Jobs) -> None:
         super().__init__()
-        self.views = [PeerView(workspace, stage, peer) for peer in PEERS]
+        self._jobs = jobs
+        self.views = {"CAM": DetectorView("CAM", stage.canvas, layer)}
+        self.tunings: dict[str, Tuning] = {}
+        row = QHBoxLayout(self)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.setSpacing(2)
+        for name in COLOURS:
+            if name not in self.views:
+                canvas = stage.add_canvas()
+                self.views[name] = DetectorView(name, canvas, canvas.add_layer())
+            row.addWidget(self.views[name], 1)
         self._remark = note("CAM needs no tuning: t_c = −50 suits every level of noise.")
         self._remark.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._row = QHBoxLayout(self)
-        self._row.setContentsMargins(0, 0, 0, 0)
-        self._row.setSpacing(2)
-        self._add_column(scoreboard, self._remark)
-        self._for_peers: list[QWidget] = [self._remark]
-        for view in self.views:
-            column = self._add_column(view.scoreboard, view.threshold, view.smoothing)
-            self._for_peers += [view.canvas, column]
+        self.views["CAM"].column.insertWidget(1, self._remark)
 
-    def set_shown(self, shown: bool) -> None:
-        """Show or hide the peers, and find their corners afresh."""
-        for widget in self._for_peers:
-            widget.setVisible(shown)
-        for view in self.views:
-            view.clear()
-            if shown:
-                view.update()
+    def lay_out(self, comparing: bool, scene: "Scene | None") -> None:
+        """Only a scene can tell good settings from bad: on a photograph they follow its noise."""
+        if comparing and scene:
+            self._add_tunings(scene)
+        for view in list(self.views.values())[1:]:
+            view.setVisible(comparing)
+            view.canvas.setVisible(comparing)
+        for widget in (self._remark, *self.tunings.values()):
+            widget.setVisible(comparing and scene is not None)
 
-    def tune(self) -> None:
-        for view in self.views:
-            view.tune()
+    def tune(self, scene: "Scene") -> None:
+        for name, tuning in self.tunings.items():
+            self.views[name].scoreboard.detail.setText("Finding its best settings…")
+            tuning.tune(scene)
 
-    def _add_column(self, *widgets: QWidget) -> QWidget:
-        """Columns are of equal width, and so line up with the canvases."""
-        holder = QWidget()
-        holder.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        column = QVBoxLayout(holder)
-        column.setContentsMargins(12, 2, 12, 6)
-        for widget in widgets:
-            column.addWidget(widget)
-        column.addStretch()
-        self._row.addWidget(holder, 1)
-        return holder
+    def scorer(self, peers: bool, scene: "Scene | None") -> Callable[[Trial], dict[str, Score]]:
+        """A function for another thread, which scores CAM and, if asked, its peers."""
+        tuned = {name: tuning.scorer() for name, tuning in self.tunings.items() if peers}
+
+        def scores(trial: Trial) -> dict[str, Score]:
+            if scene:
+                ours = {"CAM": against_truth(trial.corners.xy, scene)}
+                if peers and not tuned:  # an export, before they were ever on show
+                    from camgui.ui.corners.tuning import best_scores
+
+                    return ours | best_scores(scene)
+                return ours | {name: score(scene) for name, score in tuned.items()}
+            disturbed = trial.setting.disturbed
+            if not (peers or disturbed):
+                return {"CAM": Score(trial.corners.xy, np.ones(len(trial.corners), bool))}
+            found = trial.survivals(peers)
+            return {name: by_survival(each, disturbed) for name, each in found.items()}
+
+        return scores
+
+    def show_scores(self, scores: dict[str, Score]) -> None:
+        for name, view in self.views.items():
+            view.show_score(scores.get(name, Score()))
+
+    def show_truth(self, scene: "Scene | None") -> None:
+        for view in self.views.values():
+            view.truth.set_points(scene.corners if scene else NO_POINTS)
+
+    def _add_tunings(self, scene: "Scene") -> None:
+        from camgui.lab.peers import PEERS
+        from camgui.ui.corners.tuning import Tuning
+
+        if self.tunings:
+            return
+        for peer in PEERS:
+            tuning = self.tunings[peer.name] = Tuning(peer, self._jobs)
+            tuning.changed.connect(self.settings_changed)
+            self.views[peer.name].column.insertWidget(1, tuning)
+        self.tune(scene)  # so that the first sight of them is a fair one

@@ -1,31 +1,42 @@
 """What Corners mode draws over the image."""
 
+import itertools
+
 import numpy as np
 import pyqtgraph as pg
+from PySide6.QtCore import QPointF
 
 from camgui.corners.result import Corners
 from camgui.ui import theme
-from camgui.ui.canvas.canvas import Layer
+from camgui.ui.canvas.canvas import Canvas, Layer
 
 NO_POINTS = np.empty((0, 2))
+_NO_SEGMENTS = np.empty((0, 2, 2))
+_CARD_GAP = 1.1  # card sizes from its corner to the card's far side
 _SMOOTH_UP_TO = 1500  # points; antialiasing more would slow the slider
 
 
 class Dots(pg.ScatterPlotItem):
-    def __init__(self, colour: str) -> None:
-        super().__init__(size=8, pen=pg.mkPen("k"), brush=pg.mkBrush(colour), antialias=True)
+    def __init__(self, colour: str, symbol: str = "o") -> None:
+        super().__init__(
+            size=8,
+            symbol=symbol,
+            pen=pg.mkPen("k" if symbol == "o" else None),
+            brush=pg.mkBrush(colour),
+            antialias=True,
+        )
 
     def set_points(self, xy: np.ndarray) -> None:
         if len(xy) or len(self.data):
             self.setData(pos=xy)
 
 
-class TrueCorners(Dots):
-    def __init__(self) -> None:
-        super().__init__("w")
-        self.setSize(15)
+class Rings(Dots):
+    def __init__(self, colour: str, size: float, symbol: str = "o") -> None:
+        super().__init__(colour, symbol)
+        self.setSize(size)
         self.setBrush(None)
-        self.setPen(pg.mkPen("w", width=1.2))
+        self.setPen(pg.mkPen(colour, width=1.2))
 
 
 class Strokes(pg.PlotCurveItem):
@@ -33,39 +44,62 @@ class Strokes(pg.PlotCurveItem):
         super().__init__(pen=pg.mkPen(colour, width=width), skipFiniteCheck=True)
         self.setSegmentedLineMode("on")
 
-    def set_paths(self, paths: np.ndarray) -> None:
-        """Draw (n, points, 2) separate paths."""
-        x, y = np.stack([paths[:, :-1], paths[:, 1:]], axis=2).reshape(-1, 2).T
+    def set_segments(self, ends: np.ndarray) -> None:
+        """Draw (n, 2, 2) straight segments."""
+        x, y = ends.reshape(-1, 2).T
         self.setData(x, y, connect="pairs", antialias=len(x) <= _SMOOTH_UP_TO)
 
 
+def segments_of(corners: Corners) -> dict[str, np.ndarray]:
+    """The lines, arcs and splines, ready for `CornerMarks.show`. For another thread."""
+    return {
+        kind: np.concatenate([_NO_SEGMENTS, *(np.stack([p[:-1], p[1:]], axis=1) for p in paths)])
+        for kind, paths in corners.polylines().items()
+    }
+
+
 class CornerMarks:
-    """A result's corners, lines and arcs, and the arms and descriptors of one corner."""
+    """A result's curves, where t_c cuts its chains, and the arms and descriptors of one corner."""
 
     def __init__(self, layer: Layer) -> None:
-        self.lines = layer.add(Strokes(theme.SKY))
-        self.arcs = layer.add(Strokes(theme.PINK))
+        self.shapes, self.mechanism = layer.add(Layer()), layer.add(Layer())
+        colours = {"lines": theme.SKY, "arcs": theme.PINK, "splines": theme.GREEN}
+        self.curves = {kind: self.shapes.add(Strokes(colour)) for kind, colour in colours.items()}
+        self._runs = self.mechanism.add(Strokes(theme.YELLOW, 1))
+        self.cuts = self.mechanism.add(Rings(theme.YELLOW, 7, "s"))
+        self.mechanism.hide()
         self._arms = layer.add(Strokes(theme.YELLOW, 3))
-        self.truth = layer.add(TrueCorners())
-        self.dots = layer.add(Dots(theme.ORANGE))
         self.card = layer.add(pg.TextItem(color=theme.TEXT, fill=theme.PANEL, border=theme.RULE))
+        self.card.setZValue(1)
         self.card.hide()
 
-    def show(self, corners: Corners | None) -> None:
-        nothing = np.empty((0, 2, 2))
-        self.dots.set_points(NO_POINTS if corners is None else corners.xy)
-        self.lines.set_paths(nothing if corners is None else corners.lines)
-        self.arcs.set_paths(nothing if corners is None else corners.arc_points(40))
+    def show(self, segments: dict[str, np.ndarray]) -> None:
+        for kind, strokes in self.curves.items():
+            strokes.set_segments(segments.get(kind, _NO_SEGMENTS))
 
-    def point_out(self, corners: Corners, index: int, towards: tuple[float, float]) -> None:
-        """The card opens `towards` an image point, so that it stays in view."""
-        x, y = corner = corners.xy[index]
+    def show_cuts(self, corners: Corners | None) -> None:
+        self.mechanism.setVisible(corners is not None)
+        self._runs.set_segments(corners.runs if corners is not None else _NO_SEGMENTS)
+        self.cuts.set_points(corners.cuts if corners is not None else NO_POINTS)
+
+    def point_out(self, corners: Corners, index: int, canvas: Canvas) -> None:
+        """The card opens into a quarter that neither arm enters, and in view if it can."""
+        corner = corners.xy[index]
         turns = np.radians(corners.direction[index] + corners.angle[index] * np.array([-0.5, 0.5]))
-        arms = np.column_stack([np.cos(turns), np.sin(turns)]) * corners.arm_lengths[index, :, None]
-        self._arms.set_paths(corner + np.array([[arms[0], (0, 0), arms[1]]]))
+        ways = np.column_stack([np.cos(turns), np.sin(turns)])
+        ends = corner + ways * corners.arm_lengths[index, :, None]
+        self._arms.set_segments(np.array([[corner, end] for end in ends]))
         self.card.setText(describe(corners, index))
-        self.card.setAnchor((-0.08 if x < towards[0] else 1.08, -0.1 if y < towards[1] else 1.1))
-        self.card.setPos(x, y)
+        at, size = canvas.to_screen(tuple(corner)), self.card.boundingRect().size()
+
+        def merit(quarter: tuple[int, ...]) -> tuple[bool, bool, float]:
+            far = at + QPointF(quarter[0] * size.width(), quarter[1] * size.height()) * _CARD_GAP
+            clear = not (ways * quarter > 0).all(axis=1).any()
+            return clear, canvas.rect().contains(far.toPoint()), -(ways @ quarter).max()
+
+        quarter = max(itertools.product((-1, 1), repeat=2), key=merit)
+        self.card.setAnchor([0.5 - side * (_CARD_GAP - 0.5) for side in quarter])
+        self.card.setPos(*corner)
         self.card.show()
         self._arms.show()
 

@@ -1,26 +1,30 @@
 """Corners mode: the overlay, the t_c slider and the descriptors under the pointer."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtGui import QAction, QActionGroup
 
-import camgui
 from camgui.corners.result import DEFAULT_T_C, TESTS, Corners
-from camgui.io.export.tables import write_csv
-from camgui.lab.experiments import CAM, DETECTOR_COLOURS
 from camgui.ui.canvas.viewpoint import Point
 from camgui.ui.corners.comparison import Comparison
-from camgui.ui.corners.experiments import ExperimentsDialog
-from camgui.ui.corners.marks import NO_POINTS, CornerMarks
-from camgui.ui.corners.scene import SceneControls, scene_of
-from camgui.ui.corners.scoreboard import Scoreboard, counted
-from camgui.ui.corners.slider import ValueSlider
-from camgui.ui.mode import Export, Mode, Write
+from camgui.ui.corners.exports import Scored, corner_exports
+from camgui.ui.corners.marks import CornerMarks, segments_of
+from camgui.ui.corners.scene import SceneControls
+from camgui.ui.corners.scoreboard import Score
+from camgui.ui.corners.trial import Setting, Trial, run_trial
+from camgui.ui.mode import Mode
 from camgui.ui.services import Services
-from camgui.ui.widgets import action, button, heading, label, note, row
+from camgui.ui.slider import ValueSlider
+from camgui.ui.widgets import action, button, counted, heading, label, note, row
 from camgui.workspace.workspace import Workspace
 
+if TYPE_CHECKING:
+    from camgui.ui.corners.experiments import ExperimentsDialog
+
+_Found = tuple[Trial, dict[str, Score], dict[str, np.ndarray]]
+_CURVES = ("line", "arc", "spline")
 _T_CS = (*range(-5, -100, -1), *range(-100, -200, -5), *range(-200, -1001, -50))
 _HOVER_REACH = 14  # screen pixels
 
@@ -28,39 +32,39 @@ _HOVER_REACH = 14  # screen pixels
 class CornersMode(Mode):
     title = "Corners"
     tip = "Find corners, lines and arcs, and compare detectors"
+    draws_pieces = True
 
     def __init__(self, workspace: Workspace, services: Services) -> None:
         super().__init__(workspace, services)
-        self.corners: Corners | None = None  # of the frame on screen, while the mode is active
+        self.trial: Trial | None = None  # of the frame on screen, while the mode is active
         self.test = next(iter(TESTS))
         self.marks = CornerMarks(self.layer)
-        self.scoreboard = Scoreboard(CAM, DETECTOR_COLOURS[CAM])
-        self.comparison = Comparison(workspace, services.stage, self.scoreboard)
+        self.comparison = Comparison(services.stage, self.layer, self.jobs)
         self.experiments: ExperimentsDialog | None = None
         self._pointer: Point | None = None
-        self._tuned = False
+        self._has_slid = False
         self.footer.addWidget(self.comparison)
         self._add_detector()
-        self._add_scene()
+        self._add_picture()
         self._add_comparison()
         self.column.addStretch()
-        tip = "A CSV row for each corner, at this t_c"
-        self.exports = [
-            Export("Table of corners", tip, "corners#", ["CSV (*.csv)"], self._table, "corners")
-        ]
+        self.exports = corner_exports(self._as_shown)
         self.set_hint(
             "Point at a corner to see its angle and contrast. Drag to pan, scroll to zoom."
         )
-        self.workspace.frame_changed.connect(self._follow_frame)
-        self.workspace.jigsaw_changed.connect(self._follow_jigsaw)
+        self.comparison.settings_changed.connect(self._find)
+        workspace.jigsaw_changed.connect(self._follow_jigsaw)
         self._lay_out_views()
+
+    @property
+    def corners(self) -> Corners | None:
+        return self.trial.corners if self.trial else None
 
     @property
     def t_c(self) -> float:
         return self.threshold.value
 
     def enter(self) -> None:
-        self._follow_frame()
         self._follow_jigsaw()
 
     def leave(self) -> None:
@@ -73,8 +77,7 @@ class CornersMode(Mode):
         if point and self.corners:
             distances = np.hypot(*(self.corners.xy - point).T)
             if distances.min() * self.canvas.scale_on_screen <= _HOVER_REACH:
-                centre = self.canvas.viewpoint.centre
-                self.marks.point_out(self.corners, int(distances.argmin()), centre)
+                self.marks.point_out(self.corners, int(distances.argmin()), self.canvas)
                 return
         self.marks.point_at_nothing()
 
@@ -84,7 +87,7 @@ class CornersMode(Mode):
         slider = self.threshold = ValueSlider(
             "t_c", tip, _T_CS, DEFAULT_T_C, lambda value: f"−{-value:g}"
         )
-        slider.changed.connect(self._find)
+        slider.changed.connect(self._slide)
         action(menu, "More corners", "Raise t_c", partial(slider.step, -1), "[")
         action(menu, "Fewer corners", "Lower t_c", partial(slider.step, 1), "]")
         tip = "Return t_c to the paper's value"
@@ -102,35 +105,41 @@ class CornersMode(Mode):
                 menu, text, tip, choose, checked=name == self.test, group=group
             )
         menu.addSeparator()
-        tip = "Draw the straight borders in blue and the elliptical arcs in pink"
+        tip = "Draw the straight borders in blue, elliptical arcs in pink and splines in green"
         self.show_lines = action(
-            menu, "Show lines and arcs", tip, self._show_lines, "L", checked=True
+            menu, "Show lines and curves", tip, self.marks.shapes.setVisible, "L", checked=True
         )
+        self.show_lines.setIconText("Lines and curves")
+        tip = "Mark where this t_c cuts the borders' chains, before the grey levels prune them"
+        self.show_cuts = action(menu, "Show the cuts", tip, self._draw_cuts, "U", checked=False)
+        self.show_cuts.setIconText("Cuts")
         menu.addSeparator()
-        self.count = label()
+        self.count, self.cut_count = label(wrap=True), label(role="note")
         for widget in (
             heading("Detector"),
             row(slider, reset),
+            self.cut_count,
             self.count,
             row(*self.tests.values()),
-            row(self.show_lines),
+            row(self.show_lines, self.show_cuts),
         ):
             self.column.addWidget(widget)
 
-    def _add_scene(self) -> None:
-        self.scene = SceneControls(self.workspace, self.services.opener, self.menu)
-        self.scene.truth.toggled.connect(self._show_truth)
-        self.column.addWidget(self.scene)
+    def _add_picture(self) -> None:
+        self.picture = SceneControls(self.workspace, self.services.opener, self.menu)
+        self.picture.truth.toggled.connect(lambda: self._lay_out_views())
+        self.picture.changed.connect(self._update)
+        self.column.addWidget(self.picture)
         self.menu.addSeparator()
 
     def _add_comparison(self) -> None:
         menu = self.menu
         tip = "Show the Harris and SUSAN detectors beside this one"
         self.compare = action(
-            menu, "Compare with Harris and SUSAN", tip, self._compare, "C", checked=False
+            menu, "Compare with Harris and SUSAN", tip, lambda _: self._update(), "C", checked=False
         )
         tip = "Give Harris and SUSAN the settings that score best on this polygon scene"
-        self.tune = action(menu, "Tune them for this scene", tip, self.comparison.tune, "B")
+        self.tune = action(menu, "Tune them for this scene", tip, self._tune, "B")
         tip = "Reproduce the paper's Figures 11 to 14"
         self.run = action(menu, "Run the paper's experiments…", tip, self._run_experiments, "X")
         self.run.setIconText("Run the paper's experiments")
@@ -148,75 +157,85 @@ class CornersMode(Mode):
         self.test = test
         self._find()
 
-    def _show_lines(self, shown: bool) -> None:
-        self.marks.lines.setVisible(shown)
-        self.marks.arcs.setVisible(shown)
+    def _slide(self) -> None:
+        if not self._has_slid:  # the cuts are what the slider moves, so show them with it
+            self._has_slid = True
+            self.show_cuts.setChecked(True)
+        self._find()
 
-    def _show_truth(self) -> None:
-        scene = scene_of(self.workspace)
-        xy = scene.corners if scene and self.scene.truth.isChecked() else NO_POINTS
-        for rings in (self.marks.truth, *(view.truth for view in self.comparison.views)):
-            rings.set_points(xy)
+    def _draw_cuts(self, shown: bool) -> None:
+        self.marks.show_cuts(self.corners if shown else None)
 
-    def _compare(self, on: bool) -> None:
-        self._lay_out_views()
-        if on and scene_of(self.workspace) and not self._tuned:
-            self._tuned = True  # so that the first sight of them is a fair one
-            self.comparison.tune()
+    def _tune(self) -> None:
+        if scene := self.picture.scene:
+            self.comparison.tune(scene)
 
     def _lay_out_views(self) -> None:
-        comparing, scored = self.compare.isChecked(), scene_of(self.workspace) is not None
-        self.comparison.set_shown(self.active and comparing)
-        self.comparison.setVisible(comparing or scored)
-        self.tune.setEnabled(comparing and scored)
-
-    def _follow_frame(self) -> None:
-        if self.active:
-            self._lay_out_views()
-            self._show_truth()
+        picture, comparing = self.picture, self.active and self.compare.isChecked()
+        scene, disturbed = picture.scene, picture.noise.value or picture.turn.value
+        self.comparison.lay_out(comparing, scene)
+        self.comparison.show_truth(scene if picture.truth.isChecked() else None)
+        self.comparison.setVisible(bool(comparing or scene or disturbed))
+        self.tune.setEnabled(comparing and scene is not None)
 
     def _follow_jigsaw(self) -> None:
         if self.active:
             self.jobs.cancel("corners")
             self._show(None)
-            self._find()
+            self._update()
+
+    def _update(self) -> None:
+        self._lay_out_views()
+        self._find()
+
+    def _as_shown(self, peers: bool, anonymous: bool = False) -> Scored:
+        workspace, picture = self.workspace, self.picture
+        assert workspace.scan and workspace.current
+        disturbance = picture.noise.value, picture.turn.value
+        setting = Setting(
+            workspace.scan, workspace.current, workspace.model, *disturbance, anonymous
+        )
+        t_c, test, scene = self.t_c, self.test, picture.scene
+        score = self.comparison.scorer(peers, scene)
+
+        def run() -> tuple[Trial, dict[str, Score]]:
+            trial = run_trial(setting, t_c, test)
+            return trial, score(trial)
+
+        return run
 
     def _find(self) -> None:
         self.reset.setEnabled(self.t_c != DEFAULT_T_C)
-        if self.active and (jigsaw := self.workspace.jigsaw):
-            t_c, test = self.t_c, self.test
-            self.jobs.latest(
-                "corners",
-                lambda: camgui.find_corners(jigsaw, t_c, test),
-                self._show,
-                needs="corners",
-                keep_up=True,
-            )
+        if not (self.active and self.workspace.jigsaw):
+            return
+        run = self._as_shown(self.compare.isChecked())
 
-    def _show(self, corners: Corners | None) -> None:
-        self.corners = corners
-        self.marks.show(corners)
+        def work() -> _Found:
+            trial, scores = run()
+            return trial, scores, segments_of(trial.corners)
+
+        self.jobs.latest("corners", work, self._show, needs="corners", keep_up=True)
+
+    def _show(self, found: "_Found | None") -> None:
+        trial, scores, segments = found or (None, {}, {})
+        self.trial = trial
+        self.services.stage.show_instead(*((trial.jigsaw, trial.picture) if trial else (None,)))
+        self.marks.show(segments)
+        self.comparison.show_scores(scores)
+        self._draw_cuts(self.show_cuts.isChecked())
         self.hover(self._pointer)
-        self.scoreboard.set_corners(
-            None if corners is None else corners.xy, scene_of(self.workspace)
-        )
-        if corners is None:
+        if (corners := self.corners) is None:
+            self.cut_count.setText("")
             self.count.setText("Finding corners…")
-        else:
-            parts = (
-                (len(corners), "corner"),
-                (len(corners.lines), "line"),
-                (len(corners.arcs), "arc"),
-            )
-            self.count.setText(", ".join(counted(*part) for part in parts))
-
-    def _table(self) -> Write:
-        jigsaw, t_c, test = self.workspace.jigsaw_getter(), self.t_c, self.test
-        return lambda path, overwrite: write_csv(
-            path, camgui.find_corners(jigsaw(), t_c, test).table(), overwrite
-        )
+            return
+        self.cut_count.setText(f"{counted(len(corners.cuts), 'cut')}, pruned by the grey levels to")
+        counts = len(corners.lines), len(corners.arcs), len(corners.splines)
+        parts = [counted(*part) for part in zip(counts, _CURVES, strict=True) if part[0]]
+        self.count.setText(", ".join([counted(len(corners), "corner"), *parts]))
 
     def _run_experiments(self) -> None:
+        from camgui.ui.corners.experiments import ExperimentsDialog
+
         if self.experiments is None:
             self.experiments = ExperimentsDialog(self.services.stage, self.jobs)
             self.experiments.addAction(self.services.menus.quit)

@@ -1,54 +1,77 @@
-"""The polygon scene's controls: noise, a new scene, and its true corners."""
+"""What is done to the picture: noise and a turn, and on a polygon scene its true corners."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QVBoxLayout, QWidget
 
 from camgui.samples.catalogue import SceneScan, polygon_sample
-from camgui.samples.polygons import Scene
-from camgui.ui.corners.slider import ValueSlider
+from camgui.ui.slider import ValueSlider
 from camgui.ui.widgets import action, heading, row
 from camgui.workspace.opener import Opener
 from camgui.workspace.workspace import Workspace
 
+if TYPE_CHECKING:
+    from camgui.samples.polygons import Scene
+
 _SNRS = (32, 24, 16, 12, 8, 6, 5, 4, 3, 2.5, 2, 1.5, 1.25, 1, 0.8, 0.7, 0.6, 0.5, 0.4)
-
-
-def scene_of(workspace: Workspace) -> Scene | None:
-    return workspace.scan.scene if isinstance(workspace.scan, SceneScan) else None
+_DEVIATIONS = (0, 1, 2, 3, 4, 6, 8, 10, 12, 15, 20, 25, 30, 40, 50, 60)
 
 
 class SceneControls(QWidget):
+    """A scene's noise is its own, so that it can be scored. Any other picture has noise added."""
+
+    changed = Signal()
+
     def __init__(self, workspace: Workspace, opener: Opener, menu: QMenu) -> None:
         super().__init__()
         self._workspace, self._opener, self._seed = workspace, opener, 0
         self._made: SceneScan | None = None
         tip = "The polygons' contrast over the deviation of the noise"
-        self.noise = ValueSlider("Noise", tip, _SNRS, 4, "SNR {:g}".format)
-        self.noise.changed.connect(self._open)
+        self.snr = ValueSlider("Noise", tip, _SNRS, 4, "SNR {:g}".format)
+        self.snr.changed.connect(self._open)
+        tip = "The deviation of the noise that is added, in grey levels. The file is not changed"
+        self.noise = ValueSlider("Noise", tip, _DEVIATIONS, 0, "σ {:g}".format)
+        tip = "Turn the picture, and see which corners are found again"
+        self.turn = ValueSlider("Turn", tip, range(91), 0, "{}°".format)
+        ValueSlider.align(self.snr, self.noise, self.turn)
+        self.noise.changed.connect(self.changed)
+        self.turn.changed.connect(self.changed)
         tip = "Open five new random polygons, whose true corners are known"
         self.new = action(menu, "New polygon scene", tip, self._open_new, "N")
         self.new.setIconText("New scene")
-        more = action(menu, "More noise", "Lower the SNR", partial(self.noise.step, 1), ".")
-        less = action(menu, "Less noise", "Raise the SNR", partial(self.noise.step, -1), ",")
+        action(menu, "More noise", "Add noise", partial(self._step_noise, 1), ".")
+        action(menu, "Less noise", "Take noise away", partial(self._step_noise, -1), ",")
+        action(menu, "Turn further", "Turn the picture", partial(self.turn.step, 1), "'")
+        action(menu, "Turn back", "Turn the picture back", partial(self.turn.step, -1), ";")
         tip = "Ring the scene's true corners"
         self.truth = action(menu, "Show true corners", tip, None, "T", checked=True)
         self.truth.setIconText("True corners")
-        self._for_scenes = (self.noise, more, less, self.truth)
 
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
-        for widget in (heading("Polygon scene"), self.noise, row(self.new, self.truth)):
+        for widget in (heading("Picture"), self.snr, self.noise, self.turn):
             layout.addWidget(widget)
+        layout.addWidget(row(self.new, self.truth))
         workspace.scan_changed.connect(self._follow_scan)
         self._follow_scan()
+
+    @property
+    def scene(self) -> "Scene | None":
+        """The open polygon scene, while its true corners are where the picture has them."""
+        scan = self._workspace.scan
+        return scan.scene if isinstance(scan, SceneScan) and not self.turn.value else None
+
+    def _step_noise(self, pages: int) -> None:
+        (self.noise if self.snr.isHidden() else self.snr).step(pages)
 
     def _open_new(self) -> None:
         self._seed += 1
         self._open()
 
     def _open(self) -> None:
-        seed, snr = self._seed, self.noise.value
+        seed, snr = self._seed, self.snr.value
 
         def make() -> SceneScan:
             self._made = polygon_sample(seed, snr)
@@ -58,9 +81,14 @@ class SceneControls(QWidget):
 
     def _follow_scan(self) -> None:
         scan = self._workspace.scan
-        for control in self._for_scenes:
-            control.setEnabled(isinstance(scan, SceneScan))
+        is_scene = isinstance(scan, SceneScan)
+        self.snr.setVisible(is_scene)
+        self.noise.setVisible(not is_scene)
+        self.truth.setEnabled(is_scene)
+        self.noise.show_value(0)
         # A slider that is being dragged is ahead of the scenes that it has asked for.
-        if isinstance(scan, SceneScan) and scan is not self._made:
-            self._seed = scan.seed
-            self.noise.show_value(scan.snr)
+        if scan is not self._made:
+            self.turn.show_value(0)
+            if isinstance(scan, SceneScan):
+                self._seed = scan.seed
+                self.snr.show_value(scan.snr)

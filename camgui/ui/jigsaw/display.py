@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QFrame
 
 from camgui.ui.canvas.pieces import FillOverlay
 from camgui.ui.jigsaw import views
+from camgui.ui.jigsaw.regions import Regions
 from camgui.ui.mode import Mode
 from camgui.ui.widgets import action, heading, label, row
 
@@ -24,8 +25,9 @@ _LEGENDS = {"Strength": ("δ = −10", "−100,000"), "Cells": ("64 px", "1 px")
 
 
 class Display(QObject):
-    def __init__(self, mode: Mode) -> None:
+    def __init__(self, mode: Mode, regions: Regions) -> None:
         super().__init__(mode)
+        self._regions = regions
         self._mode, self._workspace = mode, mode.workspace
         self._formation = mode.services.stage.formation
         self._viewpoint = mode.canvas.viewpoint
@@ -54,13 +56,13 @@ class Display(QObject):
         self._legend.hide()
         for widget in (heading("View"), row(*choices), self._legend):
             mode.column.addWidget(widget)
-        self._workspace.jigsaw_changed.connect(self.refresh)
+        regions.changed.connect(self.refresh)
         self._formation.changed.connect(self.refresh)
         self._viewpoint.tone_changed.connect(self._follow_tone)
 
     def refresh(self) -> None:
         workspace = self._workspace
-        jigsaw, step, frame = workspace.jigsaw, self._formation.step, workspace.current
+        jigsaw, step, frame = self._regions.jigsaw, self._formation.step, workspace.current
         self._mode.jobs.cancel("jigsaw view")
         self.means.set_fill(None)
         self.strength.set_jigsaw(None)

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject
 from camgui.engine.jigsaw import MODELS
 from camgui.ui import theme
 from camgui.ui.mode import Mode
-from camgui.ui.widgets import action, choice, heading, label, row
+from camgui.ui.widgets import action, choice, counted, heading, label, row
 
 _PACES = {1.0: "1 s", 3.0: "3 s", 10.0: "10 s", 30.0: "30 s"}
 
@@ -53,7 +53,7 @@ class Forming(QObject):
                 f"  ·  step {formation.position + 1}{total}"
             )
         elif jigsaw and not formation.active:
-            self.caption.setText(f"{jigsaw.count:,} piece{'s' * (jigsaw.count != 1)}")
+            self.caption.setText(counted(jigsaw.count, "piece"))
         else:
             self.caption.setText("Segmenting…")
 

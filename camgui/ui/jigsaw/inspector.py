@@ -40,7 +40,7 @@ def choice_at(labels: np.ndarray, point: Point, reach: float) -> Choice:
     return (piece,) if found is None else (min(piece, found), max(piece, found))
 
 
-def read(jigsaw: Jigsaw, choice: Choice) -> Reading:
+def read(jigsaw: Jigsaw, choice: Choice, noun: str) -> Reading:
     """This looks at every pixel, so it belongs on a worker thread."""
     values = [jigsaw.brightness[jigsaw.labels == piece] for piece in choice]
     low, high = float(min(v.min() for v in values)), float(max(v.max() for v in values))
@@ -51,14 +51,14 @@ def read(jigsaw: Jigsaw, choice: Choice) -> Reading:
     shares = tuple(np.histogram(v, bins)[0] / len(v) for v in values)
     if len(choice) == 1:
         pieces, (index,) = jigsaw.pieces, choice
-        title = f"Piece {index}"
+        title = f"{noun.capitalize()} {index}"
         numbers = (
             f"{int(pieces.size[index]):,} px  ·  mean {pieces.mean[index]:.5g}"
             f"  ·  deviation {pieces.deviation[index]:.3g}"
         )
     else:
         borders, (index,) = jigsaw.borders, border_index(jigsaw, np.array([choice]))
-        title = f"Border of pieces {choice[0]} and {choice[1]}"
+        title = f"Border of {noun}s {choice[0]} and {choice[1]}"
         numbers = (
             f"δ = {borders.delta[index]:,.1f}  ·  N* = {borders.n_star[index]:,.1f} px"
             f"  ·  length {int(borders.length[index]):,}"

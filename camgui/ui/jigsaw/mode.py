@@ -1,5 +1,7 @@
 """Jigsaw mode: its parts, and the piece or border that the user points at or picks."""
 
+from functools import partial
+
 from PySide6.QtCore import Qt
 
 from camgui.io.export.tables import piece_columns
@@ -9,6 +11,7 @@ from camgui.ui.jigsaw.exports import jigsaw_exports
 from camgui.ui.jigsaw.forming import Forming
 from camgui.ui.jigsaw.inspector import Choice, Inspector, choice_at, read
 from camgui.ui.jigsaw.reference import Reference
+from camgui.ui.jigsaw.regions import Regions
 from camgui.ui.jigsaw.table import PieceTable
 from camgui.ui.jigsaw.views import ChoiceOverlay
 from camgui.ui.mode import Mode
@@ -29,34 +32,37 @@ class JigsawMode(Mode):
         self.picked: Choice = ()
         self.hovered: Choice = ()
         self.forming = Forming(self)
-        self.display = Display(self)
+        self.regions = Regions(workspace, self.menu)
+        self.column.addWidget(self.regions.slider)
+        self.display = Display(self, self.regions)
         self.inspector = Inspector()
         self.table = PieceTable()
-        self.column.addWidget(heading("Pieces"))
+        self._heading = heading("Pieces")
+        self.column.addWidget(self._heading)
         self.column.addWidget(self.inspector)
         self.column.addWidget(self.table, 1)
-        self.reference = Reference(self)
+        self.reference = Reference(self, self.regions)
         self.picked_overlay = self.layer.add(ChoiceOverlay(0.35))
         self.hovered_overlay = self.layer.add(ChoiceOverlay(0.25))
-        self.exports = jigsaw_exports(workspace)
+        self.exports = jigsaw_exports(workspace, self.regions)
         self.table.chosen.connect(self._pick_from_table)
-        self.workspace.jigsaw_changed.connect(self._follow_jigsaw)
+        self.regions.changed.connect(self._follow_jigsaw)
         services.playback.play.toggled.connect(self._fill_table)
         self.set_hint("Click a piece or a border to keep its numbers in view.")
 
     def enter(self) -> None:
-        self._follow_jigsaw()
-        for part in (self.forming, self.display, self.reference):
-            part.refresh()
+        self.regions.set_active(True)
+        self.forming.refresh()
 
     def leave(self) -> None:
-        self.display.refresh()
+        self.regions.set_active(False)
+        self.services.stage.show_instead(None)
 
     def hover(self, point: Point | None) -> None:
         choice = self._choice_at(point) if point else ()
         if choice != self.hovered:
             self.hovered = choice
-            self.hovered_overlay.set_choice(self.workspace.jigsaw, choice)
+            self.hovered_overlay.set_choice(self.regions.jigsaw, choice)
             self._inspect()
 
     def click(self, point: Point, button: Qt.MouseButton, modifiers: Qt.KeyboardModifier) -> None:
@@ -64,14 +70,14 @@ class JigsawMode(Mode):
         self._pick(() if choice == self.picked or button != Qt.MouseButton.LeftButton else choice)
 
     def _choice_at(self, point: Point) -> Choice:
-        jigsaw = self.workspace.jigsaw
+        jigsaw = self.regions.jigsaw
         if jigsaw is None or self.services.stage.formation.active:
             return ()
         return choice_at(jigsaw.labels, point, _BORDER_REACH / self.canvas.scale_on_screen)
 
     def _pick(self, choice: Choice) -> None:
         self.picked = choice
-        self.picked_overlay.set_choice(self.workspace.jigsaw, choice)
+        self.picked_overlay.set_choice(self.regions.jigsaw, choice)
         self.table.select(choice[0] if len(choice) == 1 else None)
         self._inspect()
 
@@ -82,23 +88,25 @@ class JigsawMode(Mode):
             self.canvas.viewpoint.move((x, y))
 
     def _inspect(self) -> None:
-        jigsaw, choice = self.workspace.jigsaw, self.hovered or self.picked
+        jigsaw, choice = self.regions.jigsaw, self.hovered or self.picked
         if jigsaw and choice:
-            self.jobs.latest(
-                "reading", lambda: read(jigsaw, choice), self.inspector.set_reading, keep_up=True
-            )
+            reading = partial(read, jigsaw, choice, "region" if self.regions.joined else "piece")
+            self.jobs.latest("reading", reading, self.inspector.set_reading, keep_up=True)
         else:
             self.jobs.cancel("reading")
             self.inspector.set_reading(None)
 
     def _follow_jigsaw(self) -> None:
+        if self.active:
+            self.services.stage.show_instead(self.regions.jigsaw)
+        self._heading.setText("Regions" if self.regions.joined else "Pieces")
         self.hover(None)
         self._pick(())
         self._fill_table()
 
     def _fill_table(self) -> None:
         """Nobody can read the table while a loop plays, so it then stays empty."""
-        jigsaw = self.workspace.jigsaw
+        jigsaw = self.regions.jigsaw
         self.jobs.cancel("piece table")
         self.table.set_columns({})
         if jigsaw and self.active and not self.services.playback.play.isChecked():

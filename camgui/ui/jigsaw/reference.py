@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QObject
@@ -11,12 +12,15 @@ from camgui.engine.jigsaw import Jigsaw
 from camgui.errors import CamguiError
 from camgui.io.read.formats import file_kind, read_scan
 from camgui.io.scan import Scan
-from camgui.lab.scores import Overlap, best_union, overlap
 from camgui.ui import theme
 from camgui.ui.canvas.pieces import FillOverlay
 from camgui.ui.canvas.raster import rgba
+from camgui.ui.jigsaw.regions import Regions
 from camgui.ui.mode import Mode
 from camgui.ui.widgets import action, heading, row
+
+if TYPE_CHECKING:
+    from camgui.lab.scores import Overlap
 
 Masks = Callable[[int], np.ndarray | None]  # the mask of a frame, if it has one
 # Indexed by 1 for the reference plus 2 for the pieces.
@@ -48,7 +52,9 @@ def read_masks(path: Path, scan: Scan, frame: int) -> Masks:
     return mask
 
 
-def compare(jigsaw: Jigsaw, mask: np.ndarray | None) -> tuple[Overlap, np.ndarray] | None:
+def compare(jigsaw: Jigsaw, mask: np.ndarray | None) -> "tuple[Overlap, np.ndarray] | None":
+    from camgui.lab.scores import best_union, overlap
+
     if mask is None:
         return None
     union = best_union(jigsaw.labels, mask)
@@ -56,8 +62,9 @@ def compare(jigsaw: Jigsaw, mask: np.ndarray | None) -> tuple[Overlap, np.ndarra
 
 
 class Reference(QObject):
-    def __init__(self, mode: Mode) -> None:
+    def __init__(self, mode: Mode, regions: Regions) -> None:
         super().__init__(mode)
+        self._regions = regions
         self._mode, self._workspace = mode, mode.workspace
         self._masks: Masks | None = None
         self.overlay = mode.layer.add(FillOverlay())
@@ -71,7 +78,7 @@ class Reference(QObject):
         for widget in (heading("Reference"), row(load, self.clear), self.scores):
             mode.column.addWidget(widget)
         self._workspace.scan_changed.connect(lambda: self._set(None))
-        self._workspace.jigsaw_changed.connect(self.refresh)
+        regions.changed.connect(self.refresh)
         self._set(None)
 
     def load(self, path: Path) -> None:
@@ -82,7 +89,7 @@ class Reference(QObject):
             )
 
     def refresh(self) -> None:
-        masks, jigsaw, frame = self._masks, self._workspace.jigsaw, self._workspace.frame
+        masks, jigsaw, frame = self._masks, self._regions.jigsaw, self._workspace.frame
         self._mode.jobs.cancel("comparison")
         self.overlay.set_fill(None)
         self.scores.setText("\n\n")
@@ -95,7 +102,7 @@ class Reference(QObject):
         self.scores.setVisible(masks is not None)
         self.refresh()
 
-    def _show(self, comparison: tuple[Overlap, np.ndarray] | None) -> None:
+    def _show(self, comparison: "tuple[Overlap, np.ndarray] | None") -> None:
         if comparison is None:
             self.scores.setText("The mask belongs to another frame.\n\n")
             return

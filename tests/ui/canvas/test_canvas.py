@@ -89,7 +89,7 @@ def test_a_change_of_frame_breaks_off_a_drag(user, tool):
 
 def test_tall_pixels_are_drawn_tall(user):
     user.open(Scan.from_arrays([numbered()], scale=Scale(aspect=2.0)))
-    step = user.window.stage.canvas.to_screen((1, 1)) - user.window.canvas.to_screen((0, 0))
+    step = user.window.stage.canvas.to_screen((1, 1)) - user.window.stage.canvas.to_screen((0, 0))
     assert step.y() == pytest.approx(2 * step.x())
 
 

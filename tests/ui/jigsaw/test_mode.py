@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -5,9 +7,11 @@ from PySide6.QtTest import QTest
 
 import camgui
 from camgui.engine.borders import border_cells
+from camgui.io.scan import Scan
 from camgui.ui.jigsaw import views
 from camgui.ui.jigsaw.inspector import choice_at
 from tests.ui.canvas.test_canvas import seen_at
+from tests.ui.files.steps import export
 from tests.ui.user import LEFT
 
 BRIGHT, FAINT = np.s_[16:48, 16:40], np.s_[16:48, 64:80]
@@ -38,6 +42,33 @@ def test_stepping_names_each_operation_and_ends_on_the_jigsaw(user, mode):
     user.press(".")
     assert mode.forming.caption.text() == "3 pieces"
     assert user.window.stage.borders.grid is user.workspace.jigsaw.labels
+
+
+def test_the_regions_slider_joins_the_faint_piece_first(user, mode, tmp_path):
+    user.press("]")
+    labels = user.window.stage.borders.grid
+    assert labels[FAINT][0, 0] == labels[0, 0] != labels[BRIGHT][0, 0]
+    assert mode.table.pieces.rowCount() == 2
+    export(user, "Jigsaw labels…", tmp_path / "regions.tif")
+    assert np.array_equal(Image.open(tmp_path / "regions.tif"), labels)
+    user.press("Ctrl+3")
+    user.press("J")
+    assert user.window.stage.borders.grid is user.workspace.jigsaw.labels
+    user.press("Ctrl+2")
+    user.press("[")
+    assert user.window.stage.borders.grid is user.workspace.jigsaw.labels
+
+
+def test_the_forming_is_exported_as_an_animation_without_the_banner(user, mode, tmp_path):
+    pixels = scene()
+    pixels[2:8, 10:50:3] = 255
+    user.open(replace(Scan.from_arrays([pixels]), tissue_box=(0, 10, 96, 64)))
+    export(user, "Animation…", tmp_path / "forming.gif")
+    with Image.open(tmp_path / "forming.gif") as animation:
+        assert animation.n_frames > 5
+        animation.seek(animation.n_frames - 1)
+        last = np.array(animation.convert("L"))
+    assert np.ptp(last[:60]) == 0 < np.ptp(last[100:])
 
 
 def test_a_replay_pauses_and_resumes(user, mode):

@@ -23,19 +23,31 @@ class ValueSlider(QWidget):
         self._values, self._describe = values, describe
         self.setToolTip(tip)
         self.slider = QSlider(Qt.Orientation.Horizontal)
-        self.slider.setRange(0, len(values) - 1)
-        self.slider.setPageStep(max(1, len(values) // 20))
         self.slider.setAccessibleName(name)
-        self._reading = label()
+        self._name, self._reading = label(name), label()
         self._reading.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         widest = max(self.fontMetrics().horizontalAdvance(describe(value)) for value in values)
         self._reading.setMinimumWidth(widest + 4)
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
-        for widget in (label(name), self.slider, self._reading):
+        for widget in (self._name, self.slider, self._reading):
             layout.addWidget(widget)
-        self.show_value(start)
+        self.set_values(values, start)
         self.slider.valueChanged.connect(self._follow)
+
+    @staticmethod
+    def align(*sliders: "ValueSlider") -> None:
+        """Give sliders that stand one above another grooves of the same length."""
+        for slider in sliders:
+            slider._name.setMinimumWidth(max(s._name.sizeHint().width() for s in sliders))
+            slider._reading.setMinimumWidth(max(s._reading.minimumWidth() for s in sliders))
+
+    def set_values(self, values: Sequence[float], value: float) -> None:
+        self._values = values
+        with QSignalBlocker(self.slider):
+            self.slider.setRange(0, len(values) - 1)
+        self.slider.setPageStep(max(1, len(values) // 18))
+        self.show_value(value)
 
     @property
     def value(self) -> float:
