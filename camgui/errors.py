@@ -2,4 +2,14 @@
 
 
 class CamguiError(ValueError):
-    """Bad input or a failed file operation. The message is one line and names the cause."""
+    """Bad input, with a one-line message that names the cause.
+
+    Examples
+    --------
+    >>> import camgui
+    >>> try:
+    ...     camgui.read_scan("absent.png")
+    ... except camgui.CamguiError as error:
+    ...     print(str(error).split(":")[0])
+    absent.png
+    """

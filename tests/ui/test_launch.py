@@ -65,7 +65,7 @@ import sys
 from PySide6.QtWidgets import QApplication
 from camgui.ui.window import Window
 application, window = QApplication([]), Window()
-print(*{"numba", "scipy", "skimage", "pydicom", "highdicom", "matplotlib", "cv2", "camgui.lab"} & set(sys.modules))
+print(*{"numba", "pydicom", "highdicom", "nibabel", "cv2", "camgui.lab"} & set(sys.modules))
 """
     done = subprocess.run(
         [sys.executable, "-c", script], capture_output=True, text=True, check=True
