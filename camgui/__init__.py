@@ -5,14 +5,22 @@ The public names are listed in `__init__.pyi` and load on first use, so that imp
 package costs nothing and never loads Qt.
 """
 
-import lazy_loader
+import importlib
+import re
+from pathlib import Path
 
-_load, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+_STUB = Path(__file__).with_suffix(".pyi").read_text("utf-8")
+_HOMES = {name: home for home, name in re.findall(r"from (\S+) import \W*(\w+)", _STUB)}
+__all__ = sorted(_HOMES)
 
 
 def __getattr__(name: str) -> object:
     if name == "__version__":
-        from camgui.release import version
+        return importlib.import_module(".release", __name__).version()
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(_HOMES[name], __name__), name)
 
-        return version()
-    return _load(name)
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -41,7 +41,10 @@ QT_PACKAGES = [
     "libxcb-xkb1",
     "libxkbcommon-x11-0",
 ]
-EXTRA_PACKAGES = {"test": ["xauth", "xdotool", "xvfb"], "app": ["binutils"]}
+EXTRA_PACKAGES = {
+    "test": ["dicom3tools", "poppler-utils", "xauth", "xdotool", "xvfb"],
+    "app": ["binutils"],
+}
 COMMANDS = {
     "test": [
         ["ruff", "format", "--check"],
@@ -49,6 +52,8 @@ COMMANDS = {
         ["mypy"],
         ["lint-imports"],
         ["pytest"],
+        ["NUMBA_BOUNDSCHECK=1", "pytest", "-m", "kernels"],
+        ["NUMBA_DISABLE_JIT=1", "pytest", "-m", "small"],
     ],
     "app": [["pyinstaller", "--noconfirm", "packaging/camgui.spec"]],
 }
@@ -65,8 +70,10 @@ def main(words):
     install_python_packages(extra)
     if extra is None:
         return subprocess.call([TOOLS / "camgui", *words])
-    for tool, *arguments in COMMANDS[extra]:
-        run(TOOLS / tool, *arguments)
+    for command in COMMANDS[extra]:
+        variables = dict(word.split("=") for word in command if "=" in word)
+        tool, *arguments = command[len(variables) :]
+        run(TOOLS / tool, *arguments, **variables)
     return 0
 
 
@@ -122,9 +129,9 @@ def install_python_packages(extra):
     stamp.touch()
 
 
-def run(*command):
-    print("+", Path(command[0]).name, *command[1:], flush=True)
-    if status := subprocess.call(command, cwd=ROOT):
+def run(*command, **variables):
+    print("+", *variables, Path(command[0]).name, *command[1:], flush=True)
+    if status := subprocess.call(command, cwd=ROOT, env=os.environ | variables):
         sys.exit(status)
 
 

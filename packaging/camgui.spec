@@ -1,24 +1,28 @@
 # PyInstaller's recipe for the self-contained app: python3 packaging/bootstrap.py app
 import runpy
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
+from PyInstaller.utils.hooks import collect_data_files, copy_metadata
 
 HERE = Path(SPECPATH)
 ROOT = HERE.parent
 ICONS = ROOT / "resources" / "icons"
 sys.path.insert(0, str(ROOT))
+notices = runpy.run_path(str(HERE / "notices.py"))
 
 ours = [
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
     for path in (ROOT / "camgui").rglob("*.py")
     if "training" not in path.parts
 ]
+CODECS = "shared shared_cython imcd jpeg8 jpegls jpeg2k jpegxl png tiff zstd zlib deflate lzma"
+codecs = [f"imagecodecs._{name}" for name in [*CODECS.split(), "ccitt", "webp"]]
 analysis = Analysis(
     [str(HERE / "launch.py")],
-    pathex=[str(ROOT)],
+    pathex=[str(ROOT), str(HERE)],
     datas=[
         (str(ROOT / "resources"), "camgui/resources"),
         (str(ROOT / "camgui" / "__init__.pyi"), "camgui"),
@@ -26,14 +30,14 @@ analysis = Analysis(
         *copy_metadata("camgui"),  # for its version
     ],
     # Commands, the public API and the image codecs are all imported by name.
-    hiddenimports=ours + collect_submodules("imagecodecs"),
+    hiddenimports=ours + codecs,
     excludes=[
-        *("torch", "jax", "cv2", "pytest", "hypothesis", "mypy", "setuptools", "tkinter"),
+        *("torch", "jax", "pytest", "hypothesis", "mypy", "setuptools", "tkinter"),
+        *("scipy", "skimage", "matplotlib", "SimpleITK", "pygments", "PIL._avif"),
         *("gdcm", "_gdcm", "readline"),  # unused, and readline is under the GPL
         *("PySide6.QtNetwork", "PySide6.QtQml", "PySide6.QtQuick", "camgui.lab.training"),
     ],
-    hooksconfig={"matplotlib": {"backends": ["Agg", "SVG", "PDF"]}},
-    # numba's cache, and the hash that names its folder, need the kernels' source files.
+    # The hash that names the folder of compiled kernels needs their source files.
     module_collection_mode={"camgui": "py"},
 )
 
@@ -43,11 +47,22 @@ def needed(entry):
     record of the folder that the app was built in."""
     parts = Path(entry[0]).parts
     if "test_files" in parts or "charset_files" in parts:
-        return parts[-1].startswith("examples_")
+        return parts[-1] == "examples_ybr_color.dcm"
     return "translations" not in parts and parts[-1] != "direct_url.json"
 
 
+def credited(entry):
+    """A system library whose licence cannot be found is left for the user's system to supply."""
+    path = Path(entry[1])
+    if entry[2] == "BINARY" and notices["is_of_the_system"](path):
+        if not notices["system_licence"](path)[1]:
+            print(f"Left out {path.name}: its licence is not on this system.")
+            return False
+    return True
+
+
 analysis.datas = [entry for entry in analysis.datas if needed(entry)]
+analysis.binaries = [entry for entry in analysis.binaries if credited(entry)]
 archive = PYZ(analysis.pure)
 
 
@@ -67,10 +82,13 @@ folder = COLLECT(*programs, analysis.binaries, analysis.datas, name="camgui")
 beside = [ROOT / "LICENSE"]
 if sys.platform == "linux":
     beside += [HERE / "camgui.desktop", HERE / "add-to-menu.sh", ICONS / "camgui.svg"]
+    # Not the libraries that wheels bring with them: `strip` damages those.
+    for pattern in ("libpython*", "**/lib-dynload/*.so", "llvmlite/**/*.so", "numba/**/*.so"):
+        subprocess.run(["strip", *Path(folder.name, "_internal").glob(pattern)], check=False)
 for path in beside:
     shutil.copy(path, folder.name)
 sources = [source for _, source, _ in (*analysis.pure, *analysis.binaries, *analysis.datas)]
-text = runpy.run_path(str(HERE / "notices.py"))["notices"](sources)
+text = notices["notices"](sources)
 Path(folder.name, "THIRD-PARTY-NOTICES.txt").write_text(text, "utf-8")
 
 if sys.platform == "darwin":

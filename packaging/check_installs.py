@@ -1,82 +1,86 @@
-"""Install the wheel, the sdist and the git URL into clean environments, and run the main job.
+"""Install camgui in each way, and open every sample and every format in it.
 
-    python3 packaging/check_installs.py [wheel] [sdist] [git]
+    .venv/bin/python packaging/check_installs.py [wheel] [sdist] [git] [lowest] [app]
 
-The git URL installs the last commit. Each install takes a minute or two.
+`git` installs the last commit. `lowest` also runs the tests on the oldest libraries that
+pyproject.toml allows. `app` checks the one already built in dist/. Each takes some minutes.
 """
 
 import os
 import subprocess
 import sys
 import tempfile
+import tomllib
 import venv
 from pathlib import Path
 
 from bootstrap import CONSTRAINTS, ROOT, TOOLS
 
-# Run by the installed Python, in an empty folder: the samples, the icons and the weights at work.
-WINDOW_JOB = """
-import sys
-from PIL import Image
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication
-import camgui
-from camgui.samples.catalogue import SAMPLES, speckle_sample
-from camgui.ui import app, theme
-
-assert camgui.__file__.startswith(sys.prefix), camgui.__file__
-assert all(sample.make().frame(0).any() for sample in SAMPLES)
-Image.fromarray(speckle_sample().frame(0)).save("scan.png")
-application = QApplication([])
-window = app.start(application)
-assert not theme.icon("camgui").pixmap(32).isNull()
-click = (385, 215), Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
-window.opener.open_scan(speckle_sample, lambda: window.modes["Contour"].click(*click))
-window.workspace.edited.connect(window.close, Qt.ConnectionType.QueuedConnection)
-application.exec()
-assert window.workspace.study.outlines_on(0)[0][1].mask.sum() > 5000
-"""
+KINDS = ("wheel", "sdist", "git", "lowest", "app")
 COMMANDS = (
-    "segment scan.png --labels labels.tif",
-    "trace scan.png --click 385,215 --mask mask.png",
-    "corners scan.png --csv corners.csv",
+    "segment scan.png --regions 5 --labels labels.tif",
+    "trace scan.png --click 385,215 --method roundness --mask mask.png",
+    "trace scan.dcm --across 34,30,66,30 --rois rois.zip --report report.dcm",
+    "corners scan.png --svg corners.svg",
 )
 
 
-def environment(folder):
+def environment(folder, *requirements):
     venv.create(folder, with_pip=True)
-    return folder / TOOLS.name
+    python = folder / TOOLS.name / "python"
+    subprocess.run([python, "-m", "pip", "install", "--quiet", *requirements], check=True)
+    return python
 
 
-def check(source, scratch):
-    tools = environment(scratch / "environment")
-    install = [tools / "python", "-m", "pip", "install", "--quiet", "--constraint", CONSTRAINTS]
-    subprocess.run([*install, source], check=True)
+def check(program, self_check, scratch):
+    sys.path.insert(0, str(ROOT))
+    from PIL import Image
+
+    from camgui.samples.catalogue import speckle_sample
+    from tests.io.formats import every_format
+    from tests.io.made import dark_disc, dicom
+
+    (scratch / "formats").mkdir()
+    Image.fromarray(speckle_sample().frame(0)).save(scratch / "scan.png")
+    dicom(scratch / "scan.dcm", dark_disc())
     fresh = {"CAMGUI_DATA": str(scratch / "data"), "CAMGUI_CACHE": str(scratch / "cache")}
     variables = os.environ | fresh | {"QT_QPA_PLATFORM": "offscreen", "PYTHONPATH": ""}
-    jobs = [[tools / "python", "-c", WINDOW_JOB]]
-    jobs += [[tools / "camgui", *command.split()] for command in COMMANDS]
-    for job in jobs:
-        subprocess.run(job, cwd=scratch, env=variables, check=True, timeout=600)
+    jobs = [[*self_check, *every_format(scratch / "formats")]]
+    for job in jobs + [[program, *command.split()] for command in COMMANDS]:
+        subprocess.run(job, cwd=scratch, env=variables, check=True, timeout=1200)
     for command in COMMANDS:
         assert (scratch / command.split()[-1]).stat().st_size
 
 
+def install(kind, scratch):
+    """The Python of a new environment that has camgui."""
+    if kind == "lowest":
+        project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+        oldest = [each.split(",")[0].replace(">=", "==") for each in project["dependencies"]]
+        return environment(scratch / "environment", "--only-binary=:all:", *oldest, f"{ROOT}[test]")
+    source = f"git+{ROOT.as_uri()}"
+    if kind != "git":
+        builder = environment(scratch / "builder", "build")
+        build = [builder, "-m", "build", f"--{kind}", "--outdir", scratch / "built", ROOT]
+        subprocess.run(build, cwd=scratch, check=True, stdout=subprocess.DEVNULL)
+        (source,) = (scratch / "built").iterdir()
+    return environment(scratch / "environment", "--constraint", CONSTRAINTS, source)
+
+
 def main(kinds):
-    with tempfile.TemporaryDirectory() as built:
-        python = environment(Path(built, "environment")) / "python"
-        subprocess.run([python, "-m", "pip", "install", "--quiet", "build"], check=True)
-        build = [python, "-m", "build", "--outdir", built, ROOT]
-        subprocess.run(build, cwd=built, check=True, stdout=subprocess.DEVNULL)
-        sources = {
-            "wheel": next(Path(built).glob("*.whl")),
-            "sdist": next(Path(built).glob("*.tar.gz")),
-            "git": f"git+{ROOT.as_uri()}",
-        }
-        for kind in kinds or sources:
-            with tempfile.TemporaryDirectory() as scratch:
-                check(sources[kind], Path(scratch))
-            print(f"{kind}: installs and runs", flush=True)
+    for kind in kinds or KINDS:
+        with tempfile.TemporaryDirectory() as name:
+            scratch = Path(name)
+            if kind == "app":
+                program = ROOT / "dist" / "camgui" / "camgui"
+                check(program, [program, "--self-check"], scratch)
+            else:
+                python = install(kind, scratch)
+                script = ROOT / "packaging" / "self_check.py"
+                check(python.with_name("camgui"), [python, "-P", script], scratch)
+            if kind == "lowest":
+                subprocess.run([python, "-m", "pytest", "-q"], cwd=ROOT, check=True)
+        print(f"{kind}: installs and runs", flush=True)
 
 
 if __name__ == "__main__":

@@ -7,6 +7,10 @@ if __name__ == "__main__":
         from camgui.lab.warm_up import compile_in_background
 
         compile_in_background(sys.argv[2])
+    elif sys.argv[1:2] == ["--self-check"]:
+        import self_check
+
+        self_check.main(sys.argv[2:])
     else:
         from camgui.__main__ import main
 

@@ -37,10 +37,10 @@ def speckle_sample() -> Scan:
 
 
 def echo_sample() -> Scan:
-    from importlib import resources
+    import pydicom
 
-    loop = resources.files("pydicom") / "data" / "test_files" / "examples_ybr_color.dcm"
-    return replace(read_scan(Path(str(loop))), name="Echo loop", path=None)
+    loop = Path(pydicom.__file__).parent / "data" / "test_files" / "examples_ybr_color.dcm"
+    return replace(read_scan(loop), name="Echo loop", path=None)
 
 
 def cavity_sample() -> Scan:

@@ -18,38 +18,34 @@ PEERS = {
     "SEEDS": timing.seeds,
     "ScanSegment": timing.scan_segment,
 }
-LIMITS = {  # over SEEDS' time: the must and the aim
-    "`segment`": ("1 x", "half of ScanSegment"),
-    "First click on a frame": ("1 x", "0.25 x"),
-    "Click or hover at a new point": ("1 x", "0.25 x"),
-    "A correction": ("", ""),
-    "Click by `roundness`": ("", ""),
-    "Corners from pixels": ("3 x", "1 x"),
-    "A t_c step at a new value": ("0.5 x", "0.1 x"),
-}
 
 
 def features():
-    """Calls on (pixels, x, y), in an order in which each finds the jigsaw that it needs."""
+    """Calls on (pixels, x, y), in an order in which each finds what it needs."""
     last = {}
 
     def segment(pixels, *_):
         last["jigsaw"] = camgui.segment(pixels)
         return last["jigsaw"]
 
-    def trace(include, exclude=(), method="guided"):
-        return camgui.trace(last["jigsaw"], include, exclude, method).mask
+    def trace(*clicks, **options):
+        last["outline"] = camgui.trace(last["jigsaw"], *clicks, **options)
+        return last["outline"].mask
 
-    calls = (
-        segment,
-        lambda _, x, y: trace([(x, y)]),
-        lambda _, x, y: trace([(x + 3, y)]),
-        lambda _, x, y: trace([(x + 3, y)], [(x, y // 3)]),
-        lambda _, x, y: trace([(x, y)], method="roundness"),
-        lambda pixels, *_: camgui.find_corners(segment(pixels)).xy,
-        lambda *_: camgui.find_corners(last["jigsaw"], t_c=-47).xy,
-    )
-    return {name: lambda item, f=f: f(*item) for name, f in zip(LIMITS, calls, strict=True)}
+    calls = {
+        "`segment`": segment,
+        "First click on a frame": lambda _, x, y: trace([(x, y)]),
+        "Click or hover at a new point": lambda _, x, y: trace([(x + 23, y)]),
+        "A click and a correction": lambda _, x, y: trace([(x + 23, y)], [(x + 23, y - 40)]),
+        "Its alternatives": lambda *_: camgui.alternatives(last["jigsaw"], last["outline"]),
+        "A step of a drag": lambda _, x, y: trace(across=((x - 90, y - 20), (x + 90, y + 20))),
+        "Click by `roundness`": lambda _, x, y: trace([(x, y)], method="roundness"),
+        "`regions`, first time": lambda *_: camgui.regions(last["jigsaw"], 10),
+        "`regions` at a new count": lambda *_: camgui.regions(last["jigsaw"], 20),
+        "Corners from pixels": lambda pixels, *_: camgui.find_corners(segment(pixels)).xy,
+        "A t_c step at a new value": lambda *_: camgui.find_corners(last["jigsaw"], t_c=-47).xy,
+    }
+    return {name: lambda item, call=call: call(*item) for name, call in calls.items()}
 
 
 def beside_peers(data):
@@ -57,12 +53,11 @@ def beside_peers(data):
     peers = {name: lambda item, peer=peer: peer(item[0]) for name, peer in PEERS.items()}
     ms = median_ms(features() | peers, [h for h in heads if h[0].shape == (540, 800)][::3])
     print(HEADING)
-    for name, limits in LIMITS.items():
-        row(f"{name}, over SEEDS", *limits, f"{ms[name] / ms['SEEDS']:.2f} x ({ms[name]:.1f} ms)")
+    for name in features():
+        row(f"{name}, over SEEDS", f"{ms[name] / ms['SEEDS']:.2f} x ({ms[name]:.1f} ms)")
     for name in PEERS:
-        must = {"Graph segmentation": "1 x", "SLIC": "0.5 x"}.get(name, "")
         ratio = ms["`segment`"] / ms[name]
-        row(f"`segment` over {name}, which takes {ms[name]:.1f} ms", must, "", f"{ratio:.2f} x")
+        row(f"`segment` over {name}, which takes {ms[name]:.1f} ms", f"{ratio:.2f} x")
 
 
 def peak_bytes(pixels):
@@ -85,8 +80,8 @@ def growth(frames):
     memory = {size: peak_bytes(image) / image.size for size, image in scenes[0].items()}
     for name, figures in (("Time", time), ("Memory", memory)):
         ratio = figures["16 MP"] / figures["1920×1080"]
-        row(f"{name} a pixel, 16 MP over 1920×1080", "1.3 x", "1 x", f"{ratio:.2f} x")
-    row("Peak memory of `segment`, bytes a pixel", "80", "30", f"{max(memory.values()):.0f}")
+        row(f"{name} a pixel, 16 MP over 1920×1080", f"{ratio:.2f} x")
+    row("Peak memory of `segment`, bytes a pixel", f"{max(memory.values()):.0f}")
 
 
 def by_size(frames):
@@ -96,7 +91,7 @@ def by_size(frames):
         images = [mosaic(frames, shape, start) for start in starts]
         ms[size] = median_ms(features(), [(i, shape[1] // 2, shape[0] // 2) for i in images])
     print("\n| Milliseconds |", " | ".join(SIZES), "|\n" + "|---" * (len(SIZES) + 1) + "|")
-    for name in LIMITS:
+    for name in features():
         row(name, *(f"{ms[size][name]:.1f}" for size in SIZES))
 
 

@@ -17,7 +17,14 @@ from PIL import Image
 
 from tests.benchmarks.timing import HEADING, hc18_frames, median_ms, row
 
+# With the settings that `camgui.__main__` gives a command.
 BARE = """
+import atexit, gc, os
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+gc.set_threshold(100_000)
+atexit.register(gc.freeze)
+
 import numba
 
 @numba.njit(cache=True)
@@ -64,15 +71,14 @@ def main():
         )
         bare = times.pop("bare")
         for name, ms in times.items():
-            limits = ("2 x", "1.3 x") if name == "trace" else ("", "")
             figure = f"`camgui {name}` on one file, against a bare numba script"
-            rows.append((figure, *limits, f"{ms / bare:.2f} x ({ms:.0f} ms, {bare:.0f} ms)"))
+            rows.append((figure, f"{ms / bare:.2f} x ({ms:.0f} ms, {bare:.0f} ms)"))
         cores = sorted(os.sched_getaffinity(0))[:2]
         for name in times:
             one, two = (command(name, scratch / "scans", cores[:count]) for count in (1, 2))
             figure = f"`camgui {name}` on {arguments.files} files, two cores against one"
             measured = f"{one / two:.2f} x faster ({two:.1f} s, {one:.1f} s)"
-            rows.append((figure, "1.7 x", "1.9 x", measured))
+            rows.append((figure, measured))
     print(HEADING)
     for cells in rows:
         row(*cells)

@@ -1,11 +1,14 @@
-"""The OpenCV peers, and timing calls in turn so that ratios survive a busy machine."""
+"""The OpenCV peers, and timing calls in turn so that ratios survive a busy machine.
+
+The peers need opencv-contrib-python-headless: see docs/speed.md.
+"""
 
 import time
 
 import numpy as np
 from PIL import Image
 
-HEADING = "| Figure | Must | Aim | Measured |\n|---|---|---|---|"
+HEADING = "| Figure | Measured |\n|---|---|"
 SIZES = {
     "256²": (256, 256),
     "800×540": (540, 800),

@@ -72,31 +72,43 @@ def launch(frames, folder):
             seconds[name].append(np.array(printed.split(), float) - start)
     (visible, ready), (bare, _) = (np.median(taken, axis=0) for taken in seconds.values())
     measured = f"{visible / bare:.2f} x ({visible:.2f} s against {bare:.2f} s)"
-    row("Launch to a visible window, against a bare one", "1.5 x", "1.1 x", measured)
-    row("Launch until it takes input", "", "", f"{ready / bare:.2f} x ({ready:.2f} s)")
+    row("Launch to a visible window, against a bare one", measured)
+    row("Launch until it takes input", f"{ready / bare:.2f} x ({ready:.2f} s)")
 
 
 def first(frames, folder):
     Image.fromarray(frames[0]).save(folder / "first.png")
-    empty = str(folder / "cache")
-    found = scenario("first", folder / "first.png", str(time.time()), CAMGUI_CACHE=empty)
-    row("First-ever start to a jigsaw", "", "15 s", f"{found['jigsaw']:.1f} s")
-    row("First-ever start to an outline", "", "", f"{found['outline']:.1f} s")
-    row("Longest stall meanwhile", "", "usable", f"{found['stall']:.0f} ms")
+    cache = str(folder / "cache")
+    cold, warm = (
+        scenario(
+            "first",
+            folder / "first.png",
+            str(time.time()),
+            CAMGUI_CACHE=cache,
+            CAMGUI_DATA=str(folder / name),
+        )
+        for name in ("cold", "warm")
+    )
+    for what in ("outline", "jigsaw"):
+        measured = f"{cold[what] / warm[what]:.2f} x ({cold[what]:.1f} s, {warm[what]:.1f} s)"
+        row(f"First-ever start to a first {what}, against a later start", measured)
+    row("Longest stall while it compiles", f"{cold['stall']:.0f} ms")
 
 
 def stalls(frames, folder):
-    found, rates = {}, []
+    found, rates, shares = {}, [], []
     for size, shape in SIZES.items():
-        loop = write_loop(folder / "loop.tif", frames, shape, 3 if size == "16 MP" else 40)
+        loop = write_loop(folder / "loop.tif", frames, shape, 3 if size == "16 MP" else 120)
         result = scenario("stalls", loop)
-        rates.append(f"{result['rate']:.0f}")
+        rates.append(f"{result['rate']:.1f}")
+        shares.append(f"{result['rate'] / min(result['possible'], 30):.2f}")
         for activity, longest in result["stalls"].items():
             found.setdefault(activity, []).append(f"{longest:.0f}")
     for activity, longest in found.items():
         figure = f"Longest stall, {activity} ({' / '.join(SIZES)})"
-        row(figure, "", "16 ms", f"{' / '.join(longest)} ms")
-    row("Frames a second played with their jigsaw, first time through", "", "30", " / ".join(rates))
+        row(figure, f"{' / '.join(longest)} ms")
+    row("Frames a second played with their jigsaw, first time through", " / ".join(rates))
+    row("The same, over what `segment` alone allows (30 at most)", " / ".join(shares))
 
 
 def memory(frames, folder):
@@ -106,7 +118,7 @@ def memory(frames, folder):
         Image.fromarray(still).save(stills / f"{index:03}.png", compress_level=1)
     loop = write_loop(folder / "long.tif", frames, (540, 800), 500)
     for what, sizes in scenario("memory", stills, loop).items():
-        row(f"Memory after {what}", "bounded", "", " / ".join(f"{mb:.0f}" for mb in sizes) + " MB")
+        row(f"Memory after {what}", " / ".join(f"{mb:.0f}" for mb in sizes) + " MB")
 
 
 def main(data, *names):

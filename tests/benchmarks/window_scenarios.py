@@ -8,12 +8,16 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QSlider
 
+import camgui
 from camgui.io.read.formats import read_scan
 from camgui.ui import app
-from tests.ui.user import User, pause, wait_until
+from tests.benchmarks.timing import median_ms
+from tests.ui.user import LEFT, NO_BUTTON, User, pause, wait_until
+
+MOVE = QEvent.Type.MouseMove
 
 
 class Pulse:
@@ -41,14 +45,15 @@ def compiled(user):
 
 def first(user, path, started):
     workspace, found = user.workspace, {}
-    pause(50)
     with Pulse() as pulse:
         user.window.opener.open(Path(path))
-        wait_until(lambda: workspace.jigsaw, 600)
-        found["jigsaw"] = time.time() - float(started)
+        wait_until(lambda: workspace.scan)
         user.click((400, 270), settle=False)
         wait_until(lambda: workspace.study.structures, 600)
         found["outline"] = time.time() - float(started)
+        wait_until(lambda: workspace.jigsaw, 600)
+        found["jigsaw"] = time.time() - float(started)
+    compiled(user)
     return found | {"stall": pulse.longest}
 
 
@@ -93,15 +98,30 @@ def stalls(user, path):
 
     measure("zooming", lambda index: user.wheel(point(0), 0.5 if index < 25 else -0.5))
     measure("hovering and clicking", trace)
+    user.press("N")
+    user.hold([point(0)])
+    measure("dragging across", lambda index: user.mouse(MOVE, point(index / 2), NO_BUTTON, LEFT))
+    user.release(point(25))
+    user.settle()
     user.workspace.frame_changed.connect(note_frame)
-    start = time.perf_counter()
-    measure("playing the loop", lambda index: window.playback.play.setChecked(index < 74), 75)
-    rate = sum(complete) / (time.perf_counter() - start)
+    start, played = time.perf_counter(), []
+
+    def play(index):
+        window.playback.play.setChecked(index < 179)
+        played[:] = [time.perf_counter() - start]
+
+    measure("playing the loop", play, 180)
+    rate, scan = sum(complete) / played[0], user.workspace.scan
+    frames = [scan.frame(index) for index in range(min(len(scan), 10))]
+    possible = 1000 / median_ms({"segment": camgui.segment}, frames)["segment"]
     measure("dragging the frame slider", sweep(window.playback.slider))
+    window.modes.choose("Jigsaw")
+    user.settle()
+    measure("dragging the Regions slider", sweep(window.modes.current.regions.slider.slider))
     window.modes.choose("Corners")
     user.settle()
     measure("dragging the t_c slider", sweep(window.modes.current.panel.findChild(QSlider)))
-    return {"stalls": found, "rate": rate}
+    return {"stalls": found, "rate": rate, "possible": possible}
 
 
 def memory(user, stills, loop):
