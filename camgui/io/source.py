@@ -60,11 +60,14 @@ class Source:
     def read_at(self, position: int, count: int) -> bytes:
         if self._copy is not None:
             return self._copy[position : position + count]
-        with self._lock:
-            self._file.seek(position)
-            content = self._file.read(count)
-            if self._stamp_now() != self._stamp:
-                raise FileChanged("the file has changed since it was opened; open it again")
+        if hasattr(os, "pread"):  # one call and no lock, but not on Windows
+            content = os.pread(self._file.fileno(), count, position)
+        else:
+            with self._lock:
+                self._file.seek(position)
+                content = self._file.read(count)
+        if self._stamp_now() != self._stamp:
+            raise FileChanged("the file has changed since it was opened; open it again")
         return content
 
     def _stamp_now(self) -> tuple[int, int]:

@@ -51,7 +51,19 @@ class Region:
 class Calibration:
     """The user's own (dx, dy), or with None the user's word that the file's scale is right.
 
-    With a `pane` it holds there alone, and the other panes keep the file's scale.
+    Parameters
+    ----------
+    mm_per_pixel : (dx, dy) or None
+        The width and height of a pixel.
+    source : str
+        How it was found, for the `scale` column of a table.
+    pane : (left, top, right, bottom) or None
+        The pixels, all included, where it holds. The other panes keep the file's scale.
+
+    Examples
+    --------
+    >>> Scale().at(10, 10, Calibration((0.2, 0.2), "from the phantom")).mm_per_pixel
+    (0.2, 0.2)
     """
 
     mm_per_pixel: tuple[float, float] | None = None
