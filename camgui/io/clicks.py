@@ -1,108 +1,99 @@
-"""Clicks for a batch, from a CSV file as a spreadsheet saves it."""
+"""Clicks and drags for a batch, from a CSV file as a spreadsheet saves it."""
 
-import csv
-import io
 import re
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from camgui.errors import CamguiError
+from camgui.io.sheets import read_sheet
 from camgui.io.source import reading
+from camgui.outline.edits import Click, Drag, Edit, Landmarks, Point
 
 _HEADINGS = {
     "file": ("file", "filename", "image", "imagename", "path", "scan"),
-    "x": ("x", "clickx", "xpx"),
-    "y": ("y", "clicky", "ypx"),
+    "x": ("x", "clickx", "xpx", "x1"),
+    "y": ("y", "clicky", "ypx", "y1"),
+    "x2": ("x2", "x2px", "endx", "tox"),
+    "y2": ("y2", "y2px", "endy", "toy"),
     "kind": ("kind", "click", "type", "include"),
     "outline": ("outline", "name"),
     "frame": ("frame",),
 }
-_INCLUDES = dict.fromkeys(("", "include", "in", "add", "+", "1", "yes", "true"), True)
-_INCLUDES |= dict.fromkeys(("exclude", "out", "remove", "-", "0", "no", "false"), False)
+_KINDS = {
+    **dict.fromkeys(("", "include", "in", "add", "+", "1", "yes", "true"), "include"),
+    **dict.fromkeys(("exclude", "out", "remove", "-", "0", "no", "false"), "exclude"),
+    **dict.fromkeys(("across", "drag"), "across"),
+    "apex": "apex",
+    "hinge": "hinge",
+}
 
 
 @dataclass(frozen=True)
-class Click:
-    point: tuple[float, float]
-    include: bool = True
-    outline: str = ""  # clicks that share a name and a frame make one outline
+class Mark:
+    """A row: a point to include or exclude, a drag across to `end`, or a ventricle's landmark."""
+
+    point: Point
+    kind: str = "include"
+    end: Point | None = None
+    outline: str = ""  # marks that share a name and a frame make one outline
     frame: int | None = None  # from 0; None leaves the choice to the command
 
 
-def read_clicks(path: Path) -> tuple[dict[str, list[Click]], dict[str, str]]:
-    """Each file's clicks in the order of the rows, and the problem of each file with a bad row."""
-    from bs4 import UnicodeDammit  # late, so that a single --click does not wait for it
-
-    with reading(path.name):
-        text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "windows-1252"])
-    clicks: dict[str, list[Click]] = {}
+def read_clicks(path: Path) -> tuple[dict[str, list[Mark]], dict[str, str]]:
+    """Each file's marks in the order of the rows, and the problem of each file with a bad row."""
+    marks: dict[str, list[Mark]] = {}
     problems: dict[str, str] = {}
-    try:
-        separator, rows = _table(text.unicode_markup or "")
+    with reading(path.name):
+        separator, rows = read_sheet(path, _HEADINGS, ("file", "x", "y"))
         for line, row in rows:
             name = row["file"].replace("\\", "/")
             if not name or re.search(r"[\x00-\x1f]", name):
                 raise CamguiError(f"line {line} names no file")
-            of_file = clicks.setdefault(name, [])
+            of_file = marks.setdefault(name, [])
             try:
-                of_file.append(_click(row, line, separator))
+                of_file.append(_mark(row, separator))
             except CamguiError as error:
-                problems.setdefault(name, f"{name}: {path.name}, {error}")
-        if not clicks:
+                problems.setdefault(name, f"{path.name}, line {line}: {error}")
+        if not marks:
             raise CamguiError("there are no clicks under its headings")
-    except (CamguiError, csv.Error) as error:
-        raise CamguiError(f"{path.name}: {error}") from error
-    return clicks, problems
+    return marks, problems
 
 
-def _table(text: str) -> tuple[str, list[tuple[int, dict[str, str]]]]:
-    """The separator under which a row of headings appears, and the numbered rows below it."""
-    for separator in ",;\t|":
-        reader = csv.reader(
-            io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True
-        )
-        for headings in reader:
-            columns = _columns(headings)
-            if {"file", "x", "y"} <= columns.keys():
-                break
-        else:
-            continue
-        rows = []
-        for cells in reader:
-            if any(cell.strip() for cell in cells[len(headings) :]):
-                raise CamguiError(f"line {reader.line_num} has more cells than there are headings")
-            padded = cells + [""] * len(headings)
-            row = {key: padded[column].strip() for key, column in columns.items()}
-            if any(row.values()) and cells != headings:
-                rows.append((reader.line_num, row))
-        return separator, rows
-    raise CamguiError("it needs a row with the headings file, x and y, saved as CSV")
+def edits_of(marks: Sequence[Mark]) -> list[Edit]:
+    """One outline's edits: its drag or landmarks, if it has any, then its clicks in order."""
+    starts: list[Edit] = [Drag(mark.point, mark.end) for mark in marks if mark.end]
+    apex, hinges = ([m.point for m in marks if m.kind == kind] for kind in ("apex", "hinge"))
+    if apex or hinges:
+        if (len(apex), len(hinges)) != (1, 2):
+            raise CamguiError("a ventricle needs one apex and two hinges")
+        starts.append(Landmarks(*apex, *hinges))
+    if len(starts) > 1:
+        raise CamguiError("an outline starts only once: give each drag its own outline name")
+    clicks = (mark for mark in marks if mark.kind in ("include", "exclude"))
+    return [*starts, *(Click(mark.point, mark.kind == "include") for mark in clicks)]
 
 
-def _columns(headings: list[str]) -> dict[str, int]:
-    plain = [re.sub(r"[\W_]", "", heading).casefold() for heading in headings]
-    columns = {}
-    for key, spellings in _HEADINGS.items():
-        if spelling := next((word for word in spellings if word in plain), None):
-            if plain.count(spelling) > 1:
-                raise CamguiError(f"two columns are headed {spelling}")
-            columns[key] = plain.index(spelling)
-    return columns
+def _mark(row: dict[str, str], separator: str) -> Mark:
+    def number(column: str) -> float:
+        return _number(row.get(column, ""), column, separator)
 
-
-def _click(row: dict[str, str], line: int, separator: str) -> Click:
-    x, y = (_number(row[axis], f"line {line}: {axis}", separator) for axis in "xy")
-    kind = unicodedata.normalize("NFKC", row.get("kind", ""))
-    if kind.casefold() not in _INCLUDES:
-        raise CamguiError(f"line {line}: the kind is {kind!r}; write include or exclude")
+    point, word = (number("x"), number("y")), unicodedata.normalize("NFKC", row.get("kind", ""))
+    kind = _KINDS.get(word.casefold())
+    if kind is None:
+        raise CamguiError(f"the kind is {word!r}; write include or exclude, across, apex or hinge")
+    end = None
+    if kind == "across" or row.get("x2") or row.get("y2"):
+        if kind not in ("across", "include"):
+            raise CamguiError(f"x2 and y2 make it a drag, but the kind is {word!r}")
+        kind, end = "across", (number("x2"), number("y2"))
     frame = None
     if row.get("frame"):
-        number = _number(row["frame"], f"line {line}: frame", separator)
-        if number < 1 or not number.is_integer():
-            raise CamguiError(f"line {line}: frame is {row['frame']!r}; frames count 1, 2, 3")
-        frame = int(number) - 1
-    return Click((x, y), _INCLUDES[kind.casefold()], row.get("outline", ""), frame)
+        if (counted := number("frame")) < 1 or not counted.is_integer():
+            raise CamguiError(f"frame is {row['frame']!r}; frames count 1, 2, 3")
+        frame = int(counted) - 1
+    return Mark(point, kind, end, row.get("outline", ""), frame)
 
 
 def _number(cell: str, where: str, separator: str) -> float:

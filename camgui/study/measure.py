@@ -162,7 +162,8 @@ def _measured(outline: Outline, spacing: Spacing) -> Measurements:
     main, *others = [curve * factors for curve in outline.curves]
     longest = geometry.longest_diameter(main)
     across = geometry.perpendicular_diameter(main, longest)
-    ellipse = geometry.fit_ellipse(main)
+    drawn = outline.ellipse  # which, unlike its contour, may reach past the frame
+    ellipse = geometry.fit_ellipse(drawn.curve(720) * factors if drawn else main)
     area, perimeter = outline.area(factors), outline.perimeter(factors)
     volume = discs.volume(disc_widths(outline, factors))
     for curve in others:  # a hole runs the other way round

@@ -1,7 +1,8 @@
 import pytest
 
 from camgui import CamguiError
-from camgui.io.clicks import Click, read_clicks
+from camgui.io.clicks import Mark, edits_of, read_clicks
+from camgui.outline.edits import Click, Drag, Landmarks
 
 PLAIN = "file,x,y,kind\nLäsion 1.png,10.5,20,include\nLäsion 1.png,30,40,exclude\n"
 
@@ -20,7 +21,7 @@ PLAIN = "file,x,y,kind\nLäsion 1.png,10.5,20,include\nLäsion 1.png,30,40,exclu
 )
 def test_however_a_spreadsheet_saves_it(tmp_path, content):
     (tmp_path / "c.csv").write_bytes(content)
-    expected = [Click((10.5, 20)), Click((30, 40), include=False)]
+    expected = [Mark((10.5, 20)), Mark((30, 40), "exclude")]
     assert read_clicks(tmp_path / "c.csv") == ({"Läsion 1.png": expected}, {})
 
 
@@ -51,7 +52,7 @@ def test_names_are_never_guessed_at(tmp_path, name, encoding):
 @pytest.mark.parametrize("cell", ["1250.5", "1250,5", "1,250.5", "1.250,5", "1\xa0250,5"])
 def test_numbers(tmp_path, cell):
     (tmp_path / "c.csv").write_text(f"file;x;y\na.png;{cell};2", "utf-8")
-    assert read_clicks(tmp_path / "c.csv")[0] == {"a.png": [Click((1250.5, 2))]}
+    assert read_clicks(tmp_path / "c.csv")[0] == {"a.png": [Mark((1250.5, 2))]}
 
 
 @pytest.mark.parametrize(
@@ -61,8 +62,23 @@ def test_numbers(tmp_path, cell):
         ("file,x,y\n\na.png,1,nan", "line 3: y is 'nan'"),
         ("file,x,y,frame\na.png,1,2,0", "frames count 1, 2, 3"),
         ("file,x,y,kind\na.png,1,2,maybe", "include or exclude"),
+        ("file,x,y,x2,y2\na.png,1,2,3,", "line 2: y2 is ''"),
+        ("file,x,y,kind\na.png,1,2,across", "line 2: x2 is ''"),
+        ("file,x,y,x2,y2,kind\na.png,1,2,3,4,exclude", "make it a drag"),
     ],
 )
 def test_a_bad_row_fails_its_own_file(tmp_path, text, cause):
     (tmp_path / "c.csv").write_text(text)
     assert cause in read_clicks(tmp_path / "c.csv")[1]["a.png"]
+
+
+def test_rows_are_ordered_edits_after_the_drag_or_landmarks(tmp_path):
+    rows = "a,5,5,,,exclude\na,1,2,3,4,\na,6,6,,,\nb,7,7,,,hinge\nb,8,1,,,apex\nb,9,7,,,hinge\n"
+    (tmp_path / "c.csv").write_text("file,x1,y1,x2,y2,kind\n" + rows)
+    marks = read_clicks(tmp_path / "c.csv")[0]
+    assert edits_of(marks["a"]) == [Drag((1, 2), (3, 4)), Click((5, 5), False), Click((6, 6))]
+    assert edits_of(marks["b"]) == [Landmarks((8, 1), (7, 7), (9, 7))]
+    with pytest.raises(CamguiError, match="starts only once"):
+        edits_of(marks["a"] * 2)
+    with pytest.raises(CamguiError, match="two hinges"):
+        edits_of(marks["b"][1:])

@@ -10,57 +10,101 @@ import numpy as np
 from PIL import Image, PngImagePlugin
 
 from camgui.errors import CamguiError
+from camgui.io.masks.painting import pixel_size
 from camgui.io.scan import Scan
 from camgui.io.writing import Target, write_file
 from camgui.outline.model import Outline
+from camgui.study.exams.model import caution
 from camgui.study.model import Caliper, Structure, Study
 
 MASK_SUFFIXES = (".png", ".tif", ".tiff", ".zip")
 LABEL_SUFFIXES = (".tif", ".tiff", ".png", ".npy")
 
+PixelSize = tuple[float, float] | None  # (dx, dy) in millimetres
+
 
 def checked_suffix(path: Target, allowed: tuple[str, ...]) -> str:
-    suffix = Path(path).suffix.lower()
-    if suffix not in allowed:
-        raise CamguiError(f"cannot write {Path(path).name}: end its name in {' or '.join(allowed)}")
-    return suffix
+    name = Path(path).name
+    for suffix in allowed:
+        if name.lower().endswith(suffix):
+            return suffix
+    raise CamguiError(f"cannot write {name}: end its name in {' or '.join(allowed)}")
 
 
 def write_masks(
     path: Target, study: Study, scan: Scan, frame: int = 0, overwrite: bool = False
 ) -> None:
-    """White on black, of the scan's size. The suffix chooses what is written.
+    """Write outlines as white on black, with the scan's size and the size of its pixels.
 
-    `.png`: the outlines of `frame`, together. `.tif`: a page like that for every frame of the
-    scan. `.zip`: a PNG for each outline on each frame, named after it.
+    Parameters
+    ----------
+    path : str or Path
+        A `.png` holds the outlines of `frame` together, a `.tif` a page like that for every
+        frame, and a `.zip` a PNG for each outline on each frame.
+    study : Study
+    scan : Scan
+    frame : int
+        From 0.
+    overwrite : bool
+        Whether to replace a file that exists.
+
+    Examples
+    --------
+    >>> import camgui, tempfile
+    >>> scan = camgui.Scan.from_arrays([np.zeros((20, 20))])
+    >>> study = camgui.Study().with_outlines(1, {0: camgui.outline_of(np.pad(np.ones((8, 8)), 6))})
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     camgui.write_masks(f"{folder}/mask.png", study, scan)
+    ...     int((camgui.read_scan(f"{folder}/mask.png").frame(0) == 255).sum())
+    64
     """
     suffix = checked_suffix(path, MASK_SUFFIXES)
-    content = io.BytesIO()
+    size = pixel_size(study, scan)
+
+    def page(outlines: list[Outline]) -> tuple[np.ndarray, str]:
+        mask = np.zeros(scan.shape, np.uint8)
+        for patch in (outline.patch for outline in outlines):
+            mask[patch.window][patch.mask] = 255
+        return mask, caution(*outlines)
+
+    def together(index: int) -> tuple[np.ndarray, str]:
+        return page([outline for _, outline in study.outlines_on(index)])
+
     if suffix == ".png":
-        content.write(_mask_png([outline for _, outline in study.outlines_on(frame)], scan))
+        content = png_bytes(*together(frame), size)
     elif suffix == ".zip":
-        with zipfile.ZipFile(content, "w") as archive:
+        written = io.BytesIO()
+        with zipfile.ZipFile(written, "w") as archive:
             for index in study.frames():
                 for item, outline in study.outlines_on(index):
-                    name = entry_name(study, item, index, outline.reviewed)
-                    archive.writestr(f"{name}.png", _mask_png([outline], scan))
+                    name = entry_name(study, item, index, caution(outline))
+                    archive.writestr(f"{name}.png", png_bytes(*page([outline]), size))
+        content = written.getvalue()
     else:
-        import tifffile
-
-        with tifffile.TiffWriter(content) as tiff:
-            for index in range(len(scan)):
-                outlines = [outline for _, outline in study.outlines_on(index)]
-                tiff.write(
-                    _mask(outlines, scan),
-                    compression="zlib",
-                    description=_status(outlines),
-                    metadata=None,
-                )
-    write_file(path, content.getvalue(), overwrite, scan.path)
+        content = tiff_bytes(map(together, range(len(scan))), size)
+    write_file(path, content, overwrite, scan.path)
 
 
 def write_labels(path: Target, labels: np.ndarray, overwrite: bool = False) -> None:
-    """Each pixel's piece number, as `.tif`, `.png` or `.npy`: 16 bits, or 32 if it takes more."""
+    """Write each pixel's piece number in 16 bits, or in 32 if it takes more.
+
+    Parameters
+    ----------
+    path : str or Path
+        Ends in `.tif`, `.npy` or, for up to 65,536 labels, `.png`.
+    labels : 2-D array of int
+        Such as `jigsaw.labels`.
+    overwrite : bool
+        Whether to replace a file that exists.
+
+    Examples
+    --------
+    >>> import camgui, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     camgui.write_labels(f"{folder}/labels.tif", np.array([[0, 300]]))
+    ...     camgui.read_scan(f"{folder}/labels.tif").frame(0).tolist()
+    [[0, 300]]
+    """
     suffix = checked_suffix(path, LABEL_SUFFIXES)
     fits = labels.max() < 2**16
     numbers = labels.astype(np.uint16 if fits else np.uint32)
@@ -78,35 +122,47 @@ def write_labels(path: Target, labels: np.ndarray, overwrite: bool = False) -> N
     write_file(path, content.getvalue(), overwrite)
 
 
-def entry_name(study: Study, item: Structure | Caliper, frame: int, reviewed: bool = True) -> str:
+def png_bytes(pixels: np.ndarray, description: str, size: PixelSize) -> bytes:
+    notes, content = PngImagePlugin.PngInfo(), io.BytesIO()
+    if description:
+        notes.add_text("Description", description)
+    # PNG counts whole pixels in a metre, so the text has the exact figures.
+    dots = {}
+    if size:
+        notes.add_text("mm per pixel", "{:.9g}, {:.9g}".format(*size))
+        dots = {"dpi": (25.4 / size[0], 25.4 / size[1])} if min(size) > 1e-6 else {}
+    Image.fromarray(pixels).save(content, "PNG", pnginfo=notes, compress_level=3, **dots)
+    return content.getvalue()
+
+
+def tiff_bytes(pages: Iterable[tuple[np.ndarray, str]], size: PixelSize) -> bytes:
+    """Each page comes with its description."""
+    import tifffile
+
+    content = io.BytesIO()
+    with tifffile.TiffWriter(content) as tiff:
+        for pixels, description in pages:
+            tiff.write(
+                pixels,
+                photometric="rgb" if pixels.ndim == 3 else "minisblack",
+                compression="zlib",
+                description=description or None,
+                resolution=(10 / size[0], 10 / size[1]) if size else None,
+                resolutionunit="CENTIMETER" if size else None,
+                metadata=None,
+            )
+    return content.getvalue()
+
+
+def entry_name(study: Study, item: Structure | Caliper, frame: int, status: str = "") -> str:
     """A name inside an archive that is unique in the study and safe on every system."""
     items: list[Structure | Caliper] = [*study.structures, *study.calipers]
     names = [_safe(other.name).casefold() for other in items]
     name = _safe(item.name)
     if names.count(name.casefold()) > 1:
         name += f" #{item.id}"
-    return f"{frame + 1:04d} {name}" + ("" if reviewed else " (unreviewed)")
+    return f"{frame + 1:04d} {name}" + (f" ({status})" if status else "")
 
 
 def _safe(name: str) -> str:
     return re.sub(r'[<>:"/\\|?*#\x00-\x1f]', "_", name)[:50]
-
-
-def _mask(outlines: Iterable[Outline], scan: Scan) -> np.ndarray:
-    mask = np.zeros(scan.shape, np.uint8)
-    for patch in (outline.patch for outline in outlines):
-        mask[patch.window][patch.mask] = 255
-    return mask
-
-
-def _status(outlines: Iterable[Outline]) -> str | None:
-    return None if all(outline.reviewed for outline in outlines) else "unreviewed"
-
-
-def _mask_png(outlines: list[Outline], scan: Scan) -> bytes:
-    notes = PngImagePlugin.PngInfo()
-    if status := _status(outlines):
-        notes.add_text("Description", status)
-    content = io.BytesIO()
-    Image.fromarray(_mask(outlines, scan)).save(content, "PNG", pnginfo=notes, compress_level=3)
-    return content.getvalue()

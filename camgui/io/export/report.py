@@ -1,51 +1,67 @@
-"""The DICOM measurement report (TID 1500): the only export that carries patient tags."""
+"""The DICOM measurement report (TID 1500)."""
 
 import io
-import re
 from collections.abc import Iterator
 
-import highdicom
 import numpy as np
 import pydicom
 from highdicom import sr
-from pydicom import Dataset, uid
+from pydicom import uid
 from pydicom.sr.coding import Code
 
 from camgui.errors import CamguiError
-from camgui.io.export.report_groups import Part, stable_uid
-from camgui.io.read.dicom import read_header
+from camgui.io.export.dicom_source import DicomSource, encoded, stable_uid
+from camgui.io.export.report_groups import Part, results_group
 from camgui.io.scan import Scan
-from camgui.io.source import reading
 from camgui.io.writing import Target, write_file
+from camgui.outline.model import Outline
+from camgui.outline.shapes.geometry import nearest_index
+from camgui.study.exams.catalogue import exam_of, examine
+from camgui.study.exams.model import Result
 from camgui.study.model import Caliper, Structure, Study
-from camgui.study.table import rows
+from camgui.study.table import Other, rows
 
-_MAY_BE_BLANK = (
-    *("PatientID", "PatientName", "PatientBirthDate", "PatientSex"),
-    *("StudyID", "StudyDate", "StudyTime", "AccessionNumber", "ReferringPhysicianName"),
-)
-_IDENTIFIERS = ("SOPClassUID", "SOPInstanceUID", "SeriesInstanceUID", "StudyInstanceUID")
-_PATIENT_AND_STUDY_GROUPS = (0x08, 0x10, 0x12, 0x20, 0x32, 0x38)
-_NUMBER_OF_FRAMES = 0x0028_0008
 _MOST_POINTS = 8190  # in one element, when its length must fit in 16 bits
 
 
-def write_report(path: Target, study: Study, scan: Scan, overwrite: bool = False) -> None:
-    """A measurement group for each outline and caliper, tied to its image and frame."""
+def write_report(
+    path: Target, study: Study, scan: Scan, overwrite: bool = False, *, other: Other = None
+) -> None:
+    """Write a DICOM structured report: each outline and caliper, and the exam's results.
+
+    Parameters
+    ----------
+    path : str or Path
+    study : Study
+    scan : Scan
+        Of a DICOM file. The report carries its patient and study tags.
+    overwrite : bool
+        Whether to replace a file that exists.
+    other : (Study, Scan), optional
+        A second view, as for `examine`.
+
+    References
+    ----------
+    DICOM PS3.16, TID 1500.
+
+    Examples
+    --------
+    >>> import camgui, pydicom.examples, tempfile
+    >>> scan = camgui.read_scan(pydicom.examples.get_path("rgb_color"))
+    >>> study = camgui.Study().with_caliper(1, 0, (10, 10), (40, 50))
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     camgui.write_report(f"{folder}/report.dcm", study, scan)
+    ...     pydicom.dcmread(f"{folder}/report.dcm").Modality
+    'SR'
+    """
     if not study.frames():
         raise CamguiError("there are no measurements to report")
-    source = _source(scan)
-    # highdicom refuses retired and private classes: it gets one it knows, swapped back below.
-    true_class = source.SOPClassUID
-    loop = len(scan) > 1
-    source.SOPClassUID = (
-        uid.UltrasoundMultiFrameImageStorage if loop else uid.UltrasoundImageStorage
-    )
-    parts = [
-        Part(*item, row, source) for item, row in zip(_items(study), rows(study, scan), strict=True)
-    ]
+    source = DicomSource(scan, "report")
+    table = zip(_items(study), rows(study, scan), strict=True)
+    parts = [Part(*item, row, source.header) for item, row in table]
     # highdicom takes tens of milliseconds over a group, so it builds only one of each kind.
     examples = {part.kind: part for part in parts}
+    findings = [results_group(*each, source.header) for each in _results(study, scan, other)]
     device = sr.DeviceObserverIdentifyingAttributes(uid=stable_uid("camgui"), name="camgui")
     content = sr.MeasurementReport(
         sr.ObservationContext(
@@ -54,10 +70,10 @@ def write_report(path: Target, study: Study, scan: Scan, overwrite: bool = False
             )
         ),
         procedure_reported=Code("363679005", "SCT", "Imaging procedure"),
-        imaging_measurements=[part.group() for part in examples.values()],
+        imaging_measurements=[*(part.group() for part in examples.values()), *findings],
     )
     report = sr.ComprehensiveSR(
-        evidence=[source],
+        evidence=[source.header],
         content=content,
         series_instance_uid=uid.generate_uid(None),
         series_number=900,
@@ -72,51 +88,46 @@ def write_report(path: Target, study: Study, scan: Scan, overwrite: bool = False
             else uid.ExplicitVRLittleEndian
         ),
     )
-    for element in report.iterall() if true_class != source.SOPClassUID else ():
-        if element.keyword == "ReferencedSOPClassUID" and element.value == source.SOPClassUID:
-            element.value = true_class
+    source.finish(report)
     # Read back, its elements stay encoded until they are touched.
-    stored = pydicom.dcmread(io.BytesIO(_encoded(report)))
+    stored = pydicom.dcmread(io.BytesIO(encoded(report)))
     container = stored.ContentSequence[-1]
-    patterns = dict(zip(examples, container.ContentSequence, strict=True))
-    container.ContentSequence = [part.filled_into(patterns[part.kind]) for part in parts]
-    write_file(path, _encoded(stored), overwrite, scan.path)
+    patterns = dict(zip(examples, container.ContentSequence, strict=False))
+    filled = [part.filled_into(patterns[part.kind]) for part in parts]
+    container.ContentSequence = [*filled, *container.ContentSequence[len(examples) :]]
+    write_file(path, encoded(stored), overwrite, scan.path)
 
 
 def _items(study: Study) -> Iterator[tuple[Structure | Caliper, np.ndarray]]:
     """Each item with its polyline, in the order of the table's rows."""
     for frame in study.frames():
         for item, outline in study.outlines_on(frame):
-            yield item, np.vstack([outline.contour, outline.contour[:1]])
+            yield item, _one_line(outline)
         for line in study.calipers_on(frame):
             yield line, np.array([line.start, line.end])
 
 
-def _encoded(report: Dataset) -> bytes:
-    written = io.BytesIO()
-    report.save_as(written, enforce_file_format=True)
-    return written.getvalue()
+def _one_line(outline: Outline) -> np.ndarray:
+    """A region is one closed line: it goes out to each hole and part, and back the same way."""
+    main = outline.contour
+    detours = []
+    for curve in outline.others:
+        start = nearest_index(curve, main[nearest_index(main, curve[0])])
+        leaving = nearest_index(main, curve[start])
+        detours.append((leaving, np.vstack([curve[start:], curve[: start + 1]])))
+    pieces, reached = [], 0
+    for leaving, loop in sorted(detours, key=lambda detour: detour[0]):
+        pieces += [main[reached : leaving + 1], loop]
+        reached = leaving
+    return np.vstack([*pieces, main[reached:], main[:1]])
 
 
-def _source(scan: Scan) -> Dataset:
-    """The scan's header, with the gaps and old spellings that highdicom refuses put right."""
-    if not scan.is_dicom or scan.source is None:
-        raise CamguiError(f"{scan.name}: a DICOM report can refer only to a DICOM image")
-    with reading(scan.name):
-        header = read_header(scan.source.open())
-    for tag in list(header.keys()):
-        if tag.group not in _PATIENT_AND_STUDY_GROUPS and tag != _NUMBER_OF_FRAMES:
-            del header[tag]  # scanners write malformed private elements
-    header.decode()
-    for keyword in _IDENTIFIERS:
-        if not header.get(keyword):
-            raise CamguiError(f"{scan.name}: a report cannot refer to it, as it has no {keyword}")
-    for keyword in _MAY_BE_BLANK:
-        setattr(header, keyword, header.get(keyword) or "")
-    for keyword in ("PatientBirthDate", "StudyDate"):
-        digits = re.sub(r"\D", "", str(header.get(keyword)))
-        setattr(header, keyword, digits if len(digits) == 8 and int(digits) else "")
-    header.StudyTime = str(header.StudyTime).replace(":", "")
-    if header.PatientSex not in {sex.value for sex in highdicom.PatientSexValues}:
-        header.PatientSex = ""
-    return header
+def _results(study: Study, scan: Scan, other: Other) -> Iterator[tuple[str, list[Result]]]:
+    """The exam's results under a name for each structure, and one for those about them all."""
+    exam, groups = exam_of(study), dict[int | None, list[Result]]()
+    for result in examine(study, scan, other=other).results:
+        if result.key in exam.columns:
+            id = None if result.overall else result.views[0].structure.id
+            groups.setdefault(id, []).append(result)
+    for results in groups.values():
+        yield f"{results[0].subject or exam.title}: results", results

@@ -8,27 +8,72 @@ from roifile import ROI_TYPE, ImagejRoi
 
 from camgui.io.export.images import checked_suffix, entry_name
 from camgui.io.writing import Target, write_file
+from camgui.outline.model import Outline
+from camgui.study.exams.model import caution
 from camgui.study.model import Study
+
+_MOVE, _LINE, _CLOSE = 0, 1, 4  # the steps of a path in Java
 
 
 def write_rois(path: Target, study: Study, overwrite: bool = False) -> None:
-    """A ZIP of sub-pixel polygons and two-point lines, each at its frame's place in the stack."""
+    """Write an ImageJ ROI set: each outline and caliper at its frame's place in the stack.
+
+    An outline is a sub-pixel polygon or, with holes or separate parts, a composite selection.
+
+    Parameters
+    ----------
+    path : str or Path
+        Ends in `.zip`.
+    study : Study
+    overwrite : bool
+        Whether to replace a file that exists.
+
+    Examples
+    --------
+    >>> import camgui, roifile, tempfile
+    >>> study = camgui.Study().with_outlines(1, {0: camgui.outline_of(np.ones((8, 8)))})
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     camgui.write_rois(f"{folder}/rois.zip", study)
+    ...     roifile.roiread(f"{folder}/rois.zip")[0].name
+    '0001 Outline 1'
+    """
     checked_suffix(path, (".zip",))
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
 
-        def add(points: np.ndarray, kind: ROI_TYPE, name: str, colour: str, frame: int) -> None:
-            roi = ImagejRoi.frompoints(points.astype(np.float32), name=name)
-            roi.roitype, roi.position = kind, frame + 1
+        def add(roi: ImagejRoi, name: str, colour: str, frame: int) -> None:
+            roi.name, roi.position = name, frame + 1
             roi.stroke_color = bytes.fromhex(f"ff{colour[1:]}")
             archive.writestr(f"{name}.roi", roi.tobytes())
 
         for frame in study.frames():
-            # ImageJ puts whole numbers at pixel corners for areas, and at centres for lines.
             for item, outline in study.outlines_on(frame):
-                name = entry_name(study, item, frame, outline.reviewed)
-                add(outline.contour + 0.5, ROI_TYPE.POLYGON, name, item.colour, frame)
+                name = entry_name(study, item, frame, caution(outline))
+                add(_area(outline), name, item.colour, frame)
             for line in study.calipers_on(frame):
-                ends, name = np.array([line.start, line.end]), entry_name(study, line, frame)
-                add(ends, ROI_TYPE.POLYLINE, name, line.colour, frame)
+                roi = _through(np.array([line.start, line.end]), ROI_TYPE.POLYLINE)
+                add(roi, entry_name(study, line, frame), line.colour, frame)
     write_file(path, content.getvalue(), overwrite)
+
+
+def _area(outline: Outline) -> ImagejRoi:
+    # ImageJ puts whole numbers at pixel corners for areas, and at centres for lines.
+    curves = [curve + 0.5 for curve in outline.curves]
+    if len(curves) == 1:
+        return _through(curves[0], ROI_TYPE.POLYGON)
+    steps = []
+    for curve in curves:
+        kinds = np.where(np.arange(len(curve)), _LINE, _MOVE)
+        steps += [np.column_stack([kinds, curve]).ravel(), np.array([_CLOSE])]
+    roi, points = ImagejRoi(roitype=ROI_TYPE.RECT), np.vstack(curves)
+    roi.left, roi.top = np.floor(points.min(axis=0)).astype(int).tolist()
+    roi.right, roi.bottom = np.ceil(points.max(axis=0)).astype(int).tolist()
+    roi.multi_coordinates = np.concatenate(steps).astype(np.float32)
+    roi.shape_roi_size = len(roi.multi_coordinates)
+    return roi
+
+
+def _through(points: np.ndarray, kind: ROI_TYPE) -> ImagejRoi:
+    roi = ImagejRoi.frompoints(points.astype(np.float32))
+    roi.roitype = kind
+    return roi

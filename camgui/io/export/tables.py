@@ -11,14 +11,14 @@ from camgui.engine.jigsaw import Jigsaw
 from camgui.io.scan import Scan
 from camgui.io.writing import Target, write_file
 from camgui.study.model import Study
-from camgui.study.table import COLUMNS, rows
+from camgui.study.table import COLUMNS, Other, rows
 
 Columns = Mapping[str, Iterable[Any]]
 
 
-def measurement_columns(study: Study, scan: Scan) -> dict[str, list[Any]]:
-    table = rows(study, scan)
-    return {column: [row[column] for row in table] for column in COLUMNS}
+def measurement_columns(study: Study, scan: Scan, other: Other = None) -> dict[str, list[Any]]:
+    table = rows(study, scan, other=other)
+    return {column: [row[column] for row in table] for column in (table[0] if table else COLUMNS)}
 
 
 def piece_columns(jigsaw: Jigsaw) -> dict[str, np.ndarray]:
@@ -36,9 +36,50 @@ def with_file(columns: Columns, name: str) -> Columns:
     return {"file": [name for _ in next(iter(columns.values()))], **columns}
 
 
-def write_measurements(path: Target, study: Study, scan: Scan, overwrite: bool = False) -> None:
-    """A CSV row for each outline and caliper, on every frame."""
-    write_file(path, csv_bytes(table_text(measurement_columns(study, scan))), overwrite, scan.path)
+def joined(texts: Iterable[str]) -> str:
+    """CSV tables, one below the other, with every column that any of them has."""
+    tables = [text.partition("\r\n") for text in texts]
+    headings = [heading.split(",") for heading, _, _ in tables]
+    columns = list(dict.fromkeys(column for heading in headings for column in heading))
+    result = io.StringIO()
+    writer = csv.DictWriter(result, columns)
+    writer.writeheader()
+    for heading, (_, _, body) in zip(headings, tables, strict=True):
+        if heading == columns:
+            result.write(body)
+        else:
+            writer.writerows(csv.DictReader(io.StringIO(body, newline=""), heading))
+    return result.getvalue()
+
+
+def write_measurements(
+    path: Target, study: Study, scan: Scan, overwrite: bool = False, *, other: Other = None
+) -> None:
+    """Write a CSV row for each outline and caliper on every frame, with the exam's results.
+
+    Parameters
+    ----------
+    path : str or Path
+    study : Study
+    scan : Scan
+    overwrite : bool
+        Whether to replace a file that exists.
+    other : (Study, Scan), optional
+        A second view, as for `examine`.
+
+    Examples
+    --------
+    >>> import camgui, tempfile
+    >>> scan = camgui.Scan.from_arrays([np.zeros((20, 20))])
+    >>> study = camgui.Study().with_outlines(1, {0: camgui.outline_of(np.pad(np.ones((8, 8)), 6))})
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     camgui.write_measurements(f"{folder}/table.csv", study, scan)
+    ...     with open(f"{folder}/table.csv") as file:
+    ...         [(row["name"], round(float(row["area"]))) for row in csv.DictReader(file)]
+    [('Outline 1', 64)]
+    """
+    table = measurement_columns(study, scan, other)
+    write_file(path, csv_bytes(table_text(table)), overwrite, scan.path)
 
 
 def write_csv(path: Target, columns: Columns, overwrite: bool = False) -> None:

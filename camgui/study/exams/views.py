@@ -11,7 +11,8 @@ from camgui.study.calibration import Scale
 from camgui.study.measure import Measurements, measure_shape
 from camgui.study.model import Structure, Study
 
-_SECOND = "second view of {}"
+SECOND_VIEW_NAME = "{}, second view"
+_SECOND = "second view of {}"  # its role, by id, which outlasts a renaming
 
 
 class Header(Protocol):
@@ -97,7 +98,7 @@ def as_second_view(study: Study, id: int, of: int) -> Study:
     first = study.structure(of)
     if first is None or id == of:
         return study
-    return study.with_role(id, _SECOND.format(of)).renamed(id, f"{first.name}, second view")
+    return study.with_role(id, _SECOND.format(of)).renamed(id, SECOND_VIEW_NAME.format(first.name))
 
 
 def check_same_visit(first: Header, second: Header) -> None:

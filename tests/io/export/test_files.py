@@ -2,6 +2,7 @@
 
 import csv
 import zipfile
+from dataclasses import replace
 
 import highdicom
 import numpy as np
@@ -13,7 +14,9 @@ from PIL import Image
 
 import camgui
 from camgui import CamguiError, read_scan
+from camgui.outline.shapes.patch import fill
 from camgui.study.model import Study
+from tests.io.export.checks import tangled_labels
 from tests.io.made import SHAPE, box, dicom, full_study, loop, noise
 
 
@@ -33,7 +36,7 @@ def test_masks(scan, tmp_path):
         camgui.write_masks(tmp_path / f"m.{suffix}", full_study(), scan, frame=2)
     with Image.open(tmp_path / "m.PNG") as image:
         assert np.array_equal(image, expected_masks()[2])
-        assert image.text == {"Description": "unreviewed"}
+        assert image.text == {"Description": "unreviewed", "mm per pixel": "0.5, 0.5"}
     with tifffile.TiffFile(tmp_path / "m.tif") as tiff:
         assert np.array_equal(tiff.asarray(), expected_masks())
         assert [page.description for page in tiff.pages] == ["", "", "unreviewed"]
@@ -66,7 +69,7 @@ def test_measurements_keep_names_as_text(scan, tmp_path):
     rows = list(csv.DictReader((tmp_path / "m.csv").read_text("utf-8-sig").splitlines()))
     assert [(r["name"], r["frame"], r["area"], r["distance"], r["status"]) for r in rows] == [
         ("'=1+1", "2", "50", "", "edited"),
-        ("Läsion <b>/左", "2", "50", "", "clicked"),
+        ("Läsion <b>/左", "2", "50", "", "edited"),
         ("'=1+1", "3", "50", "", "unreviewed"),
         ("Distance 1", "3", "", "25", "clicked"),
     ]
@@ -171,3 +174,36 @@ def test_no_export_replaces_its_own_scan(scan):
     for write in (camgui.write_report, camgui.write_measurements, camgui.save_study):
         with pytest.raises(CamguiError, match="never changed"):
             write(scan.path, full_study(), scan, overwrite=True)
+
+
+def test_holes_parts_and_check_reach_masks_rois_and_the_table(scan, tmp_path):
+    mask = np.isin(tangled_labels(), (1, 7))
+    study = Study().with_outlines(1, {0: replace(camgui.outline_of(mask), doubtful=True)})
+    camgui.write_masks(tmp_path / "m.png", study, scan)
+    with Image.open(tmp_path / "m.png") as image:
+        assert np.array_equal(image, mask * 255)
+        assert image.text["Description"] == "check"
+    camgui.write_rois(tmp_path / "r.zip", study)
+    (roi,) = roifile.roiread(tmp_path / "r.zip")
+    assert roi.composite
+    assert roi.name.endswith("(check)")
+    curves = [points - 0.5 for points in roi.coordinates(multi=True)]
+    assert np.array_equal(fill(tuple(curves), SHAPE).in_frame(SHAPE), mask)
+    camgui.write_measurements(tmp_path / "m.csv", study, scan)
+    (row,) = csv.DictReader((tmp_path / "m.csv").read_text().splitlines())
+    assert float(row["area"]) == pytest.approx(mask.sum(), rel=0.01)
+    assert (row["parts"], row["holes"], row["method"], row["status"]) == (
+        "6",
+        "1",
+        "imported",
+        "check",
+    )
+
+
+def test_the_table_has_hounsfield_units_and_no_time_from_a_playback_rate(tmp_path):
+    tags = {"RescaleIntercept": -1024, "RescaleSlope": 1, "Modality": "CT", "RescaleType": "HU"}
+    pixels = np.full((2, *SHAPE), 1000, np.uint16)
+    scan = read_scan(dicom(tmp_path / "a", pixels, bits=16, RecommendedDisplayFrameRate=25, **tags))
+    camgui.write_measurements(tmp_path / "m", Study().with_outlines(1, {1: box(0, 0, 9, 9)}), scan)
+    (row,) = csv.DictReader((tmp_path / "m").read_text().splitlines())
+    assert (row["mean_brightness"], row["brightness_unit"], row["time_ms"]) == ("-24", "HU", "")

@@ -1,0 +1,1 @@
+"""Label images: reading them, matching them to scans, and painting them from a study."""

@@ -1,0 +1,83 @@
+from dataclasses import replace
+
+import highdicom
+import numpy as np
+import pydicom
+import pytest
+
+import camgui
+from camgui.outline.shapes.patch import fill
+from camgui.study.calibration import Calibration
+from camgui.study.exams.catalogue import examine
+from tests.io.export.checks import dicom_faults, tangled_labels
+from tests.io.made import SHAPE, box, dicom, full_study, loop
+
+pytestmark = pytest.mark.filterwarnings(
+    "ignore:.*person name", "ignore:Invalid", "ignore:The value"
+)
+
+
+def report(tmp_path, study, scan):
+    camgui.write_report(tmp_path / "sr.dcm", study, scan, overwrite=True)
+    return highdicom.sr.srread(tmp_path / "sr.dcm")
+
+
+def test_a_report_is_valid_and_declares_its_private_codes(tmp_path):
+    made = report(
+        tmp_path, full_study().with_exam("lesion"), camgui.read_scan(loop(tmp_path / "a"))
+    )
+    assert made.CodingSchemeIdentificationSequence[0].CodingSchemeDesignator == "99CAMGUI"
+    assert dicom_faults(tmp_path / "sr.dcm") == []
+
+
+@pytest.mark.parametrize(
+    ("keyword", "odd", "written"),
+    [
+        ("StudyDate", "2024.02.29", "20240229"),
+        ("StudyDate", "20230229", ""),
+        ("PatientBirthDate", "19000000", ""),
+        ("StudyTime", "09:48:36.214743984", "094836.214743"),
+        ("StudyTime", "noon", ""),
+        ("PatientSex", "unknown", ""),
+        ("AccessionNumber", "ü" * 20, "ü" * 8),
+        ("StudyInstanceUID", None, "2.25."),
+        ("SeriesInstanceUID", "1." * 40 + "1", None),
+        ("SOPInstanceUID", "anonymous-17", None),
+    ],
+)
+def test_odd_tags_do_not_stop_or_spoil_a_report(tmp_path, keyword, odd, written):
+    header = pydicom.dcmread(dicom(tmp_path / "a"))
+    tag = pydicom.tag.Tag(keyword)
+    content = (odd or "").encode("latin-1")
+    content += b" " * (len(content) % 2)
+    kind = pydicom.datadict.dictionary_VR(tag)
+    header[tag] = pydicom.dataelem.RawDataElement(tag, kind, len(content), content, 0, False, True)
+    header.save_as(tmp_path / "a")
+    study = camgui.Study().with_outlines(1, {0: box(5, 5, 20, 20)})
+    value = str(report(tmp_path, study, camgui.read_scan(tmp_path / "a")).get(keyword) or "")
+    assert written is None or value == written or (odd is None and value.startswith(written))
+    assert dicom_faults(tmp_path / "sr.dcm") == []
+
+
+def test_a_region_keeps_its_holes_and_parts_and_says_check(tmp_path):
+    mask = np.isin(tangled_labels(), (1, 7))
+    study = camgui.Study().with_outlines(1, {0: replace(camgui.outline_of(mask), doubtful=True)})
+    content = report(tmp_path, study, camgui.read_scan(dicom(tmp_path / "a"))).content
+    (group,) = content.get_planar_roi_measurement_groups()
+    assert np.array_equal(fill(group.roi.value[:-1] - 0.5, SHAPE).in_frame(SHAPE), mask)
+    assert group.get_measurements()[0].value == pytest.approx(mask.sum(), rel=0.01)
+    assert [it.value.meaning for it in group.get_qualitative_evaluations()] == ["check", "imported"]
+
+
+@pytest.mark.parametrize(
+    ("exam", "key", "code", "unit"),
+    [("heart", "ef_percent", "18043-0", "%"), ("head", "gestational_age_days", "18185-9", "d")],
+)
+def test_an_exams_results_have_standard_codes(tmp_path, exam, key, code, unit):
+    scan = camgui.read_scan(loop(tmp_path / "a"))
+    study = camgui.Study(exam=exam, calibration=Calibration((1, 1)))
+    study = study.with_outlines(1, {0: box(5, 5, 64, 44), 2: box(5, 5, 54, 34)})
+    (group,) = report(tmp_path, study, scan).content.get_image_measurement_groups()
+    (found,) = (it for it in group.get_measurements() if it.name.value == code)
+    assert (found.value, found.unit.value) == (pytest.approx(examine(study, scan)[key]), unit)
+    assert dicom_faults(tmp_path / "sr.dcm") == []
