@@ -1,23 +1,30 @@
 """Running a command on one file or many: a bad file is reported, and the rest go on."""
 
-import sys
+import contextlib
 from argparse import Namespace
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Callable, Generator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from camgui.cli.inputs import Job, assign_targets, is_batch
+from camgui.cli.resume import Unfinished
+from camgui.cli.terminal import Bar, say, show
 from camgui.errors import CamguiError
-from camgui.io.export.tables import Columns, csv_bytes, table_text, with_file
+from camgui.io.export.tables import Columns, csv_bytes, joined, table_text, with_file
 from camgui.io.read.formats import quiet_decoders, read_scan
 from camgui.io.scan import HoldsNoImage, Scan
-from camgui.io.writing import AlreadyExists, check_target, make_folder, write_file
+from camgui.io.source import cause_of
+from camgui.io.writing import AlreadyExists, check_target, make_folder, real_path, write_file
 
 
 @dataclass(frozen=True)
 class Output:
     tables: dict[str, Columns]  # by option
     summary: str  # printed for a single file
+    notices: Sequence[str] = ()
+    problems: Sequence[str] = ()  # of exports that failed, though the rest stands
 
 
 @dataclass(frozen=True)
@@ -27,75 +34,51 @@ class Command:
     tables: tuple[str, ...] = ("csv",)  # options with one table for all the inputs
 
 
-@dataclass(frozen=True)
-class _Result:
-    tables: dict[str, str] = field(default_factory=dict)
+class _Result(NamedTuple):
+    outcome: str  # "done", "failed" or "skipped"
+    remarks: Sequence[str] = ()
+    tables: dict[str, str] | None = None
     summary: str = ""
-    problem: str = ""
-    no_image: bool = False
 
 
 def run_jobs(command: Command, jobs: list[Job], arguments: Namespace) -> int:
-    batch = is_batch(arguments)
-    if not jobs:
+    if all(job.skipped for job in jobs):
         raise CamguiError("the clicks name none of these images")
+    batch = is_batch(arguments)
     tables = _plan_outputs(command, jobs, arguments, batch)
-    named = {path.resolve() for path in arguments.files}
-    texts: dict[str, list[str]] = {option: [] for option in command.tables}
-    summaries, failures = [], 0
-    for job, result in _results(command, jobs, arguments, batch):
-        if result.no_image and job.path.resolve() not in named:
-            continue  # a report or an index among a folder's DICOM files
-        if result.problem:
-            failures += 1
-            _say(f"camgui: {result.problem}", batch)
-            continue
-        summaries.append(result.summary)
-        for option, text in result.tables.items():
-            texts[option].append(text.partition("\n")[2] if texts[option] else text)
-    if summaries:
-        for option, path in tables.items():
-            write_file(path, csv_bytes("".join(texts[option])), arguments.overwrite)
-        if not batch:
-            _print(summaries[0] + "\n")
-        elif "csv" not in tables:
-            _print("".join(texts["csv"]).replace("\r\n", "\n"))
-    if batch:
-        print(f"{len(summaries)} done, {failures} failed", file=sys.stderr)
-    return 1 if failures or not summaries else 0
-
-
-def _plan_outputs(
-    command: Command, jobs: list[Job], arguments: Namespace, batch: bool
-) -> dict[str, Path]:
-    """Give each job its targets, and refuse now what could never be written."""
-    for option, suffixes in command.files.items():
-        if target := getattr(arguments, option):
-            assign_targets(jobs, option, target, suffixes[0], batch)
-            if jobs[0].targets[option].suffix.lower() not in suffixes:
-                raise CamguiError(f"end the name after --{option} in {' or '.join(suffixes)}")
-    # Outputs that an earlier run left in a sub-folder of the inputs are not inputs.
-    apart = (p for job in jobs for p in job.targets.values() if not _beside(p, job.path))
-    earlier = {path.resolve() for path in apart}
-    if batch and arguments.files and not any(path.is_file() for path in arguments.files):
-        jobs[:] = [job for job in jobs if job.path.resolve() not in earlier]
-    tables = {option: path for option in command.tables if (path := getattr(arguments, option))}
-    sources = [job.path for job in jobs] + [p for p in [getattr(arguments, "clicks", None)] if p]
-    taken = {path.resolve(): "an input, and inputs are never changed" for path in sources}
-    for path in [*tables.values(), *(path for job in jobs for path in job.targets.values())]:
-        if path.resolve() in taken:
-            raise CamguiError(f"cannot write {path}: it is {taken[path.resolve()]}")
-        taken[path.resolve()] = "named for two outputs"
-    for path in tables.values():
-        check_output(path, arguments.overwrite)
-    if batch:
-        for folder in {path.parent for job in jobs for path in job.targets.values()}:
-            make_folder(folder)
-    return tables
-
-
-def _beside(first: Path, second: Path) -> bool:
-    return first.parent.resolve() == second.parent.resolve()
+    targets = [path for job in jobs for path in job.targets.values()]
+    unfinished = Unfinished(command.work.__module__, arguments, [*tables.values(), *targets])
+    replace = {path: arguments.overwrite or unfinished.wrote(path) for path in tables.values()}
+    for path, allowed in replace.items():
+        check_output(path, allowed)
+    for folder in {path.parent for path in targets} if batch else ():
+        make_folder(folder)
+    results: list[_Result] = []
+    try:
+        with contextlib.closing(_results(command, jobs, arguments, unfinished)) as coming:
+            bar = Bar()
+            for job, result in zip(jobs, coming, strict=True):
+                results.append(result)
+                for remark in result.remarks:
+                    say(f"camgui: {job.name}: {remark}")
+                bar.update(len(results), len(jobs))
+    finally:  # after Ctrl+C too
+        written = _write_tables(tables, replace, results)
+        counts = Counter(result.outcome for result in results)
+        if batch:
+            skipped = f", {counts['skipped']} skipped" if counts["skipped"] else ""
+            say(f"{counts['done']} done, {counts['failed']} failed{skipped}")
+        if len(results) == len(jobs):
+            unfinished.forget()
+        elif batch:
+            pairs = zip(jobs, results, strict=False)
+            unfinished.keep(pair for pair in pairs if pair[1].outcome == "done")
+            say(f"Stopped with {len(jobs) - len(results)} to go: the same command will finish.")
+        if batch and "csv" not in tables and counts:
+            show(_table("csv", results).replace("\r\n", "\n"))
+    if not batch and results[0].tables:
+        show(results[0].summary + "\n")
+    return 0 if written and counts["done"] and not counts["failed"] else 1
 
 
 def check_output(path: Path, overwrite: bool) -> None:
@@ -105,51 +88,102 @@ def check_output(path: Path, overwrite: bool) -> None:
         raise CamguiError(f"{error}; add --overwrite to replace it") from None
 
 
-def _results(
+def _plan_outputs(
     command: Command, jobs: list[Job], arguments: Namespace, batch: bool
-) -> Iterator[tuple[Job, _Result]]:
-    if not batch:
-        return ((job, _attempt(command, job, arguments, batch)) for job in jobs)
-    from camgui.cli.workers import in_parallel, progress
+) -> dict[str, Path]:
+    """Give each job its targets, refuse what could never be written, and return the tables'."""
+    working = [job for job in jobs if not (job.skipped or job.problem)]
+    for option, suffixes in command.files.items():
+        if (target := getattr(arguments, option)) and working:
+            assign_targets(working, option, target, suffixes[0], batch)
+            if working[0].targets[option].suffix.lower() not in suffixes:
+                raise CamguiError(f"end the name after --{option} in {' or '.join(suffixes)}")
+    # Outputs that an earlier run left in a sub-folder of the inputs are not inputs.
+    apart = (p for job in jobs for p in job.targets.values() if not _beside(p, job.path))
+    earlier = set(map(real_path, apart))
+    if batch and arguments.files and not any(path.is_file() for path in arguments.files):
+        jobs[:] = [job for job in jobs if real_path(job.path) not in earlier]
+    tables = {option: path for option in command.tables if (path := getattr(arguments, option))}
+    sheet, second = getattr(arguments, "clicks", None), getattr(arguments, "second_view", None)
+    sources = [*(job.path for job in jobs), *[sheet] * bool(sheet), *(second or ())]
+    taken = dict.fromkeys(map(real_path, sources), "an input, and inputs are never changed")
+    for path in [*tables.values(), *(path for job in jobs for path in job.targets.values())]:
+        if (real := real_path(path)) in taken:
+            raise CamguiError(f"cannot write {path}: it is {taken[real]}")
+        taken[real] = "named for two outputs"
+    return tables
 
-    calls = [(command, job, arguments, batch) for job in jobs]
-    results = progress(in_parallel(_attempt, calls, arguments.jobs), len(jobs), "file")
-    return zip(jobs, results, strict=True)
+
+def _beside(first: Path, second: Path) -> bool:
+    return real_path(first.parent) == real_path(second.parent)
+
+
+def _results(
+    command: Command, jobs: list[Job], arguments: Namespace, unfinished: Unfinished
+) -> Generator[_Result, None, None]:
+    if not is_batch(arguments):
+        yield from (_attempt(command, job, arguments, False) for job in jobs)
+        return
+    from camgui.cli.workers import in_parallel
+
+    earlier = [unfinished.result(job) for job in jobs]
+    replacing = Namespace(**vars(arguments) | {"overwrite": True})
+    calls = []
+    for job in (job for job, result in zip(jobs, earlier, strict=True) if not result):
+        there = [path for path in job.targets.values() if path.exists()]
+        ours = there and all(map(unfinished.wrote, there))
+        calls.append((command, job, replacing if ours else arguments, True))
+    with contextlib.closing(in_parallel(_attempt, calls, arguments.jobs)) as fresh:
+        for result in earlier:
+            yield _Result(*result) if result else next(fresh)
+        next(fresh, None)  # lets the workers end in their own time
 
 
 def _attempt(command: Command, job: Job, arguments: Namespace, batch: bool) -> _Result:
     """Runs in a worker process, if there are any."""
-    if job.problem:
-        return _Result(problem=job.problem)
+    if job.problem or job.skipped:
+        return _Result("failed", [job.problem]) if job.problem else _Result("skipped")
     try:
         for path in job.targets.values():
             check_output(path, arguments.overwrite)
         quiet_decoders()
-        output = command.work(read_scan(job.path), job, arguments)
+        scan = read_scan(job.path)
+        output = command.work(scan, job, arguments)
     except MemoryError:
-        return _Result(problem=f"{job.name}: there is not enough memory")
+        return _Result("failed", ["there is not enough memory"])
     except Exception as error:
         if not (batch or isinstance(error, CamguiError)):
             raise
-        cause = str(error) if isinstance(error, CamguiError) else f"unexpected error: {error!r}"
-        problem = f"{job.name}: {cause.removeprefix(f'{job.path.name}: ')}"
-        return _Result(problem=problem, no_image=isinstance(error, HoldsNoImage))
+        if isinstance(error, HoldsNoImage) and not job.named:  # such as a report among the scans
+            return _Result("skipped", [f"skipped, as {cause_of(error)}"])
+        return _Result("failed", [explained(error)])
     tables = {
         option: table_text(with_file(columns, job.name) if batch else columns)
         for option, columns in output.tables.items()
     }
-    return _Result(tables, output.summary)
+    remarks = [*scan.notices, *output.notices, *output.problems]
+    return _Result("failed" if output.problems else "done", remarks, tables, output.summary)
 
 
-def _say(line: str, batch: bool) -> None:
-    if batch and sys.stderr.isatty():
-        from tqdm import tqdm
-
-        tqdm.write(line, sys.stderr)  # above the progress bar
-    else:
-        print(line, file=sys.stderr)
+def explained(error: Exception) -> str:
+    return cause_of(error) if isinstance(error, CamguiError) else f"unexpected error: {error!r}"
 
 
-def _print(text: str) -> None:
-    encoding = sys.stdout.encoding or "utf-8"
-    print(text.encode(encoding, "replace").decode(encoding), end="", flush=True)
+def _table(option: str, results: list[_Result]) -> str:
+    texts = [result.tables[option] for result in results if result.tables]
+    return joined(texts) if texts else ""
+
+
+def _write_tables(
+    tables: dict[str, Path], replace: dict[Path, bool], results: list[_Result]
+) -> bool:
+    """Whether all could be written."""
+    written = True
+    for option, path in tables.items():
+        try:
+            if text := _table(option, results):
+                write_file(path, csv_bytes(text), replace[path])
+        except CamguiError as error:
+            say(f"camgui: {error}")
+            written = False
+    return written

@@ -1,48 +1,51 @@
-"""`camgui trace`: outlines from clicks, their measurements and their exports."""
+"""`camgui trace`: outlines from clicks and drags, their measurements and their exports."""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import camgui
-from camgui.cli.batch import Command, Output, run_jobs
-from camgui.cli.inputs import (
-    Job,
-    add_input_arguments,
-    checked_frame,
-    is_batch,
-    jobs_for_clicks,
-    list_jobs,
-)
+from camgui.cli.batch import Command, Output, explained, run_jobs
+from camgui.cli.inputs import Job, add_input_arguments, jobs_for_clicks, list_jobs
+from camgui.cli.outlining import outlined
 from camgui.cli.parser import numbers
+from camgui.cli.scales import add_scale_arguments, calibration_for, check_scale_arguments
 from camgui.errors import CamguiError
-from camgui.io.clicks import Click
+from camgui.io.clicks import Mark
 from camgui.io.export.images import MASK_SUFFIXES, write_masks
 from camgui.io.export.tables import measurement_columns, table_text
 from camgui.io.scan import Scan
-from camgui.outline.model import METHODS, Outline, checked_points
-from camgui.study.calibration import Calibration
-from camgui.study.manual_scale import NeedsPane, two_point_calibration, typed_calibration
+from camgui.outline.model import METHODS
+from camgui.study.exams.catalogue import EXAMS, examine
+from camgui.study.exams.model import Findings
 from camgui.study.model import Study
-from camgui.study.table import describe
+from camgui.study.table import Other, describe
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    point = numbers("X,Y", 2)
-    for option, purpose in (("--click", "include"), ("--exclude", "leave out")):
-        text = f"a point to {purpose}; may be repeated"
-        add(option, type=point, action="append", default=[], metavar="X,Y", help=text)
-    add("--clicks", type=Path, metavar="CSV", help="columns file, x, y; also kind, outline, frame")
+
+    def gesture(option: str, form: str, marks: Callable[..., list[Mark]], text: str) -> None:
+        """They share one list, which keeps their order."""
+        parse = numbers(form, form.count(",") + 1)
+        kind = lambda text: marks(*zip(*[iter(parse(text))] * 2, strict=True))  # noqa: E731
+        add(option, type=kind, action="extend", dest="marks", default=[], metavar=form, help=text)
+
+    gesture("--across", "X1,Y1,X2,Y2", _drag, "a drag across the structure, from edge to edge")
+    gesture("--click", "X,Y", lambda at: [Mark(at)], "a point to include; may be repeated")
+    gesture("--exclude", "X,Y", lambda at: [Mark(at, "exclude")], "a point to leave out; likewise")
+    gesture("--ventricle", "X,Y,X1,Y1,X2,Y2", _landmarks, "the apex, then the two mitral hinges")
+    text = "columns file, x, y; also x2, y2, kind, outline, frame"
+    add("--clicks", type=Path, metavar="CSV", help=text)
     add("--auto", action="store_true", help="with no click, start in the central dark piece")
-    add("--method", choices=METHODS, default="guided", help="roundness is the paper's")
-    add("--carry", action="store_true", help="carry each outline through the loop")
-    scale = parser.add_mutually_exclusive_group().add_argument
-    size, line = numbers("DX or DX,DY", 1, 2), numbers("X1,Y1,X2,Y2,MM", 5)
-    scale("--mm-per-pixel", type=size, metavar="DX[,DY]", help="your own scale")
-    scale("--calibrate", type=line, metavar="X1,Y1,X2,Y2,MM", help="two points a distance apart")
-    scale("--trust-scale", action="store_true", help="accept a cropped file's own scale")
-    box = numbers("X1,Y1,X2,Y2", 4)
-    add("--pane", type=box, metavar="X1,Y1,X2,Y2", help="where your own scale holds")
+    method = parser.add_mutually_exclusive_group().add_argument
+    method("--method", choices=METHODS, default="guided", help="a neural network, or the paper's")
+    add("--carry", action="store_true", help="carry each outline through the loop or the slices")
+    add("--exam", choices=EXAMS, help="give this exam's results")
+    text = "for a lesion's volume or a biplane heart: another scan, and its .camgui file"
+    add("--second-view", nargs=2, type=Path, metavar=("SCAN", "STUDY"), help=text)
+    add_scale_arguments(parser)
     add("--mask", type=Path, metavar="PATH", help=".png, .tif or .zip; a folder for many files")
     add("--rois", type=Path, metavar="PATH", help="an ImageJ ROI set, .zip")
     add("--report", type=Path, metavar="PATH", help="a DICOM measurement report, .dcm")
@@ -51,98 +54,99 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    if arguments.pane and not (arguments.mm_per_pixel or arguments.calibrate):
-        raise CamguiError("--pane goes with --mm-per-pixel or --calibrate")
+    check_scale_arguments(arguments)
     if arguments.clicks:
-        if arguments.click or arguments.exclude:
-            raise CamguiError("give the clicks either in --clicks or with --click, not both")
+        if arguments.marks:
+            raise CamguiError("give the clicks either in --clicks or as options, not both")
         jobs = jobs_for_clicks(arguments.files, arguments.clicks, keep_others=arguments.auto)
-    elif not arguments.files or not (arguments.click or arguments.auto):
-        raise CamguiError("trace needs a FILE, and --click X,Y or --clicks CSV or --auto")
+    elif not arguments.files or not (arguments.marks or arguments.auto):
+        raise CamguiError("trace needs a FILE, and --click, --across, --clicks CSV or --auto")
     else:
         jobs = list_jobs(arguments.files)
         for job in jobs:
-            job.clicks = [Click(point) for point in arguments.click]
-            job.clicks += [Click(point, include=False) for point in arguments.exclude]
+            job.clicks = arguments.marks
+    paired = [key for key, exam in EXAMS.items() if exam.two_views]
+    if arguments.second_view and (len(jobs) > 1 or arguments.exam not in paired):
+        raise CamguiError(f"--second-view goes with one file, and --exam {' or '.join(paired)}")
     # One PNG cannot hold a loop.
     masks = tuple(suffix for suffix in MASK_SUFFIXES if not (arguments.carry and suffix == ".png"))
     files = {"mask": masks, "rois": (".zip",), "report": (".dcm", ""), "study": (".camgui",)}
     return run_jobs(Command(_trace, files), jobs, arguments)
 
 
+def _drag(start: tuple[float, float], end: tuple[float, float]) -> list[Mark]:
+    return [Mark(start, "across", end)]
+
+
+def _landmarks(apex: tuple[float, float], *hinges: tuple[float, float]) -> list[Mark]:
+    return [Mark(apex, "apex"), *(Mark(hinge, "hinge") for hinge in hinges)]
+
+
 def _trace(scan: Scan, job: Job, arguments: Namespace) -> Output:
-    study = Study(calibration=_calibration(scan, arguments))
-    groups: dict[str, dict[int, list[Click]]] = {} if job.clicks else {"": {}}
-    for click in job.clicks:
-        frame = arguments.frame - 1 if click.frame is None else click.frame
-        groups.setdefault(click.outline, {}).setdefault(frame, []).append(click)
-    for name, frames in groups.items():
-        outlines = {
-            frame: _outline(scan, frame, clicks, arguments)
-            for frame, clicks in (frames or {arguments.frame - 1: []}).items()
-        }
-        if arguments.carry:
-            outlines = _carried(scan, outlines, show_progress=not is_batch(arguments))
-        id = study.next_id
-        study = study.with_outlines(id, outlines)
-        study = study.renamed(id, name) if name else study
-    _export(study, scan, job.targets, arguments.overwrite)
-    columns = measurement_columns(study, scan)
-    if len(columns["name"]) > 1:
-        summary = f"{len(columns['name'])} outlines" if arguments.csv else table_text(columns)
-        return Output({"csv": columns}, "\n".join(summary.splitlines()))
-    row = {column: values[0] for column, values in columns.items()}
-    unit = "Millimetres from" if row["unit"] == "mm" else "Pixels, because"
-    lines = [f"{label:24}{value}" for label, value in describe(row)]
-    return Output({"csv": columns}, "\n".join([*lines, f"{unit} {row['scale']}"]))
+    calibration, notices = calibration_for(scan, arguments)
+    study = Study(calibration=calibration, exam=arguments.exam or "")
+    study, other = outlined(study, scan, job.clicks, arguments), _second_view(arguments)
+    findings = examine(study, scan, other=other)
+    columns = measurement_columns(study, scan, other)
+    if doubted := columns["status"].count("check"):
+        which = "the outline" if len(columns["name"]) == 1 else f"{doubted} of its outlines"
+        notices.append(f"check {which}: the method was unsure")
+    problems = _export(study, scan, other, job.targets, arguments.overwrite)
+    if arguments.exam:
+        lines = _answers(findings)
+    elif len(columns["name"]) > 1:
+        count = f"{len(columns['name'])} outlines"
+        lines = [count] if arguments.csv else table_text(columns).splitlines()
+    else:
+        row = {column: values[0] for column, values in columns.items()}
+        lines = [*(f"{label:24}{value}" for label, value in describe(row)), *findings.scales]
+    return Output({"csv": columns}, "\n".join(lines), [*notices, *findings.notes], problems)
 
 
-def _outline(scan: Scan, frame: int, clicks: list[Click], arguments: Namespace) -> Outline:
-    checked_frame(scan, frame)
-    include = checked_points([click.point for click in clicks if click.include], scan.shape)
-    exclude = checked_points([click.point for click in clicks if not click.include], scan.shape)
-    if not (include or arguments.auto):
-        raise CamguiError("there is no click to include for it")
-    jigsaw = camgui.segment(scan.pixels_for(arguments.model, frame), model=arguments.model)
-    include = include or (camgui.propose_start(jigsaw),)
-    return camgui.trace(jigsaw, include, exclude, method=arguments.method)
-
-
-def _carried(scan: Scan, made: dict[int, Outline], show_progress: bool) -> dict[int, Outline]:
-    from camgui.outline.tracking.propagate import carry
-
-    steps = carry(scan, made)
-    if show_progress:
-        from camgui.cli.workers import progress
-
-        steps = progress(steps, len(scan) - len(made), "frame")
-    return dict(sorted(({frame: outline for frame, outline, *_ in steps} | made).items()))
-
-
-def _calibration(scan: Scan, arguments: Namespace) -> Calibration | None:
-    corners = (arguments.pane[:2], arguments.pane[2:]) if arguments.pane else None
+def _second_view(arguments: Namespace) -> Other:
+    if not arguments.second_view:
+        return None
     try:
-        if size := arguments.mm_per_pixel:
-            dx, dy = size if len(size) == 2 else (size[0], None)
-            return typed_calibration(dx, dy, scan.scale, corners)
-        if arguments.calibrate:
-            x1, y1, x2, y2, mm = arguments.calibrate
-            start, end = checked_points([(x1, y1), (x2, y2)], scan.shape)
-            return two_point_calibration(start, end, mm, scan.scale, corners)
-    except NeedsPane:
-        raise CamguiError("it has parts at different scales: add --pane X1,Y1,X2,Y2") from None
-    return Calibration() if arguments.trust_scale and scan.scale.doubtful else None
+        scan = camgui.read_scan(arguments.second_view[0])
+        return camgui.load_study(arguments.second_view[1], scan), scan
+    except CamguiError as error:
+        raise CamguiError(f"the second view, {error}") from error
 
 
-def _export(study: Study, scan: Scan, targets: dict[str, Path], overwrite: bool) -> None:
+def _answers(findings: Findings) -> list[str]:
+    lines, subject = [], ""
+    for result in findings.results:
+        lines += [result.subject] if result.subject != subject else []
+        subject, note = result.subject, f"  ({result.note})" if result.note else ""
+        lines.append(f"{'  ' * bool(subject) + result.label:26}{result.text}{note}")
+    lines += [
+        f"{key.label}: frame {key.view.frame + 1}" for key in findings.key_frames if key.choice
+    ]
+    unmet = [findings.step.text] if not findings.results else []
+    return [*lines, *unmet, *findings.to_review, *findings.scales]
+
+
+def _export(
+    study: Study, scan: Scan, other: Other, targets: dict[str, Path], overwrite: bool
+) -> list[str]:
+    """Write all that can be written, and return why the rest cannot."""
     frames = study.frames()
-    if path := targets.get("report"):  # first, since only it can refuse a sound scan
-        camgui.write_report(path, study, scan, overwrite)
-    if path := targets.get("mask"):
+
+    def masks(path: Path) -> None:
         if len(frames) > 1 and path.suffix.lower() == ".png":
             raise CamguiError("its clicks are on several frames: end the mask's name in .tif")
         write_masks(path, study, scan, frames[0], overwrite)
-    if path := targets.get("rois"):
-        camgui.write_rois(path, study, overwrite)
-    if path := targets.get("study"):
-        camgui.save_study(path, study, scan, frames[0], overwrite)
+
+    writers: dict[str, Callable[[Path], Any]] = {
+        "mask": masks,
+        "rois": lambda path: camgui.write_rois(path, study, overwrite),
+        "report": lambda path: camgui.write_report(path, study, scan, overwrite, other=other),
+        "study": lambda path: camgui.save_study(path, study, scan, frames[0], overwrite),
+    }
+    problems = []
+    for option, path in targets.items():
+        try:
+            writers[option](path)
+        except Exception as error:
+            problems.append(f"--{option}: {explained(error)}")
+    return problems

@@ -1,41 +1,59 @@
-"""Many files on all cores, with a progress bar."""
+"""Many files on all cores."""
 
+import contextlib
+import math
 import multiprocessing
 import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
+from collections.abc import Callable, Generator
+from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from itertools import starmap
+from pathlib import Path
 from typing import Any, TypeVar
-
-import joblib
-from tqdm import tqdm
 
 from camgui.errors import CamguiError
 
 Item = TypeVar("Item")
 
+_MOST_WORKERS = 61  # that Windows can wait for
+
 
 def in_parallel(
     function: Callable[..., Item], calls: list[tuple[Any, ...]], workers: int | None
-) -> Iterator[Item]:
-    """`function(*call)` for each call, in order."""
-    workers = min(workers or joblib.cpu_count(), len(calls))
-    parallel = joblib.Parallel(workers, _Processes(), return_as="generator", batch_size=1)
-    try:
-        yield from parallel(joblib.delayed(function)(*call) for call in calls)
-    except BrokenProcessPool:
-        raise CamguiError("a worker was killed, perhaps for lack of memory; try --jobs 1") from None
+) -> Generator[Item, None, None]:
+    """`function(*call)` for each call, in order. Closing it early stops the workers at once."""
+    workers = min(workers or core_count(), len(calls), _MOST_WORKERS)
+    if workers < 2:
+        yield from starmap(function, calls)
+        return
+    # A fork has its imports done already, but is safe only with no other thread running.
+    forks = sys.platform == "linux" and threading.active_count() == 1
+    context = multiprocessing.get_context("fork" if forks else "spawn")
+    others = set(multiprocessing.active_children())
+    with ProcessPoolExecutor(workers, context, _start_worker) as pool:
+        try:
+            for future in [pool.submit(function, *call) for call in calls]:
+                yield future.result()
+        except BrokenProcessPool:
+            raise CamguiError(
+                "a worker was killed, perhaps for lack of memory; try --jobs 1"
+            ) from None
+        except BaseException:
+            for worker in set(multiprocessing.active_children()) - others:
+                worker.terminate()
+            raise
 
 
-def progress(items: Iterable[Item], total: int, unit: str) -> Iterator[Item]:
-    """Show a bar on standard error: live on a terminal, and now and then in a log."""
-    tqdm.monitor_interval = 0  # its thread would rule out forking
-    for_log = {"mininterval": 10, "bar_format": "{l_bar}{bar}{r_bar}\n"}
-    style = {} if sys.stderr.isatty() else for_log
-    yield from tqdm(items, total=total, unit=unit, miniters=1, **style)
+def core_count() -> int:
+    """The cores that this process may use, which in a container are not all of the machine's."""
+    count = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    with contextlib.suppress(OSError, ValueError):
+        quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
+        count = min(count, math.ceil(quota / period))
+    return count
 
 
 def _start_worker() -> None:
@@ -46,30 +64,3 @@ def _start_worker() -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent deals with Ctrl+C
     threading.Thread(target=end_with_parent, daemon=True).start()
-
-
-class _Processes(joblib.ParallelBackendBase):
-    """Standard worker processes: unlike joblib's own, they can fork, and run in a frozen app."""
-
-    supports_retrieve_callback = True
-
-    def effective_n_jobs(self, n_jobs: int) -> int:
-        return n_jobs
-
-    def configure(self, n_jobs: int = 1, parallel: Any = None, **_: Any) -> int:
-        # A fork has its imports done already, but is safe only with no other thread running.
-        forks = sys.platform == "linux" and threading.active_count() == 1
-        context = multiprocessing.get_context("fork" if forks else "spawn")
-        self._pool = ProcessPoolExecutor(n_jobs, context, _start_worker)
-        return n_jobs
-
-    def submit(self, func: Callable[[], Any], callback: Any = None) -> Future:
-        future = self._pool.submit(func)
-        future.add_done_callback(callback)
-        return future
-
-    def retrieve_result_callback(self, future: Future) -> Any:
-        return future.result()
-
-    def terminate(self) -> None:
-        self._pool.shutdown(cancel_futures=True)

@@ -1,5 +1,6 @@
 import csv
 import os
+import shlex
 import subprocess
 import sys
 import threading
@@ -11,17 +12,10 @@ import tifffile
 from PIL import Image
 
 import camgui
-from camgui.__main__ import main
 from camgui.lab.scores import dice
 from camgui.samples.polygons import polygon_scene
+from tests.cli.running import here, read, run  # noqa: F401
 from tests.io.made import dark_disc, dicom, region
-
-
-@pytest.fixture(autouse=True)
-def here(tmp_path, monkeypatch):
-    monkeypatch.setenv("PYTHONPATH", os.pathsep.join(sys.path))
-    monkeypatch.chdir(tmp_path)
-    Image.fromarray(dark_disc()).save("disc.png")
 
 
 @pytest.fixture
@@ -33,15 +27,6 @@ def scans(tmp_path):
     report = "1.2.840.10008.5.1.4.1.1.88.33"
     dicom(tmp_path / "scans/SR1", Rows=None, PixelData=None, SOPClassUID=report)
     return tmp_path / "scans"
-
-
-def run(line):
-    return main(line.split())
-
-
-def read(name):
-    with open(name, encoding="utf-8-sig", newline="") as file:  # noqa: PTH123
-        return list(csv.DictReader(file))
 
 
 def test_the_polygon_scene_end_to_end(capsys):
@@ -77,10 +62,11 @@ def test_method_exclude_and_automatic_start():
 def test_manual_scales():
     dicom("cropped", dark_disc(), [region(0, 0, 300, 200, cm=0.03)])
     options = ["", "--trust-scale", "--mm-per-pixel 0.5,0.1", "--calibrate 0,0,30,40,10"]
+    options += [f"--trust-scale --calibrate 0,0,30,40,{mm}" for mm in (15.2, 30)]
     for number, option in enumerate(options):
         run(f"trace cropped --click 50,30 --csv {number} {option}")
-    areas = np.array([float(read(str(number))[0]["area"]) for number in range(4)])
-    assert areas / areas[0] == pytest.approx([1, 0.09, 0.05, 0.04])
+    areas = np.array([float(read(str(number))[0]["area"]) for number in range(6)])
+    assert areas / areas[0] == pytest.approx([1, 1, 0.05, 0.04, 0.09, 0.36])
 
 
 def test_carrying_through_a_loop():
@@ -102,7 +88,7 @@ def test_carrying_through_a_loop():
         ("trace disc.png --click 5,5 --mask m.jpg", "end the name"),
         ("trace disc.png --click 5,5 --carry --mask m.png", "end the name"),
         ("trace disc.png --click 5,5 --mm-per-pixel 0", "positive"),
-        ("trace disc.png --click 5,5 --report r.dcm", "only to a DICOM"),
+        ("trace disc.png --click 50,30 --report r.dcm", "only to a DICOM"),
         ("trace disc.png --click 5,5 --mask disc.png --overwrite", "never changed"),
         ("trace disc.png --click 5,5 --mask gone/m.png", "no folder"),
         ("segment gone.png", "gone.png: No such file"),
@@ -145,7 +131,7 @@ def test_a_batch_on_two_cores_goes_on_past_a_bad_file(scans, tmp_path):
     done = subprocess.run([sys.executable, *words.split()], capture_output=True, text=True)
     assert done.returncode == 1
     assert "0.png: the file is empty" in done.stderr
-    assert "3 done, 1 failed" in done.stderr
+    assert "3 done, 1 failed, 1 skipped" in done.stderr
     table = csv.DictReader(done.stdout.splitlines())
     assert [row["file"] for row in table] == ["a.bmp", "a.png", "sub/é.tif"]
     for name, x in (("a.png", 30), ("a.bmp", 50), ("sub/é", 70)):
@@ -226,3 +212,68 @@ def test_a_read_only_folder_is_refused_before_any_work(scans, monkeypatch, capsy
     monkeypatch.setattr(os, "access", lambda path, mode: False)  # root may write anywhere
     assert run("segment scans --csv counts.csv") == 1
     assert capsys.readouterr().err == "camgui: cannot write counts.csv: its folder is read-only\n"
+
+
+def test_the_network_needs_no_jigsaw_and_no_compiler():
+    script = "import sys; from camgui.__main__ import main; main(); print(*sys.modules)"
+    words = shlex.split("trace disc.png --across 34,30,66,30 --exclude 63,30")
+    done = subprocess.run([sys.executable, "-c", script, *words], capture_output=True, text=True)
+    assert "Area" in done.stdout
+    assert "numba" not in done.stdout.split()
+
+
+def test_a_drag_and_its_corrections_are_the_same_as_options_as_rows_and_in_python():
+    Path("c.csv").write_text("file,x,y,x2,y2,kind\ndisc,34,30,66,30,\ndisc,63,30,,,exclude\n")
+    assert run("trace disc.png --clicks c.csv --mask rows.png") == 0
+    assert run("trace disc.png --exclude 63,30 --across 34,30,66,30 --mask options.png") == 0
+    mask = camgui.trace(dark_disc(), exclude=[(63, 30)], across=((34, 30), (66, 30))).mask
+    assert (mask[30, 45], mask[30, 63]) == (True, False)
+    for name in ("rows.png", "options.png"):
+        assert np.array_equal(Image.open(name), mask * 255)
+
+
+def test_each_follicle_is_one_gesture(capsys):
+    Image.fromarray(np.hstack([dark_disc(radius=10), dark_disc(radius=20)])).save("ovary.png")
+    drags = "--across 40,30,60,30 --across 130,30,170,30"
+    assert run(f"trace ovary.png --exam follicles {drags} --mm-per-pixel 0.5 --csv t") == 0
+    assert [(row["name"], row["follicle_count"]) for row in read("t")] == [
+        ("Follicle 1", "2"),
+        ("Follicle 2", "2"),
+    ]
+    assert [float(row["mean_diameter_mm"]) for row in read("t")] == pytest.approx([10, 20], abs=1)
+    assert "Mean diameter" in capsys.readouterr().out
+
+
+def test_a_lesions_volume_from_two_files_of_one_patient(capsys):
+    scale = [region(0, 0, 99, 59, cm=0.05)]
+    for name, patient in (("a", "1"), ("b", "1"), ("c", "2")):
+        dicom(name, dark_disc(seed=ord(name)), scale, PatientID=patient)
+    line = "--exam lesion --across 34,30,66,30"
+    assert run(f"trace a {line} --study a.camgui") == 0
+    assert run(f"trace b {line} --second-view a a.camgui --csv t") == 0
+    assert float(read("t")[0]["volume_ml"]) == pytest.approx(np.pi / 6 * 1.6**3, rel=0.15)
+    assert run(f"trace c {line} --second-view a a.camgui") == 1
+    assert "different patients" in capsys.readouterr().err
+
+
+def test_a_carried_ventricle_gives_no_ejection_fraction_unreviewed(capsys):
+    frames = np.array([dark_disc(radius=r, seed=r) for r in (20, 18, 16)])
+    dicom("loop", frames, [region(0, 0, 99, 59, cm=0.1)], FrameTime=40)
+    assert run("trace loop --exam heart --ventricle 50,10,36,44,64,44 --carry --csv t") == 0
+    assert [bool(row["edv_ml"]) for row in read("t")] == [True, False, False]
+    assert not any(row["ef_percent"] for row in read("t"))
+    assert "once both outlines are reviewed" in capsys.readouterr().err
+
+
+def test_masks_go_in_and_come_out(scans, capsys):
+    Path("masks").mkdir()
+    labels = np.digitize(dark_disc(30), [45, 110]).astype(np.uint8)
+    Image.fromarray(labels).save("masks/é.png")
+    assert run("export scans --labels out") == 1
+    assert "no scan there has saved outlines" in capsys.readouterr().err
+    assert run("import scans --masks masks") == 0
+    assert run("export scans --labels out") == 0
+    assert np.array_equal(tifffile.imread("out/sub/é.tif"), labels)
+    Image.fromarray(labels[::-1]).save("masks/é.png")
+    assert run("import scans --masks masks") == 1
+    assert "add --overwrite" in capsys.readouterr().err

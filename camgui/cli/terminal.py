@@ -1,0 +1,62 @@
+"""Printing results, remarks and progress."""
+
+import contextlib
+import sys
+import time
+from collections.abc import Iterable
+
+from camgui.io.masks.progress import Progress, Tally
+
+_BAR = 24  # characters
+
+
+def show(text: str) -> None:
+    """Print a result, in as many of its characters as the terminal has."""
+    if sys.stdout:
+        encoding = sys.stdout.encoding or "utf-8"
+        print(text.encode(encoding, "replace").decode(encoding), end="", flush=True)
+
+
+def say(line: str, end: str = "\n") -> None:
+    """Print a remark. Work goes on even if nobody is there to read it."""
+    if sys.stderr:
+        with contextlib.suppress(OSError):
+            wipe = "\r\x1b[K" if sys.stderr.isatty() else ""  # the progress bar's line
+            print(wipe + line, end=end, file=sys.stderr, flush=True)
+
+
+class Bar:
+    """Progress on standard error: live on a terminal, and now and then in a log."""
+
+    def __init__(self) -> None:
+        self._live = bool(sys.stderr and sys.stderr.isatty())
+        self._started = self._shown = time.monotonic()
+
+    def update(self, done: int, total: int) -> None:
+        now = time.monotonic()
+        if done >= total and self._live:
+            say("", end="")
+        elif done and now - self._shown > (0.1 if self._live else 10):
+            self._shown = now
+            minutes, seconds = divmod(round((now - self._started) * (total / done - 1)), 60)
+            bar = ("#" * (_BAR * done // total)).ljust(_BAR, ".")
+            say(f"[{bar}] {done}/{total}, {minutes}:{seconds:02d} left", "" if self._live else "\n")
+
+
+def follow(steps: Iterable[Progress], advice: dict[str, str]) -> Tally:
+    """Run a job on a folder to its end. `advice` has the option that gets past each cause."""
+    tally, bar = Tally(), Bar()
+    try:
+        for step in steps:
+            tally.add(step)
+            if step.outcome == "failed":
+                hints = "".join(
+                    f"; {hint}" for cause, hint in advice.items() if cause in step.cause
+                )
+                say(f"camgui: {step.path}: {step.cause}{hints}")
+            bar.update(step.done, step.total)
+    except KeyboardInterrupt:
+        say(f"{tally}. Stopped: the same command will finish.")
+        raise
+    say(str(tally))
+    return tally
