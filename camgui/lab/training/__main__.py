@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from camgui.errors import CamguiError
+from camgui.io.writing import write_file
 from camgui.lab.cases import Case, read_cases
 from camgui.lab.training.scenes import scenes
 from camgui.outline.guided.layers import WEIGHTS, Network
@@ -36,7 +37,7 @@ def train(
         user.hear(batch, odds, dice)
         scores.append(dice.mean())
         if step % SAVE_EVERY == 0 or step == steps:
-            learner.layers.export().save(out)
+            write_file(out, learner.layers.export().packed(), overwrite=True)
             print(
                 f"step {step} of {steps}: soft Dice {np.mean(scores[-SAVE_EVERY:]):.4f},",
                 f"{time.process_time():.0f} s of processor time",

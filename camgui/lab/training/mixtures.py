@@ -62,7 +62,7 @@ def painted(
     painter: Callable[[Canvas], list[np.ndarray]],
     scan: Callable[[], Scene],
 ) -> list[Scene]:
-    """An organ in real or simulated tissue, with a scene for each target. `scan` gives real ones."""
+    """A scene for each target of an organ, in simulated tissue or that of a real `scan`."""
     shape = (260, int(rng.integers(270, 380)))
     beams = tissue.linear_beams(shape)
     if painter in (ovary, bladder, capsuled) and rng.random() < 0.7:

@@ -119,6 +119,14 @@ class ProbabilityMap:
         )
         return left, top, right, bottom
 
+    def mask(self, shape: tuple[int, ...]) -> np.ndarray:
+        """The pixels of a frame that more likely belong than not."""
+        left, top, right, bottom = self.box(shape)
+        mask = np.zeros(shape, bool)
+        xs, ys = np.arange(left, right)[None], np.arange(top, bottom)[:, None]
+        mask[top:bottom, left:right] = self.odds_at(xs, ys) > 0
+        return mask
+
     def closer_grid(self, wanted: Iterable[Point]) -> Grid:
         """A grid centred on what is likely."""
         return grid_about(*self._likely(), wanted)

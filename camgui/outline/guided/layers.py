@@ -2,9 +2,10 @@
 
 import functools
 import hashlib
+import io
 from collections.abc import Mapping
 from pathlib import Path
-from typing import IO, Any, Protocol
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.lib.stride_tricks import as_strided
@@ -63,14 +64,17 @@ class Network:
             for name in sorted(weights)
         }
 
-    @classmethod
-    def load(cls, file: Path | IO[bytes]) -> "Network":
+    @staticmethod
+    def load(file: Path) -> "Network":
         with np.load(file, allow_pickle=False) as archive:
-            return cls(dict(archive))
+            return Network(dict(archive))
 
-    def save(self, file: Path | IO[bytes]) -> None:
+    def packed(self, **notes: str) -> bytes:
+        """The weights, and any notes, as an `.npz` file."""
         halves = {name: array.astype(np.float16) for name, array in self.weights.items()}
-        np.savez(file, allow_pickle=False, **halves)
+        file = io.BytesIO()
+        np.savez(file, allow_pickle=False, **halves, **notes)
+        return file.getvalue()
 
     @functools.cached_property
     def name(self) -> str:

@@ -100,10 +100,7 @@ class User:
         points, clicks = prompt.points, prompt.clicks
         if not clicks and rng.random() < 0.15:  # as if carried from another frame, or drawn
             found, points = replace(found, grid=self._shaken(found.grid)), ()
-        left, top, right, bottom = found.box(truth.shape)
-        shown = np.zeros_like(truth)
-        xs, ys = np.arange(left, right)[None], np.arange(top, bottom)[:, None]
-        shown[top:bottom, left:right] = found.odds_at(xs, ys) > 0
+        shown = found.mask(truth.shape)
         if prompt.mask is not None:  # an include only adds, and an exclude only removes
             shown = shown | (prompt.mask > 0) if clicks[-1][2] else shown & (prompt.mask > 0)
         if shown.sum() < 10 or np.array_equal(shown, truth):

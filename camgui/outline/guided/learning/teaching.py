@@ -1,0 +1,173 @@
+"""Learning one kind of structure from a user's own outlines, and checking that it helped."""
+
+from collections.abc import Callable, Generator, Iterable, Iterator
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike
+
+from camgui.engine.pixels import brightness_of
+from camgui.errors import CamguiError
+from camgui.outline.guided.layers import Network, shipped
+from camgui.outline.guided.learning import gestures
+from camgui.outline.guided.learning.tuner import Tuner
+from camgui.outline.guided.learning.user import Scene, User
+from camgui.outline.guided.learning.warp import reduced, warped
+from camgui.outline.guided.predict import Picture, predict
+from camgui.outline.guided.taught import Gain, Taught
+
+FEWEST = 4  # outlines
+TRIAL_STEPS, FINAL_STEPS, BATCH = 200, 400, 4
+MOST_CHECKED, TRIES = 10, 4  # outlines of each half, and gestures of each kind on one
+LEAST_GAIN = 0.01
+
+Examples = Iterable[tuple[ArrayLike, ArrayLike]]
+
+
+class Progress(NamedTuple):
+    share: float  # of the work, from 0 to 1
+    taught: Taught | None = None  # in the last one
+
+
+def teach(examples: Examples, progress: Callable[[float], object] | None = None) -> Taught:
+    """Tune the outlining network to one kind of structure, from ten or so outlines of it.
+
+    Each half of the examples is first learned alone and checked on the other half. Only if that
+    shows a clear gain are all of them learned. It takes about a minute, and any thread may call.
+
+    Parameters
+    ----------
+    examples : list of (pixels, mask)
+        At least four frames, each with a mask of its size that is non-zero in the structure.
+        List one patient's frames together, so that the check is made on other patients.
+    progress : function, optional
+        Called often with the share of the work that is done. It may raise to stop the work.
+
+    Returns
+    -------
+    Taught
+        A value for `trace(..., method=)`. Its `summary` says what was gained. If `kept` is false,
+        it outlines just as "guided" does. It holds weights and no pixels.
+
+    Raises
+    ------
+    CamguiError
+        If there are too few examples, or a mask is empty or not the size of its frame.
+
+    Examples
+    --------
+    >>> import camgui
+    >>> from camgui.samples.speckle import speckle_phantom
+    >>> scans = [speckle_phantom(seed) for seed in range(11)]
+    >>> taught = teach([(scan.pixels, scan.mask) for scan in scans[:10]])  # doctest: +SKIP
+    >>> camgui.trace(scans[10].pixels, [scans[10].click], method=taught)  # doctest: +SKIP
+    """
+    for step in teaching_steps(examples):
+        if progress:
+            progress(step.share)
+    assert step.taught is not None
+    return step.taught
+
+
+def teaching_steps(examples: Examples) -> Iterator[Progress]:
+    """`teach`, in steps of well under a second. To cancel it, stop asking for them."""
+    frames = []
+    for number, example in enumerate(examples, 1):
+        frames.append(_scenes_of(example, number))
+        yield Progress(0)
+    if len(frames) < FEWEST:
+        raise CamguiError(f"Teaching needs at least {FEWEST} outlines, and has {len(frames)}.")
+    rng, middle = np.random.default_rng(0), len(frames) // 2
+    halves = [[s for frame in part for s in frame] for part in (frames[:middle], frames[middle:])]
+    trials, scores = [], []
+    for (learned, left_out), start in zip((halves, halves[::-1]), (0, 0.27), strict=True):
+        trials.append((yield from _tuned(rng, shipped(), learned, TRIAL_STEPS, start, 0.27)))
+        for index in rng.permutation(len(left_out))[:MOST_CHECKED]:
+            scores.append(_compared(rng, left_out[index], (shipped(), trials[-1])))
+            yield Progress(start + 0.27)
+    gain, network = _gain(len(frames), np.array(scores)), shipped()
+    if gain.kept:
+        first, second = (trial.weights for trial in trials)
+        both = Network({name: (first[name] + second[name]) / 2 for name in first})
+        network = yield from _tuned(rng, both, halves[0] + halves[1], FINAL_STEPS, 0.54, 0.46)
+    yield Progress(1, Taught(network.weights, gain))
+
+
+def _scenes_of(example: tuple[ArrayLike, ArrayLike], number: int) -> list[Scene]:
+    """A scene for each sizeable part of the mask."""
+    try:
+        pixels, mask = example[0], np.asarray(example[1]) != 0
+    except (TypeError, ValueError, LookupError):
+        raise CamguiError(f"Example {number} is not a pair of pixels and a mask.") from None
+    brightness = brightness_of(pixels)
+    if mask.shape != brightness.shape:
+        raise CamguiError(
+            f"The mask of example {number} has the shape {mask.shape}, not {brightness.shape}."
+        )
+    _, parts, boxes, _ = cv2.connectedComponentsWithStats(mask.astype(np.uint8))
+    areas = boxes[1:, cv2.CC_STAT_AREA]
+    if areas.max(initial=0) < 30:
+        raise CamguiError(f"The mask of example {number} is empty, or too small to learn from.")
+    scenes = []
+    for part in (
+        1 + np.argsort(-areas)[: min(np.count_nonzero(areas >= max(30, areas.max() / 10)), 8)]
+    ):
+        # A small target in a large frame would vanish when the frame is reduced.
+        left, top, width, height, area = boxes[part]
+        margin = int(10 * area**0.5)
+        window = np.s_[
+            max(top - margin, 0) : top + height + margin,
+            max(left - margin, 0) : left + width + margin,
+        ]
+        grey = brightness[window].astype(np.float32)
+        grey = (grey - grey.min()) * (255 / (np.ptp(grey) or 1))
+        scenes.append(reduced(np.rint(grey).astype(np.uint8), parts[window] == part))
+    return scenes
+
+
+def _tuned(
+    rng: np.random.Generator,
+    start: Network,
+    scenes: list[Scene],
+    steps: int,
+    done: float,
+    share: float,
+) -> Generator[Progress, None, Network]:
+    tuner, user = Tuner(start), User(rng, _varied(rng, scenes), waiting=6 * BATCH)
+    for step in range(steps):
+        batch = user.ask(BATCH)
+        user.hear(batch, *tuner.learn(batch, pace=min((step + 1) / 10, 1 - step / steps)))
+        yield Progress(done + share * step / steps)
+    return Network(tuner.weights)
+
+
+def _varied(rng: np.random.Generator, scenes: list[Scene]) -> Iterator[Scene]:
+    while True:
+        scene = warped(rng, scenes[rng.integers(len(scenes))], strength=0.5)
+        greys = 255 * np.linspace(0, 1, 256) ** np.exp(rng.normal(0, 0.25))
+        yield scene._replace(pixels=cv2.LUT(scene.pixels, np.rint(greys).astype(np.uint8)))
+
+
+def _compared(rng: np.random.Generator, scene: Scene, networks: Iterable[Network]) -> np.ndarray:
+    """Mean Dice by (network, gesture), from the same clicks and drags."""
+    picture, mask = Picture(scene.pixels), scene.mask > 127
+    prompts = [
+        *([gestures.click_in(rng, mask)] for _ in range(TRIES)),
+        *(gestures.drag_across(rng, mask) for _ in range(TRIES)),
+    ]
+    found = (
+        [predict(picture, p, network).mask(mask.shape) for p in prompts] for network in networks
+    )
+    dice = [[2 * (each & mask).sum() / (each.sum() + mask.sum()) for each in row] for row in found]
+    return np.reshape(dice, (-1, 2, TRIES)).mean(2)
+
+
+def _gain(outlines: int, scores: np.ndarray) -> Gain:
+    """Kept if neither gesture lost, and the gain is more than chance among so few would give."""
+    gains = scores[:, 1] - scores[:, 0]
+    each = gains.mean(1)
+    chance = 1.5 * each.std(ddof=1) / len(each) ** 0.5
+    kept = each.mean() > max(LEAST_GAIN, chance) and gains.mean(0).min() >= 0
+    click, drag = scores.mean(0).T.tolist()
+    return Gain(outlines, tuple(click), tuple(drag), bool(kept))
