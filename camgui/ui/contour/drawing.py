@@ -1,80 +1,104 @@
-"""The study as it is drawn over the frame: outlines, calipers and the scale bar."""
+"""The study as it is drawn over a frame: outlines, their dimensions, calipers and scale bars."""
 
 import math
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QRectF
 
+from camgui.io.scan import Scan
 from camgui.outline.model import Outline, Point
-from camgui.study.calibration import Region, Spacing
-from camgui.study.measure import Measurements, measure_area, measure_distance
-from camgui.study.model import Caliper, Structure
-from camgui.study.table import quantity
+from camgui.study.calibration import Calibration, Region, Scale
+from camgui.study.exams import units
+from camgui.study.exams.model import Exam, caution
+from camgui.study.exams.views import View
+from camgui.study.measure import Measurements, measure_distance
+from camgui.study.model import Caliper, Structure, Study
 from camgui.ui import theme
 from camgui.ui.contour.marks import Pen
-from camgui.workspace.workspace import Workspace
+from camgui.workspace.contour.naming import is_given
 
 _BAR_PIXELS = 130  # the longest that a scale bar gets on screen
 
 
-class Entry(NamedTuple):
-    """An item of the study as it is on the frame on screen. `size` is empty if it is not there."""
+class Drawn(NamedTuple):
+    """An outline as it is to be drawn. `lines` are the ends of its dimensions."""
 
-    item: Structure | Caliper
-    outline: Outline | None = None
-    size: str = ""
-    spacing: Spacing | None = None
+    outline: Outline
+    colour: str
+    text: str
+    lines: Iterable[np.ndarray] = ()
+    bold: bool = False
 
 
-def entries(workspace: Workspace) -> list[Entry]:
-    """Every structure, then this frame's calipers."""
-    scan, study, found = workspace.scan, workspace.study, []
-    if scan is None:
-        return []
-    for structure in study.structures:
-        if outline := structure.outlines.get(workspace.frame):
-            area, spacing = measure_area(outline, scan.scale, study.calibration)
-            found.append(Entry(structure, outline, quantity(area, spacing.unit, 2), spacing))
-        else:
-            found.append(Entry(structure))
-    for caliper in study.calipers_on(workspace.frame):
-        length, spacing = measure_distance(
-            caliper.start, caliper.end, scan.scale, study.calibration
+def caption(structure: Structure, exam: Exam, measured: Measurements | None) -> str:
+    """The size, after the name if the user gave one."""
+    name = "" if is_given(structure.name) else structure.name
+    return f"{name}  {exam.label(measured) if measured else ''}".strip()
+
+
+def draw_key_frame(
+    pen: Pen, study: Study, scan: Scan, frame: int, views: Sequence[View], exam: Exam
+) -> None:
+    """For a report: the outlines of one frame with their dimensions, and no click marks.
+
+    Any thread may call.
+    """
+    draw_scale_bars(pen, scan.scale, scan.shape, study.calibration)
+    drawn = [
+        Drawn(
+            view.outline,
+            view.structure.colour,
+            caption(view.structure, exam, view.measured),
+            exam.dimensions(view.outline, view.measured),
+            bold=len(views) == 1,
         )
-        found.append(Entry(caliper, None, quantity(length, spacing.unit), spacing))
-    return found
+        for view in views
+    ]
+    draw_outlines(pen, drawn)
+    draw_calipers(pen, study.calipers_on(frame), scan.scale, study.calibration)
 
 
-def draw_entry(pen: Pen, entry: Entry, selected: bool) -> None:
-    item, outline = entry.item, entry.outline
-    if isinstance(item, Caliper):
-        draw_caliper(pen, item.start, item.end, item.colour, entry.size)
-    elif outline:
-        pen.curve(outline.contour, item.colour, 2 if selected else 1.3, dashed=not outline.reviewed)
-        for clicks, sign in ((outline.include, "+"), (outline.exclude, "-")) if selected else ():
-            for point in clicks:
-                pen.dot(point, item.colour if sign == "+" else theme.TEXT, sign)
-        xs, ys = outline.contour.T
-        view = pen.view  # the label stays with what is seen of the outline
-        xs, ys = xs.clip(view.left(), view.right()), ys.clip(view.top(), view.bottom())
-        text = f"{item.name}  {entry.size}" + ("" if outline.reviewed else "  (unreviewed)")
-        if np.ptp(xs) and np.ptp(ys):
-            pen.label(((xs.min() + xs.max()) / 2, ys.min()), text, item.colour)
+def draw_outlines(pen: Pen, outlines: Sequence[Drawn]) -> None:
+    """Those that come first have the first choice of a place for their labels."""
+    pen.avoid([it.outline.contour for it in outlines])
+    for outline, colour, _, lines, bold in reversed(outlines):
+        for start, end in lines:
+            pen.line(start, end, colour)
+        for curve in outline.curves:
+            pen.curve(curve, colour, 2 if bold else 1.3, dashed=not outline.settled)
+    for it in outlines:
+        pen.label(it.outline.contour, it.text, it.colour, caution(it.outline))
 
 
-def draw_caliper(pen: Pen, start: Point, end: Point, colour: str, size: str) -> None:
+def length_of(start: Point, end: Point, scale: Scale, calibration: Calibration | None) -> str:
+    length, spacing = measure_distance(start, end, scale, calibration)
+    return units.length(length, spacing.unit)
+
+
+def draw_calipers(
+    pen: Pen, calipers: Iterable[Caliper], scale: Scale, calibration: Calibration | None
+) -> None:
+    for it in calipers:
+        draw_caliper(
+            pen, it.start, it.end, it.colour, length_of(it.start, it.end, scale, calibration)
+        )
+
+
+def draw_caliper(pen: Pen, start: Point, end: Point, colour: str, size: str = "") -> None:
     pen.curve([start, end], colour, 1, closed=False, dashed=True)
     pen.cross(start, colour)
     pen.cross(end, colour)
-    pen.label(min(start, end, key=lambda point: point[1]), size, colour)
+    upper = np.array(min(start, end, key=lambda point: point[1]))
+    pen.label([upper - 4 * pen.pixel, upper + 4 * pen.pixel], size, colour)
 
 
-def draw_guides(pen: Pen, result: Measurements, colour: str) -> None:
-    """Where the diameters and the ellipse were measured."""
-    for ends in result.diameters:
-        pen.curve(ends, colour, 1, closed=False, dashed=True)
-    pen.curve(result.ellipse.curve() / (result.mm_per_pixel or 1), theme.TEXT, 1, dashed=True)
+def draw_scale_bars(
+    pen: Pen, scale: Scale, shape: tuple[int, int], calibration: Calibration | None
+) -> None:
+    for pane in scale.panes(shape, calibration):
+        _draw_scale_bar(pen, pane)
 
 
 def round_number(most: float) -> float:
@@ -83,7 +107,7 @@ def round_number(most: float) -> float:
     return max(step * power for step in (1, 2, 5) if step == 1 or step * power <= most)
 
 
-def draw_scale_bar(pen: Pen, pane: Region) -> None:
+def _draw_scale_bar(pen: Pen, pane: Region) -> None:
     """A round number of millimetres, in the lower right corner of what is seen of a pane."""
     assert pane.mm_per_pixel is not None
     seen = pen.view & QRectF(pane.left, pane.top, pane.right - pane.left, pane.bottom - pane.top)

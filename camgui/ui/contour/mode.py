@@ -1,27 +1,33 @@
-"""Contour mode: its panel and menu, and keeping them and the overlay up to date."""
+"""Contour mode: it builds the controllers and their views, and keeps the views up to date."""
 
-from functools import partial
+from importlib import import_module
 
-from PySide6.QtGui import QActionGroup
-from PySide6.QtWidgets import QToolButton
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QAction
 
-from camgui.outline.model import METHODS, Point
-from camgui.study.measure import Measurements, measure
-from camgui.study.model import COLOURS, Structure
-from camgui.study.table import cells
-from camgui.ui import widgets
-from camgui.ui.contour import drawing
-from camgui.ui.contour.loop import LoopStrip
+from camgui.outline.model import Point
+from camgui.ui.contour import overlay, style
+from camgui.ui.contour.loop.strip import LoopStrip
 from camgui.ui.contour.marks import Marks, Pen
+from camgui.ui.contour.panel.exam import ExamPanel
+from camgui.ui.contour.panel.items import ItemsPanel
+from camgui.ui.contour.panel.method import MethodPanel
+from camgui.ui.contour.panel.scale import ScalePanel
 from camgui.ui.contour.replay import Replay
-from camgui.ui.contour.scale import ScalePanel
-from camgui.ui.contour.table import Details, ItemTable, swatch
-from camgui.ui.contour.toolbox import Toolbox
-from camgui.ui.contour.tools import Button, Modifier, SketchingTool
+from camgui.ui.contour.tools.base import Button, Modifier, SketchingTool
+from camgui.ui.contour.tools.toolbox import Toolbox
 from camgui.ui.mode import Mode
 from camgui.ui.services import Services
-from camgui.workspace.editor import Editor
+from camgui.ui.settings import settings
+from camgui.workspace.contour.carrying import Carrying
+from camgui.workspace.contour.editor import Editor
+from camgui.workspace.contour.examining import Examining
+from camgui.workspace.contour.outlining import Outlining
+from camgui.workspace.contour.preview import Preview
+from camgui.workspace.contour.shaping import Shaping
 from camgui.workspace.workspace import Workspace
+
+_EXAM, _NAMES = "contour/exam", "contour/names"
 
 
 class ContourMode(Mode):
@@ -30,25 +36,36 @@ class ContourMode(Mode):
 
     def __init__(self, workspace: Workspace, services: Services) -> None:
         super().__init__(workspace, services)
-        self.editor = Editor(workspace)
-        self.replay = Replay(self.editor, self.layer)
-        self.entries: list[drawing.Entry] = []
-        self.measured: Measurements | None = None
-        self.marks = self.layer.add(Marks(self.draw))
-        self.table, self.details = ItemTable(self.editor), Details()
-        self.toolbox = Toolbox(self.editor, self.canvas, self.menu)
-        self.column.addWidget(self.toolbox)
-        self._add_tracing()
-        self._add_items()
-        self.scale = ScalePanel(self.editor, self.menu, self.toolbox.pick_two_points)
-        self.column.addWidget(widgets.heading("Scale"))
-        self.column.addWidget(self.scale)
-        self.menu.addSeparator()
-        self.loop = LoopStrip(self.editor, self.menu)
-        self.footer.addWidget(self.loop)
-        self.editor.changed.connect(self._refresh)
-        self.toolbox.changed.connect(self.redraw)
-        self.workspace.scan_changed.connect(lambda: self._show_measurements(None))
+        editor = self.editor = Editor(workspace)
+        editor.usual_exam = str(settings().value(_EXAM, editor.usual_exam))
+        editor.names = [str(name) for name in settings().value(_NAMES, [], list)]  # type: ignore[attr-defined]
+        self._remembered = editor.usual_exam, editor.names
+        self.preview = Preview(editor)
+        self.outlining, self.shaping = (
+            Outlining(editor, self.preview),
+            Shaping(editor, self.preview),
+        )
+        self.examining, self.carrying = Examining(editor, services.opener), Carrying(workspace)
+        self.carrying.finished.connect(self.examining.lead_to_review)
+        self.replay = Replay(editor, self.layer)
+        self.marks = self.layer.add(Marks(self._draw_live))
+        self._build_views()
+        # An edit is told of several times over, and a carry makes hundreds a second.
+        self._due = QTimer(self, singleShot=True, interval=0)
+        self._due.timeout.connect(self._refresh)
+        for source in (
+            editor,
+            self.examining,
+            self.carrying,
+            self.items,
+            self.toolbox,
+            self.replay,
+        ):
+            source.changed.connect(self._refresh_soon)
+        for source in (self.preview, self.shaping):
+            source.changed.connect(self.redraw)
+        editor.changed.connect(self._remember)
+        workspace.scan_changed.connect(self._load_methods)
 
     @property
     def tool(self) -> SketchingTool:
@@ -56,21 +73,27 @@ class ContourMode(Mode):
 
     def enter(self) -> None:
         self._refresh()
+        self._load_methods()
 
     def leave(self) -> None:
         self.tool.cancel_drag()
         self.replay.stop()
 
     def hover(self, point: Point | None) -> None:
-        self.tool.hover(point)
+        self.tool.hover(None if self.replay.stage else point)
         self.redraw()
 
     def click(self, point: Point, button: Button, modifiers: Modifier) -> None:
+        self.services.playback.play.setChecked(False)
         self.tool.click(point, button, modifiers)
         self.redraw()
 
     def start_drag(self, point: Point, modifiers: Modifier) -> bool:
-        return self.workspace.scan is not None and self.tool.start_drag(point, modifiers)
+        taken = self.workspace.scan is not None and self.tool.start_drag(point, modifiers)
+        if taken:
+            self.services.playback.play.setChecked(False)
+            self.replay.stop()
+        return taken
 
     def drag(self, point: Point) -> None:
         self.tool.drag(point)
@@ -86,123 +109,96 @@ class ContourMode(Mode):
 
     def redraw(self) -> None:
         self.marks.update()
+        self.toolbox.refresh()
         self.set_hint(self.tool.hint() if self.workspace.scan else "")
 
-    def _add_tracing(self) -> None:
-        act, group = partial(widgets.action, self.menu), QActionGroup(self)
-        self.methods = {
-            name: act(f"{name.title()} method", tip, group=group, checked=name == "guided")
-            for name, tip in METHODS.items()
-        }
-        for name, entry in self.methods.items():
-            entry.setIconText(name.title())
-            entry.triggered.connect(lambda _=False, name=name: self.editor.set_method(name))
-        self.automatic = act(
-            "Automatic start",
-            "Outline the dark patch nearest the middle, with no click",
-            self.editor.start_automatically,
-            "S",
+    def draw(self, pen: Pen) -> None:
+        """The work on the frame on screen, with no handles or click marks."""
+        workspace, reading = self.workspace, self.examining.reading
+        known = reading.measured.get(workspace.structure_id or 0) if reading else None
+        if known and self.items.guides.isChecked() and not self.preview.replaces:
+            overlay.draw_guides(pen, known[1], self.editor.colour())
+        overlay.draw_work(
+            pen, self.editor, reading, self.preview, self.tool.hidden, not self._playing
         )
-        self.replaying = act("Replay", "Watch the outline's pieces join", self.replay.start, "R")
-        self.menu.addSeparator()
-        self.column.addWidget(widgets.row(widgets.label("Method ", "note"), *self.methods.values()))
-        self.column.addWidget(widgets.row(self.automatic, self.replaying))
 
-    def _add_items(self) -> None:
-        act, editor = partial(widgets.action, self.menu), self.editor
-        self.new = act(
-            "New outline",
-            "The next click starts another outline",
-            self.toolbox.start_new_outline,
-            "N",
+    @property
+    def _playing(self) -> bool:
+        return self.services.playback.play.isChecked()
+
+    def _draw_live(self, pen: Pen) -> None:
+        if self.workspace.scan:
+            self.replay.draw(pen)
+            self.draw(pen)
+            if not (self._playing or self.replay.stage):
+                self.tool.sketch(pen)
+
+    def _build_views(self) -> None:
+        editor, menu = self.editor, self.menu
+        steps = {
+            "scale": lambda: self.scale.next_step(),
+            "carry": lambda: self.loop.carry,
+            "review": lambda: self.loop.accept,
+        }
+        self.exam = ExamPanel(
+            editor,
+            self.examining,
+            menu,
+            steps,
+            lambda id: self.toolbox.start_new_outline(id),
+            self._report,
         )
-        self.new.setIconText("New")
-        self.rename = act("Rename", "Rename the selected item", self.table.rename, "F2")
-        colours = self.menu.addMenu("Colour")
-        for name, colour in COLOURS.items():
-            tip, choose = f"Draw it in {name.lower()}", partial(editor.recolour, colour)
-            widgets.action(colours, name, tip, choose).setIcon(swatch(colour))
-        self.colours = colours.menuAction()
-        self.colours.setToolTip("Change the selected item's colour")
-        colour_button = widgets.button(self.colours)
-        colour_button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        self.delete = act(
-            "Delete", "Delete the selected item from this frame", editor.delete, "Delete"
-        )
-        self.delete_everywhere = act(
-            "Delete from all frames",
-            "Delete the selected item from the whole loop",
-            partial(editor.delete, everywhere=True),
-            "Shift+Delete",
-        )
-        self.guides = act(
-            "Show diameters and ellipse",
-            "Draw the two diameters and the fitted ellipse",
-            lambda _: self.redraw(),
-            "E",
-            checked=False,
-        )
-        self.column.addWidget(widgets.heading("Outlines and calipers"))
-        self.column.addWidget(self.table, 1)
-        self.column.addWidget(widgets.row(self.new, self.rename, colour_button, self.delete))
-        self.column.addWidget(self.details)
-        self.column.addWidget(widgets.row(self.guides))
+        menu.addSeparator()
+        self.toolbox = Toolbox(self.outlining, self.shaping, self.canvas, menu)
+        self.method = MethodPanel(editor, menu, self.replay.start)
+        menu.addSeparator()
+        self.items = ItemsPanel(editor, menu, self.toolbox.start_new_outline)
+        self.scale = ScalePanel(editor, menu, self.toolbox.pick_two_points)
+        menu.addSeparator()
+        self.loop = LoopStrip(editor, self.carrying, self.examining, menu)
+        self.footer.addWidget(self.loop)
+        self.column.setContentsMargins(10, 8, 10, 6)
+        rules = style.frame("rule"), style.frame("rule")
+        for part in (
+            self.exam,
+            rules[0],
+            self.items,
+            self.toolbox,
+            self.method,
+            rules[1],
+            self.scale,
+        ):
+            self.column.addWidget(part, part is self.items)
+        for widget in (self.panel, self.loop):
+            widget.setStyleSheet(style.SHEET)
+        self.services.playback.play.toggled.connect(self._refresh_soon)
+
+    def _refresh_soon(self) -> None:
+        if self.active and not self._due.isActive():
+            self._due.start()
 
     def _refresh(self) -> None:
-        if not self.active:
-            return
-        editor, selected, outline = (
-            self.editor,
-            self.editor.workspace.selected,
-            self.editor.workspace.outline,
-        )
-        self.entries = drawing.entries(self.workspace)
-        entry = next((entry for entry in self.entries if entry.item is selected), None)
-        self.table.show_entries(self.entries)
-        self.scale.show_spacing(entry.spacing if entry else None)
+        reading = self.examining.reading
+        for part in (self.items, self.scale):
+            part.refresh(reading)
+        self.method.refresh()
         self.loop.refresh()
-        self._measure(entry)
-        for each in (self.rename, self.colours):
-            each.setEnabled(selected is not None)
-        self.delete.setEnabled(bool(entry and entry.size))
-        self.delete_everywhere.setEnabled(isinstance(selected, Structure))
-        self.automatic.setEnabled(self.workspace.scan is not None)
-        self.replaying.setEnabled(bool(outline and outline.traceable))
-        if outline and outline.traceable and not editor.workspace.pending:
-            editor.method = outline.method
-            self.methods[outline.method].setChecked(True)
+        prompt = "Carrying…" if self.carrying.run else self.replay.prompt
+        self.exam.refresh(self.tool.prompt or prompt)
         self.redraw()
 
-    def _measure(self, entry: drawing.Entry | None) -> None:
-        scan, frame, study = self.workspace.scan, self.workspace.frame, self.workspace.study
-        self.measured = None
-        if entry and (outline := entry.outline):
-            self.jobs.latest(
-                "measure",
-                lambda: measure(outline, scan, frame, calibration=study.calibration),
-                self._show_measurements,
-            )
-        else:
-            self.jobs.cancel("measure")
-            self._show_measurements(None)
+    def _report(self) -> None:
+        if entry := self.services.menus.export.findChild(QAction, "report"):
+            entry.trigger()
 
-    def _show_measurements(self, result: Measurements | None) -> None:
-        self.measured = result
-        self.details.show_row(cells(result) if result else None)
-        if self.guides.isChecked():
-            self.redraw()
+    def _remember(self) -> None:
+        if (now := (self.editor.usual_exam, self.editor.names)) != self._remembered:
+            self._remembered, saved = now, settings()
+            saved.setValue(_EXAM, now[0])
+            if not self.workspace.details_hidden:  # a name may be a patient's
+                saved.setValue(_NAMES, now[1])
 
-    def draw(self, pen: Pen) -> None:
-        if (scan := self.workspace.scan) is None:
-            return
-        for pane in scan.scale.panes(scan.shape, self.workspace.study.calibration):
-            drawing.draw_scale_bar(pen, pane)
-        if self.measured and self.guides.isChecked() and not self.tool.hidden:
-            drawing.draw_guides(pen, self.measured, self.editor.colour)
-        for entry in self.entries:
-            if entry.item.id != self.tool.hidden:
-                drawing.draw_entry(pen, entry, entry.item.id == self.editor.workspace.structure_id)
-        for edit in self.workspace.pending:
-            if isinstance(edit.mark, tuple) and edit.frame == self.workspace.frame:
-                pen.dot(edit.mark, self.editor.colour)
-        self.tool.sketch(pen)
+    def _load_methods(self) -> None:
+        """So that the first gesture does not wait for OpenCV."""
+        if self.active and self.workspace.scan:
+            self.jobs.latest("methods", lambda: import_module("camgui.outline.editing.apply"))

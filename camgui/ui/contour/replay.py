@@ -1,66 +1,106 @@
-"""The pieces of an outline, lit up in the order in which they joined."""
+"""The steps that roundness took, played over the image with the roundness at each."""
 
-from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QObject, QTimeLine
+from PySide6.QtCore import QObject, QTimeLine, Signal
 
-from camgui.engine.jigsaw import Jigsaw
+from camgui.outline.image import Image
 from camgui.outline.model import Outline
+from camgui.outline.replay import Stage, replay, replayable
+from camgui.ui import theme
 from camgui.ui.canvas.canvas import Layer
 from camgui.ui.canvas.pieces import FillOverlay
 from camgui.ui.canvas.raster import rgba
-from camgui.workspace.editor import Editor
+from camgui.ui.contour.marks import Pen
+from camgui.workspace.contour.editor import Editor
+from camgui.workspace.contour.tracer import PIECES
 
-_JOINING_MS, _LINGERING_MS = 2500, 700
+_GROWING_MS, _A_PIECE_MS, _A_STEP_MS = 4000, 350, 1300
+_BORROWED = "The network uses no pieces. This is what Roundness makes of the same gesture."
+
+
+class Film(NamedTuple):
+    labels: np.ndarray
+    count: int
+    stages: list[Stage]
+    borrowed: bool  # whether the outline on screen is the network's, and so another
 
 
 class Replay(QObject):
+    changed = Signal()
+
     def __init__(self, editor: Editor, layer: Layer) -> None:
         super().__init__(layer)
-        self._editor = editor
+        self._editor, self._jobs = editor, editor.workspace.jobs
         self.overlay = layer.add(FillOverlay())
-        self._labels: np.ndarray | None = None
-        self._turns = np.empty(0)  # for each piece, when it joins: 0 to 1, or never
-        self._shades = np.empty(0, np.uint32)
-        self._clock = QTimeLine(_JOINING_MS + _LINGERING_MS, self)
+        self.stage: Stage | None = None
+        self._film: Film | None = None
+        self._ends = np.empty(0)  # of each stage, in milliseconds
+        self._clock = QTimeLine(1, self)
+        self._clock.setUpdateInterval(30)
         self._clock.valueChanged.connect(self._show)
         self._clock.finished.connect(self.stop)
         editor.changed.connect(self.stop)
 
+    @property
+    def prompt(self) -> str:
+        return _BORROWED if self._film and self._film.borrowed else ""
+
     def start(self) -> None:
-        workspace, outline = self._editor.workspace, self._editor.workspace.outline
-        if outline:
-            jigsaw = workspace.jigsaw_getter()
-            workspace.jobs.latest(
-                "replay", lambda: _order(jigsaw, outline), self._play, needs="outline"
-            )
+        if outline := self._editor.workspace.outline:
+            image = self._editor.image
+            self._jobs.latest("replay", lambda: _film(image, outline), self._play, needs=PIECES)
 
     def stop(self) -> None:
-        self._editor.workspace.jobs.cancel("replay")
-        self._clock.stop()
-        self._labels = None
-        if self.overlay.labels is not None:
+        self._jobs.cancel("replay")
+        if self._film:
+            self._clock.stop()
+            self._film = self.stage = None
             self.overlay.set_fill(None)
+            self.changed.emit()
 
-    def _play(self, found: tuple[Jigsaw, np.ndarray]) -> None:
-        jigsaw, order = found
-        self._labels, self._turns = jigsaw.labels, np.full(jigsaw.count, np.inf)
-        self._turns[order] = np.arange(len(order)) / max(len(order), 1)
-        # Neighbours differ in shade, so that the pieces can be told apart.
-        shades = [rgba(self._editor.colour, opacity) for opacity in (0.2, 0.5, 0.3, 0.6, 0.4)]
-        self._shades = np.resize(np.array(shades, np.uint32), jigsaw.count)
+    def draw(self, pen: Pen) -> None:
+        if stage := self.stage:
+            text = f"{stage.caption}  ·  roundness {stage.roundness:.1f}  (a circle has 12.6)"
+            pen.label(
+                [(pen.view.center().x(), pen.view.top() + 8 * pen.pixel[1])], text, theme.TEXT
+            )
+
+    def _play(self, film: Film) -> None:
+        # Pieces join one by one, quickly. The stages after that each have time to be read.
+        growing = [len(it.pieces) == count for count, it in enumerate(film.stages, 1)]
+        count = [*growing, False].index(False)
+        lengths = np.full(len(growing), float(_A_STEP_MS))
+        lengths[:count] = min(_GROWING_MS / max(count, 1), _A_PIECE_MS)
+        lengths[-1] = _A_STEP_MS
+        self._film, self._ends, self.stage = film, np.cumsum(lengths), None
         self._clock.stop()
+        self._clock.setDuration(int(self._ends[-1]))
         self._clock.start()
         self._show()
 
     def _show(self) -> None:
-        joined = self._turns <= self._clock.currentTime() / _JOINING_MS
-        self.overlay.set_fill(self._labels, self._shades * joined)
+        if (film := self._film) is None:
+            return
+        index = min(
+            int(np.searchsorted(self._ends, self._clock.currentTime())), len(self._ends) - 1
+        )
+        if (stage := film.stages[index]) is self.stage:
+            return
+        self.stage, table = stage, np.zeros(film.count, np.uint32)
+        kept = next(it for it in film.stages[index::-1] if it.kept)
+        for pieces, colour in ((stage.pieces, theme.TEXT), (kept.pieces, self._editor.colour())):
+            # Neighbours differ in shade, so that the pieces can be told apart.
+            shades = np.array([rgba(colour, it) for it in (0.2, 0.5, 0.3, 0.6, 0.4)], np.uint32)
+            table[pieces] = shades[pieces % len(shades)]
+        self.overlay.set_fill(film.labels, table)
+        self.changed.emit()
 
 
-def _order(get_jigsaw: Callable[[], Jigsaw], outline: Outline) -> tuple[Jigsaw, np.ndarray]:
-    from camgui.outline.trace import joining_order
+def _film(image: Image, outline: Outline) -> Film:
+    from camgui.outline.editing.apply import retrace
 
-    jigsaw = get_jigsaw()
-    return jigsaw, np.asarray(joining_order(jigsaw, outline), int)
+    borrowed = not replayable(outline)
+    stages = replay(image, retrace(image, outline, "roundness") if borrowed else outline)
+    return Film(image.jigsaw.labels, image.jigsaw.count, stages, borrowed)

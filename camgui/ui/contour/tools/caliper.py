@@ -1,35 +1,29 @@
 """The two-point caliper, which also takes the two points of a calibration."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from camgui.outline.model import Point
-from camgui.study.measure import measure_distance
-from camgui.study.table import quantity
 from camgui.ui import theme
-from camgui.ui.contour.drawing import draw_caliper
+from camgui.ui.contour.drawing import draw_caliper, length_of
 from camgui.ui.contour.marks import Pen
-from camgui.ui.contour.tools import Button, Modifier, SketchingTool
-
-if TYPE_CHECKING:
-    from camgui.ui.contour.toolbox import Toolbox
+from camgui.ui.contour.tools.base import Button, Kit, Modifier, SketchingTool, shifted
 
 
 class CaliperTool(SketchingTool):
     """Two clicks or one drag. The points make a caliper, or go to `take` if that is given."""
 
     def __init__(
-        self, box: "Toolbox", take: Callable[[Point, Point], None] | None = None, prompt: str = ""
+        self, kit: Kit, take: Callable[[Point, Point], None] | None = None, prompt: str = ""
     ) -> None:
-        super().__init__(box)
-        self._take, self._prompt = take, prompt
+        super().__init__(kit)
+        self._take, self.prompt = take, prompt
         self._start: Point | None = None
 
     def hint(self) -> str:
         if self._start:
             return "Click the second point. Esc cancels."
         return (
-            self._prompt
+            self.prompt
             or "Click both ends of a distance, or drag along it. Drag an end to adjust it."
         )
 
@@ -38,8 +32,8 @@ class CaliperTool(SketchingTool):
         if self._start and scan:
             end, moved = self.pointer or self._start, study.caliper(self.hidden)
             colour = theme.TEXT if self._take else moved.colour if moved else study.next_colour()
-            length, spacing = measure_distance(self._start, end, scan.scale, study.calibration)
-            draw_caliper(pen, self._start, end, colour, quantity(length, spacing.unit))
+            size = "" if self._take else length_of(self._start, end, scan.scale, study.calibration)
+            draw_caliper(pen, self._start, end, colour, size)
 
     def click(self, point: Point, button: Button, modifiers: Modifier) -> None:
         if button == Button.RightButton:
@@ -50,7 +44,7 @@ class CaliperTool(SketchingTool):
             self.end_drag(point)
 
     def start_drag(self, point: Point, modifiers: Modifier) -> bool:
-        if self._start or not self.box.canvas.is_on_image(point):
+        if self._start or shifted(modifiers) or not self.kit.canvas.is_on_image(point):
             return False
         self._start = point
         for caliper in () if self._take else self.workspace.study.calipers_on(self.workspace.frame):

@@ -4,17 +4,18 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QLineF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from camgui.io.scan import Scan
-from camgui.outline.shapes import geometry
-from camgui.study.calibration import Calibration
+from camgui.outline.model import Outline
+from camgui.study.calibration import Calibration, Spacing
 from camgui.study.measure import measure_area
 from camgui.study.model import Structure
 from camgui.ui import theme
 from camgui.ui.contour.drawing import round_number
+from camgui.ui.contour.marks import polyline
 
 
 class Areas(NamedTuple):
@@ -26,16 +27,29 @@ class Areas(NamedTuple):
     colour: str
 
 
-def areas_of(structure: Structure, scan: Scan, calibration: Calibration | None) -> Areas:
-    """All in pixels if any frame has no scale, since one axis cannot hold both."""
-    outlines = structure.outlines
-    found = [measure_area(outline, scan.scale, calibration) for outline in outlines.values()]
-    in_mm = all(spacing.mm_per_pixel for _, spacing in found)
-    values = np.full(len(scan), np.nan)
-    for (frame, outline), (area, _) in zip(outlines.items(), found, strict=True):
-        values[frame] = area if in_mm else geometry.area(outline.contour)
-    reviewed = [frame for frame, outline in outlines.items() if outline.reviewed]
-    return Areas(values, reviewed, "mm" if in_mm else "px", structure.colour)
+class AreaFinder:
+    """Measures only the outlines that are new to it, as a carry adds one at a time."""
+
+    def __init__(self, scan: Scan, calibration: Calibration | None) -> None:
+        self.scan, self.calibration = scan, calibration
+        self._known: dict[Outline, tuple[float, Spacing]] = {}
+
+    def areas_of(self, structure: Structure) -> Areas:
+        """All in pixels if any frame has no scale, since one axis cannot hold both."""
+        outlines, scale = structure.outlines, self.scan.scale
+        known = self._known = {
+            it: self._known.get(it) or measure_area(it, scale, self.calibration)
+            for it in outlines.values()
+        }
+        in_mm = all(spacing.mm_per_pixel for _, spacing in known.values())
+        values = np.full(len(self.scan), np.nan)
+        for frame, outline in outlines.items():
+            area, spacing = known[outline]
+            values[frame] = outline.area() if spacing.mm_per_pixel and not in_mm else area
+        reviewed = [frame for frame, outline in outlines.items() if outline.settled]
+        if in_mm and np.nanmax(values) >= 100:
+            return Areas(values / 100, reviewed, "cm", structure.colour)
+        return Areas(values, reviewed, "mm" if in_mm else "px", structure.colour)
 
 
 class AreaPlot(QWidget):
@@ -48,6 +62,8 @@ class AreaPlot(QWidget):
         self.setToolTip("Area against time. Dots mark reviewed frames. Click or drag to go to one.")
         self.areas: Areas | None = None
         self.frame = 0
+        self.flags: list[tuple[int, str]] = []
+        self.caption = ""  # shown while there is nothing to plot
         self._times: np.ndarray = np.arange(2.0)
         self._time_unit = ""
 
@@ -62,9 +78,11 @@ class AreaPlot(QWidget):
         self.areas = areas
         self.update()
 
-    def show_frame(self, frame: int) -> None:
-        self.frame = frame
-        self.update()
+    def show_frame(self, frame: int, flags: list[tuple[int, str]]) -> None:
+        """`flags` name frames, such as end-diastole."""
+        if (frame, flags) != (self.frame, self.flags):
+            self.frame, self.flags = frame, flags
+            self.update()
 
     def x_of(self, time: Any) -> Any:
         return np.interp(time, self._times[[0, -1]], (self._box.left(), self._box.right()))
@@ -79,6 +97,9 @@ class AreaPlot(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if (areas := self.areas) is None:
+            with QPainter(self) as painter:
+                painter.setPen(QColor(theme.MUTED))
+                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, self.caption)
             return
         box, low, high = self._box, np.nanmin(areas.values), np.nanmax(areas.values)
         margin = max(0.1 * (high - low), 0.02 * high)
@@ -87,7 +108,7 @@ class AreaPlot(QWidget):
         xs, ys = self.x_of(self._times), y_of(areas.values)
         with QPainter(self) as painter:
             painter.fillRect(box, QColor(theme.FIELD))
-            for area in _ticks(*span, 4):
+            for area in _ticks(*span, 3):
                 y = float(y_of(area))
                 painter.setPen(QColor(theme.RULE))
                 painter.drawLine(QLineF(box.left(), y, box.right(), y))
@@ -96,20 +117,27 @@ class AreaPlot(QWidget):
                 middle = (box.bottom() + self.height()) / 2
                 _write(painter, self.x_of(time), middle, f"{time:g}{self._time_unit}")
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(QPen(QColor(areas.colour), 1.5))
-            known = np.flatnonzero(np.isfinite(ys[:-1] + ys[1:]))
-            lines = [QLineF(xs[i], ys[i], xs[i + 1], ys[i + 1]) for i in known]
-            painter.drawLines(lines)
-            painter.setPen(QPen(QColor(areas.colour), 6, c=Qt.PenCapStyle.RoundCap))
-            for frame in areas.reviewed:
-                painter.drawPoint(QPointF(xs[frame], ys[frame]))
+            painter.setPen(QPen(QColor(areas.colour), 1))  # any wider is ten times slower
+            known = np.flatnonzero(np.isfinite(ys))
+            for run in np.split(known, np.flatnonzero(np.diff(known) > 1) + 1):
+                painter.drawPolyline(polyline(np.column_stack([xs[run], ys[run]])))
+            painter.setPen(QPen(QColor(areas.colour), 5, c=Qt.PenCapStyle.RoundCap))
+            _, apart = np.unique(xs[areas.reviewed] // 5, return_index=True)
+            dots = np.array(areas.reviewed, int)[apart]
+            painter.drawPoints(polyline(np.column_stack([xs[dots], ys[dots]])))
+            for frame, text in self.flags:
+                x, low = xs[frame], ys[frame] < box.center().y()
+                painter.setPen(QPen(QColor(theme.SKY), 1, Qt.PenStyle.DotLine))
+                painter.drawLine(QLineF(x, box.top(), x, box.bottom()))
+                x += 14 if x < box.right() - 28 else -14
+                _write(painter, x, box.bottom() - 9 if low else box.top() + 9, text, theme.SKY)
             painter.setPen(QColor(theme.TEXT))
             painter.drawLine(QLineF(xs[self.frame], box.top(), xs[self.frame], box.bottom()))
 
     @property
     def _box(self) -> QRectF:
         metrics = self.fontMetrics()
-        left = metrics.horizontalAdvance("00000000 mm²")
+        left = metrics.horizontalAdvance("000000 px² ")
         return QRectF(self.rect()).adjusted(left, 6, -16, -metrics.height() - 4)
 
 
@@ -118,6 +146,6 @@ def _ticks(low: float, high: float, most: int) -> np.ndarray:
     return step * np.arange(np.ceil(low / step), np.floor(high / step) + 1)
 
 
-def _write(painter: QPainter, x: float, y: float, text: str) -> None:
-    painter.setPen(QColor(theme.MUTED))
+def _write(painter: QPainter, x: float, y: float, text: str, colour: str = theme.MUTED) -> None:
+    painter.setPen(QColor(colour))
     painter.drawText(QRectF(x - 80, y - 20, 160, 40), Qt.AlignmentFlag.AlignCenter, text)

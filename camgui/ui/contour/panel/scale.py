@@ -3,26 +3,29 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import (
-    QDialog,
-    QDialogButtonBox,
-    QDoubleSpinBox,
-    QFormLayout,
-    QMenu,
-    QToolButton,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QDoubleSpinBox, QFormLayout, QMenu, QWidget
 
 from camgui.errors import CamguiError
 from camgui.outline.model import Point
 from camgui.study.calibration import Calibration, Scale, Spacing
-from camgui.study.manual_scale import Corners, two_point_calibration, typed_calibration
+from camgui.study.manual_scale import (
+    Corners,
+    NeedsPane,
+    checked_calibration,
+    doubtful_length,
+    two_point_calibration,
+    typed_calibration,
+)
+from camgui.study.model import Caliper
 from camgui.ui import widgets
+from camgui.ui.contour import style
 from camgui.ui.dialogs import open_for_scan
-from camgui.workspace.editor import Editor
+from camgui.workspace.contour.editor import Editor
+from camgui.workspace.contour.examining import Reading
 
 _WHICH_LINE = "Click both ends of a known distance, such as two marks of the depth scale."
+_WHICH_MARKS = "Click two marks of the image's depth scale, as far apart as you can."
 _WHICH_PANE = "This image has parts at different scales. Click two opposite corners of your pane."
 
 
@@ -32,6 +35,12 @@ class ScalePanel(QWidget):
         self._editor, self._workspace = editor, editor.workspace
         self._pick_points = pick_points
         self.menu = menu.addMenu("Set the scale")
+        self.check = widgets.action(
+            self.menu,
+            "Check the file's scale…",
+            "Compare it with two of the image's own depth marks",
+            lambda: pick_points(self._take_marks, _WHICH_MARKS),
+        )
         self.by_points = widgets.action(
             self.menu,
             "From two points…",
@@ -44,43 +53,30 @@ class ScalePanel(QWidget):
             "Type the size of a pixel",
             lambda: self._with_pane(self._ask_pixel_size),
         )
-        self.confirm = widgets.action(
-            self.menu,
-            "Confirm the file's scale",
-            "Use it only if a caliper along the image's own depth marks then reads true",
-            lambda: editor.calibrate(Calibration()),
-        )
         self.remove = widgets.action(
             self.menu, "Remove my scale", "Go back to the file's", lambda: editor.calibrate(None)
         )
-        self.note = widgets.note()
-        self.note.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self._confirm_button = widgets.button(self.confirm)
-        opener = widgets.button(self.menu.menuAction())
-        opener.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.check.setIconText("Check scale")
+        self.by_points.setIconText("Set scale")
+        self.menu.menuAction().setIconText("Scale…")
         self.menu.menuAction().setToolTip("Give this image a scale in millimetres")
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(4)
-        for widget in (self.note, self._confirm_button, opener):
-            column.addWidget(widget)
+        self.note = widgets.label(role="small", wrap=True)
+        row = style.line(self, self.note, style.button(self.menu))
+        row.setStretch(0, 1)
+        row.setContentsMargins(2, 0, 0, 0)
 
-    def show_spacing(self, spacing: Spacing | None) -> None:
-        """Explain the selected item's spacing or, with None, the image's."""
+    def next_step(self) -> QAction:
+        return self.check if self.check.isEnabled() else self.by_points
+
+    def refresh(self, reading: Reading | None) -> None:
+        """Explain the selected item's spacing or, with none, the image's."""
         scan, calibration = self._workspace.scan, self._workspace.study.calibration
-        doubtful = bool(scan and scan.scale.doubtful and not calibration)
-        self.confirm.setEnabled(doubtful)
-        self._confirm_button.setVisible(doubtful)
+        self.check.setEnabled(bool(scan and scan.scale.doubtful))
         self.remove.setEnabled(calibration is not None)
-        for entry in (self.by_points, self.by_typing):
-            entry.setEnabled(scan is not None)
         if scan is None:
-            self.note.clear()
             return
         scale = scan.scale
-        if doubtful:
-            self.confirm.setIconText(f"Confirm the file's {_sizes(scale.sizes)}")
-        if spacing:
+        if spacing := self._spacing(reading):
             sizes, why = [spacing.mm_per_pixel] if spacing.mm_per_pixel else [], spacing.note
         else:
             sizes = [p.mm_per_pixel for p in scale.panes(scan.shape, calibration) if p.mm_per_pixel]
@@ -90,10 +86,40 @@ class ScalePanel(QWidget):
             why = source if sizes else scale.at(0, 0).note
         self.note.setText(f"{_sizes(sizes)}: {why}." if sizes else f"In pixels, because {why}.")
 
+    def _spacing(self, reading: Reading | None) -> Spacing | None:
+        item = self._workspace.selected
+        if isinstance(item, Caliper):
+            return self._scale.along(item.start, item.end, self._workspace.study.calibration)
+        known = reading.measured.get(item.id) if item and reading else None
+        return Spacing(known[1].mm_per_pixel, known[1].scale_note) if known else None
+
     @property
     def _scale(self) -> Scale:
         assert self._workspace.scan is not None
         return self._workspace.scan.scale
+
+    def _take_marks(self, start: Point, end: Point) -> None:
+        """What the file's scale reads is told only afterwards, so that it cannot be copied."""
+        scale = self._scale
+
+        def settle(mm: float, corners: Corners | None = None) -> Calibration:
+            calibration = checked_calibration(start, end, mm, scale, corners)
+            read = f"The file's scale reads {doubtful_length(start, end, scale):.1f} mm there"
+            verdict = "so your marks set the scale" if calibration.mm_per_pixel else "and stands"
+            self._workspace.say(f"{read}, {verdict}.")
+            return calibration
+
+        def in_pane(mm: float, corners: Corners | None) -> None:
+            self._workspace.edit("Change scale", lambda it: it.calibrated(settle(mm, corners)))
+
+        def make(mm: float) -> Calibration | None:
+            try:
+                return settle(mm)
+            except NeedsPane:
+                self._with_pane(lambda corners: in_pane(mm, corners))
+                return None
+
+        self._ask({"Distance between the marks": 0.0}, 2, make)
 
     def _take_line(self, start: Point, end: Point) -> None:
         scale = self._scale
@@ -131,7 +157,7 @@ class ScalePanel(QWidget):
         fields[0].valueChanged.connect(lambda width: fields[1].setValue(width * aspect))
 
     def _ask(
-        self, questions: dict[str, float], decimals: int, make: Callable[..., Calibration]
+        self, questions: dict[str, float], decimals: int, make: Callable[..., Calibration | None]
     ) -> list[QDoubleSpinBox]:
         dialog = QDialog(self.window())
         dialog.setWindowTitle("Set the scale")
@@ -143,7 +169,7 @@ class ScalePanel(QWidget):
             form.addRow(question, field)
             fields.append(field)
         where = "one pane of this image" if self._scale.mixed else "this image"
-        note = widgets.note(f"The scale applies to {where} alone.")
+        note = widgets.note(f"The scale applies to {where} alone. 1 cm is 10 mm.")
         kinds = QDialogButtonBox.StandardButton
         buttons = QDialogButtonBox(kinds.Ok | kinds.Cancel)
         form.addRow(note)
@@ -151,7 +177,8 @@ class ScalePanel(QWidget):
 
         def accept() -> None:
             try:
-                self._editor.calibrate(make(*(field.value() for field in fields)))
+                if calibration := make(*(field.value() for field in fields)):
+                    self._editor.calibrate(calibration)
                 dialog.accept()
             except CamguiError as error:
                 note.setText(str(error))
@@ -161,6 +188,8 @@ class ScalePanel(QWidget):
         open_for_scan(dialog, self._workspace)
         fields[0].setFocus()
         fields[0].selectAll()
+        if not fields[0].value():
+            fields[0].clear()
         return fields
 
 

@@ -1,0 +1,1 @@
+"""The strip under a loop or a stack of slices."""

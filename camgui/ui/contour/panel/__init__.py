@@ -1,0 +1,1 @@
+"""The parts of Contour mode's side panel."""

@@ -1,0 +1,32 @@
+"""The choice of method, and the way to Replay."""
+
+from collections.abc import Callable
+
+from PySide6.QtGui import QActionGroup
+from PySide6.QtWidgets import QMenu, QWidget
+
+from camgui.outline.model import METHODS
+from camgui.ui import widgets
+from camgui.ui.contour import style
+from camgui.workspace.contour.editor import Editor
+
+
+class MethodPanel(QWidget):
+    def __init__(self, editor: Editor, menu: QMenu, replay: Callable[[], None]) -> None:
+        super().__init__()
+        self._editor, group = editor, QActionGroup(self)
+        self.methods = {
+            name: widgets.action(menu, f"{name.title()} method", tip, group=group)
+            for name, tip in METHODS.items()
+        }
+        for name, entry in self.methods.items():
+            entry.setIconText(name.title())
+            entry.triggered.connect(lambda _=False, name=name: editor.set_method(name))
+        tip = "Watch roundness join the jigsaw's pieces, step by step"
+        self.replay = widgets.action(menu, "Replay", tip, replay, "R", icon="replay")
+        style.line(self, style.switch(*self.methods.values()), None, style.button(self.replay))
+
+    def refresh(self) -> None:
+        outline = self._editor.workspace.outline
+        self.methods[self._editor.method].setChecked(True)
+        self.replay.setEnabled(bool(outline and outline.traceable))

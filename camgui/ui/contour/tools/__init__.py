@@ -1,0 +1,1 @@
+"""The pointer tools of Contour mode."""

@@ -1,0 +1,1 @@
+"""What Contour mode does, with no Qt: gestures, edits, carrying and the exam."""

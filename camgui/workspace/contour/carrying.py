@@ -1,0 +1,102 @@
+"""Carrying the selected outline through a loop. Each frame joins the study as it comes."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from camgui.errors import CamguiError
+from camgui.outline.model import Outline
+from camgui.workspace.events import Event
+from camgui.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from camgui.outline.tracking.propagate import Carried
+
+_JOB = "carry"
+
+
+@dataclass(eq=False)
+class Run:
+    """One carry. Its frames undo as one step."""
+
+    structure: int
+    sources: dict[int, Outline]
+    done: int = 0
+    total: int = 0  # 0 until the first frame has come
+    lost: frozenset[int] = frozenset()
+
+
+class Carrying:
+    def __init__(self, workspace: Workspace) -> None:
+        self.changed: Event[[]] = Event()
+        self.finished: Event[[]] = Event()  # at the end of the loop, and not when stopped
+        self.run: Run | None = None
+        self._workspace = workspace
+        workspace.scan_closing.connect(self.stop)
+        workspace.edited.connect(self._follow_edit)
+
+    def start(self) -> None:
+        self._workspace.pending.when_empty(self._start)
+
+    def stop(self) -> None:
+        if self.run:
+            self._workspace.jobs.cancel(_JOB)
+            self.run = None
+            self.changed.emit()
+
+    def _start(self) -> None:
+        workspace, scan, structure = (
+            self._workspace,
+            self._workspace.scan,
+            self._workspace.structure,
+        )
+        if scan is None or structure is None or self.run:
+            return
+        sources = {frame: kept for frame, kept in structure.outlines.items() if kept.settled}
+        if workspace.read_only or not sources:
+            workspace.say(workspace.read_only or "Correct or accept a frame to carry from.")
+            return
+
+        def work() -> Iterator["Carried"]:
+            from camgui.outline.tracking.propagate import carry
+
+            yield from carry(scan, sources)
+
+        self.run = Run(structure.id, sources)
+        workspace.jobs.latest(
+            _JOB, work, self._finish, progress=self._take, failed=self._fail, scope="scan"
+        )
+        self.changed.emit()
+
+    def _take(self, step: "Carried") -> None:
+        run = self.run
+        assert run is not None
+        run.done, run.total = step.done, step.total
+        if outline := step.outline:
+            self._workspace.edit(
+                "Carry",
+                lambda study: study.with_carried(run.structure, {step.frame: outline}),
+                series=run,
+            )
+        else:
+            run.lost |= {step.frame}
+        self.changed.emit()
+
+    def _finish(self, _: object) -> None:
+        if self.run and (lost := self.run.lost):
+            which = f"Frame {min(lost) + 1}" if len(lost) == 1 else f"{len(lost)} frames"
+            self._workspace.say(f"{which} could not be read, so the carry went past.")
+        self.stop()
+        self.finished.emit()
+
+    def _fail(self, error: CamguiError) -> None:
+        self.stop()
+        self._workspace.say(error)
+
+    def _follow_edit(self, *_: object) -> None:
+        """Stop at an undo, or once nothing is left of what is being carried."""
+        if run := self.run:
+            study = self._workspace.study
+            gone = not any(study.outline(run.structure, frame) for frame in run.sources)
+            if gone or (run.done and self._workspace.history.redo_text):
+                self.stop()
