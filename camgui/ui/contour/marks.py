@@ -145,7 +145,8 @@ class Pen:
 
 def polyline(places: np.ndarray) -> Any:
     points = pg.functions.create_qpolygonf(len(places))
-    pg.functions.ndarray_from_qpolygonf(points)[:] = places
+    if len(places):  # an empty one has no memory to write to
+        pg.functions.ndarray_from_qpolygonf(points)[:] = places
     return points
 
 

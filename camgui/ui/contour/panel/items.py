@@ -1,4 +1,4 @@
-"""The middle of the panel: the list of outlines and, folded away, every measure of the selected one."""
+"""The list of outlines and, folded away, every measure of the selected one."""
 
 from collections.abc import Callable
 from functools import partial
