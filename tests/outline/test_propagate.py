@@ -6,8 +6,10 @@ from scipy import ndimage
 
 import camgui
 from camgui.lab.scores import dice
+from camgui.outline.edits import Landmarks
+from camgui.outline.shapes import annulus, geometry
 from camgui.outline.tracking.propagate import carry
-from tests.outline.shapes import disc, ellipse_mask, outline_of
+from tests.outline.shapes import disc, disc_mask, ellipse_mask, outline_of
 
 
 @pytest.fixture(scope="module")
@@ -34,7 +36,7 @@ def test_an_outline_follows_its_target_both_ways_and_is_marked_unreviewed(loop):
 def test_a_correction_is_kept_and_carried_on_and_the_frames_before_blend_into_it(loop):
     frames, masks = loop
     first = camgui.propagate(frames, outline_of(masks[0]))
-    wider = outline_of(masks[10] | np.roll(masks[10], 8, axis=0), origin="edited")
+    wider = outline_of(masks[10] | np.roll(masks[10], 8, axis=0))
     second = camgui.propagate(frames, wider, 10, existing=first)
     assert second[0] is first[0] and second[10] is wider
     growth = [second[index].mask.sum() / masks[index].sum() for index in (1, 5, 9, 19)]
@@ -69,3 +71,48 @@ def test_a_wall_is_followed_through_speckle_that_stands_still(loop):
     frames = [np.where(mask, 40, 110) * speckle for mask in masks]
     outlines = camgui.propagate(frames, outline_of(masks[0]))
     assert min(dice(outlines[index].mask, mask) for index, mask in enumerate(masks)) > 0.93
+
+
+def test_holes_and_parts_are_carried_each_with_its_own_edge():
+    def figure(t):
+        ring = disc_mask((50 + t, 60), 40) & ~disc_mask((50 + t, 60), 25 - t)
+        return ring | disc_mask((130, 30 + 2 * t), 14)
+
+    rng = np.random.default_rng(0)
+    frames = [rng.normal(np.where(figure(t), 150, 60), 10) for t in range(8)]
+    last = camgui.propagate(frames, outline_of(figure(0)))[7]
+    assert (len(last.parts), len(last.holes)) == (2, 1)
+    assert dice(last.mask, figure(7)) > 0.96
+
+
+@pytest.mark.parametrize("fault", ["lost", "black", "noise", "nan"])
+def test_one_bad_frame_stops_no_carry(loop, fault):
+    frames, masks = loop
+
+    class Damaged(list):
+        def frame(self, index):
+            if index != 5:
+                return self[index]
+            if fault == "lost":
+                raise camgui.CamguiError("this frame is lost")
+            noise = np.random.default_rng(0).uniform(0, 255, masks[0].shape)
+            return noise * {"black": 0, "noise": 1, "nan": np.nan}[fault]
+
+    outlines = camgui.propagate(Damaged(frames[:10]), outline_of(masks[0]))
+    assert (5 in outlines) == (fault in ("black", "noise"))
+    assert min(dice(outlines[index].mask, masks[index]) for index in range(6, 10)) > 0.95
+
+
+def test_a_ventricle_stays_straight_across_its_annulus(loop):
+    frames, masks = loop
+    sources = {}
+    for index in (0, 12):
+        left, *_, right = np.flatnonzero(masks[index][72])
+        landmarks = Landmarks((60 + 2 * index, 37), (left, 72), (right, 72))
+        contour = annulus.fitted(outline_of(masks[index]).contour, landmarks)
+        sources[index] = camgui.Outline(contour, (120, 160), landmarks=landmarks)
+    for index, outline in camgui.propagate(frames, sources[0], existing=sources).items():
+        apex, first, second = np.array(outline.landmarks.points)
+        assert apex[0] == pytest.approx(60 + 2 * index, abs=6)
+        line = np.linspace(first, second, 9)
+        assert max(geometry.distance(outline.contour, point) for point in line) < 0.01

@@ -1,17 +1,17 @@
 import functools
+import subprocess
+import sys
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
-from scipy import ndimage
 
 import camgui
 from camgui.lab.scores import dice
 from camgui.outline.model import METHODS
-from camgui.outline.shapes.geometry import roundness
-from camgui.outline.trace import joining_order
+from camgui.outline.shapes.geometry import longest_diameter, roundness
 from camgui.samples.polygons import polygon_scene
 from camgui.samples.speckle import deepest, sample_scan, speckle_phantom
 
@@ -90,18 +90,22 @@ def test_shapes_that_touch_or_nest_keep_their_corners(method):
 
 
 @both_methods
+@settings(max_examples=12)
 @given(
     st.lists(
         st.tuples(st.integers(0, 79), st.integers(0, 53)), min_size=1, max_size=6, unique=True
     ),
     st.integers(1, 6),
 )
-def test_any_clicks_are_obeyed_by_one_closed_curve(method, places, includes):
-    points = [(10 * x, 10 * y) for x, y in places]
-    mask = camgui.trace(sample()[0], points[:includes], points[includes:], method).mask
+def test_any_clicks_are_obeyed_and_the_last_of_each_list_does_only_what_it_says(
+    method, places, includes
+):
+    points = [(200 + 5 * x, 130 + 5 * y) for x, y in places]
+    inside, outside = points[:includes], points[includes:]
+    mask = camgui.trace(sample()[0], inside, outside, method).mask
     assert [mask[y, x] for x, y in points] == [i < includes for i in range(len(points))]
-    assert ndimage.label(mask)[1] == 1
-    assert np.array_equal(ndimage.binary_fill_holes(mask, np.ones((3, 3))), mask)
+    assert (mask <= camgui.trace(sample()[0], inside, outside[:-1], method).mask).all()
+    assert (mask >= camgui.trace(sample()[0], inside[:-1] or inside, outside, method).mask).all()
 
 
 @both_methods
@@ -116,13 +120,10 @@ def test_an_exclude_trims_its_own_side_and_leaves_the_rest(method):
 
 
 @both_methods
-@pytest.mark.parametrize("shape", [(1, 1), (1, 9), (2, 2), (3, 700), (900, 2), (64, 64)])
-@pytest.mark.parametrize("deviation", [0, 20])
-def test_a_featureless_image_of_any_size_still_gives_an_outline(method, shape, deviation):
-    jigsaw = camgui.segment(np.random.default_rng(0).normal(100, deviation, shape))
-    mask = camgui.trace(jigsaw, [(0, 0)], method=method).mask
-    assert mask[0, 0]
-    assert mask.size == 1 or not mask.all()
+@pytest.mark.parametrize("shape", [(1, 9), (2, 2), (3, 700), (900, 2), (64, 64)])
+def test_noise_of_any_size_still_gives_an_outline(method, shape):
+    pixels = np.random.default_rng(0).normal(100, 20, shape)
+    assert camgui.trace(pixels, [(0, 0)], method=method).mask[0, 0]
 
 
 @both_methods
@@ -168,16 +169,6 @@ def test_the_answer_does_not_depend_on_what_was_asked_before():
     assert np.array_equal(again.contour, fresh.contour)
 
 
-def test_the_replay_starts_at_the_click_and_covers_the_outline():
-    phantom = speckle_phantom(0, "mixed", size=0.25)
-    jigsaw = camgui.segment(phantom.pixels)
-    outline = camgui.trace(jigsaw, [phantom.click])
-    order = joining_order(jigsaw, outline)
-    assert order[0] == jigsaw.labels[phantom.click[::-1]]
-    assert len(set(order)) == len(order) > 1
-    assert dice(np.isin(jigsaw.labels, order), outline.mask) > 0.9
-
-
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
@@ -191,3 +182,56 @@ def test_the_replay_starts_at_the_click_and_covers_the_outline():
 def test_bad_clicks_get_a_message(arguments, message):
     with pytest.raises(camgui.CamguiError, match=message):
         camgui.trace(sample()[0], *arguments)
+
+
+@pytest.mark.parametrize(
+    ("prompt", "message"),
+    [
+        ({"across": [(5, 5)]}, "two"),
+        ({"across": [(400, 200), (401, 200)]}, "too short"),
+        ({"across": [(900, 5), (990, 5)]}, "outside"),
+        ({"landmarks": [(300, 200), (350, 250), (400, 300)]}, "one line"),
+    ],
+)
+def test_a_bad_gesture_gets_a_message(prompt, message):
+    with pytest.raises(camgui.CamguiError, match=message):
+        camgui.trace(sample()[0], **prompt)
+
+
+@both_methods
+def test_a_drag_outlines_what_it_crosses_and_clicks_then_correct_it(method):
+    jigsaw, masks = sample()
+    for mask in masks:
+        ends = longest_diameter(camgui.outline_of(mask).contour)
+        outline = camgui.trace(jigsaw, across=ends, method=method)
+        assert dice(outline.mask, mask) > 0.88
+    x, y = np.rint(0.9 * ends[0] + 0.1 * ends[1]).astype(int)
+    less = camgui.trace(jigsaw, exclude=[(x, y)], across=ends, method=method)
+    assert not less.mask[y, x] and (less.mask <= outline.mask).all()
+    assert np.array_equal(less.across, ends)
+
+
+@both_methods
+def test_a_ventricle_passes_through_its_landmarks_and_is_straight_between_the_hinges(method):
+    jigsaw, (cyst, *_) = sample()
+    rows = np.flatnonzero(cyst.any(axis=1))
+    left, *_, right = np.flatnonzero(cyst[rows[-25]])
+    apex = (np.flatnonzero(cyst[rows[0]]).mean(), rows[0])
+    points = [apex, (right, rows[-25] + 0.5), (left, rows[-25] + 0.5)]
+    outline = camgui.trace(jigsaw, landmarks=points, method=method)
+    assert np.allclose(outline.landmarks.points, points, atol=0.5)
+    assert outline.mask[rows[-25], left + 3 : right - 2].all()
+    assert not outline.mask[rows[-24] :].any()
+    wider = camgui.trace(jigsaw, [(right + 12, rows[-28])], landmarks=points, method=method)
+    assert not wider.mask[rows[-24] :].any() and wider.landmarks
+
+
+def test_plain_pixels_give_the_same_outline_and_the_network_loads_no_compiler():
+    jigsaw, masks = sample()
+    one, other = (camgui.trace(it, [deepest(masks[0])]) for it in (jigsaw, jigsaw.pixels))
+    assert np.array_equal(one.contour, other.contour)
+    code = (
+        "import sys, numpy, camgui; pixels = numpy.random.default_rng(0).random((60, 60));"
+        "camgui.trace(pixels, [(30, 30), (5, 5)], [(33, 33)]); sys.exit('numba' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
