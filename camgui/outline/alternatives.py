@@ -76,7 +76,7 @@ def candidates(image: Image, outline: Outline, method: Method) -> list[Candidate
 
     click, own = click_of(outline), outline.patch
     chosen: list[Candidate] = []
-    for found in aggregates_about(image.jigsaw, click):
+    for found in aggregates_about(image, click):
         region, doubtful = found.region, found.doubtful
         if name_of(method) != "roundness":
             across = Drag(*geometry.longest_diameter(curves_of(region, image.shape)[0]))

@@ -30,7 +30,7 @@ def first_region(image: Image, prompt: Prompt, method: Method) -> tuple[Patch, b
         return learned.first_region(image, prompt, _network(method))
     from camgui.outline.roundness.method import first_aggregate
 
-    found = first_aggregate(image.jigsaw, prompt)
+    found = first_aggregate(image, prompt)
     return found.region, found.doubtful
 
 
@@ -43,7 +43,7 @@ def next_region(
     from camgui.outline.roundness.method import next_aggregate
 
     first = [prompt] if isinstance(prompt, Click) else []
-    return next_aggregate(image.jigsaw, edges(region)[0], [*first, *clicks]).region
+    return next_aggregate(image, edges(region)[0], [*first, *clicks]).region
 
 
 def _network(method: Method) -> Network | None:

@@ -38,7 +38,7 @@ def replay(image: ImageLike, outline: Outline) -> list[Stage]:
 
     frame, (prompt, _) = as_image(image), prompt_and_clicks(outline)
     assert prompt is not None
-    found, now = first_aggregate(frame.jigsaw, prompt), started(frame, prompt, "roundness")
+    found, now = first_aggregate(frame, prompt), started(frame, prompt, "roundness")
     for edit in outline.edits[1:2]:
         if isinstance(edit, Alternative):
             choices = [(found, now.patch.area)]

@@ -10,16 +10,19 @@ import numpy as np
 
 from camgui.outline.edits import Point, pixel_at
 from camgui.outline.image import Box, Image
+from camgui.outline.shapes.geometry import area
 from camgui.outline.shapes.morphology import part_at, parts
 from camgui.outline.shapes.patch import Patch, fill
 
 CELLS = 256  # along a side of the reduced screen
-LETTER = 5  # cells: what is thinner is text, a tick or a trace
 DARK = 0.1  # of the range of brightness: fluid is flat too, but graphics are brighter
-FLAT = 0.006  # of that range
-LEAST_PART, LEAST_SCAN = 0.08, 0.04  # of the largest lit part, and of the screen
+FLAT, BRIGHT = 0.006, 0.4  # of that range
+LEAST_PART, LEAST_SCAN = 0.3, 0.04  # of the largest lit part, and of the screen
+SOLID = 0.6  # the least share of its hull that a scan fills; scattered things fill less
 SEAM = 0.55  # the share of rows that break at a seam; a fifth do by chance
 NO_EDGE = 0.6  # the share of a border that runs through the same flat ground as its inside
+
+_LETTER = np.ones((5, 5), np.uint8)  # cells: what is thinner is text, a tick or a trace
 
 
 class Screen(NamedTuple):
@@ -47,6 +50,13 @@ def on_tissue(image: Image, region: Patch, points: Sequence[Point]) -> Patch:
             allowed = fill(curves, region.mask.shape).in_frame(region.mask.shape)
             region = region._replace(mask=region.mask & allowed)
     return region
+
+
+def border_round(image: Image, point: Point) -> np.ndarray:
+    """The convex curve of the smallest scan or pane that holds a point, or else of the frame."""
+    limits = [*image.derived(_screen).scans, *map(_corners, image.panes)]
+    frame = _corners((0, 0, *image.shape[::-1]))
+    return min((curve for curve in limits if _holds(curve, point)), key=area, default=frame)
 
 
 def beside_the_scan(image: Image, point: Point) -> bool:
@@ -82,29 +92,47 @@ def _screen(brightness: np.ndarray) -> Screen:
     levels -= levels.min()
     levels /= levels.max() or 1
     spread = cv2.morphologyEx(levels, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-    scans = [
-        _hull(part, stride, box)
-        for part, box in _panes(_lit(levels), brightness, stride)
-        if part.area > LEAST_SCAN * levels.size
-    ]
+    scans = []
+    for part, box in _panes(_lit(levels), brightness, stride):
+        if part.area > LEAST_SCAN * levels.size:
+            hull = _hull(part, stride, box)
+            if part.area * stride**2 > SOLID * area(hull):
+                scans.append(hull)
     return Screen(levels, spread <= FLAT, stride, scans)
 
 
 def _lit(levels: np.ndarray) -> np.ndarray:
-    """The large, solid stretches that are neither the darkest level nor drawn."""
-    # A banner is even both ways and a grey bar one way; speckle is neither.
-    even = [
-        cv2.morphologyEx(levels, cv2.MORPH_GRADIENT, np.ones(run, np.uint8)) == 0
-        for run in ((1, LETTER), (LETTER, 1))
-    ]
-    drawn = (even[0] | even[1]) & (levels > DARK)
-    lit = ((levels > 0) & ~drawn).view(np.uint8)
-    solid = cv2.morphologyEx(lit, cv2.MORPH_OPEN, np.ones((LETTER, LETTER), np.uint8))
-    found, kept = parts(Patch(solid > 0)), np.zeros(levels.shape, bool)
+    """The large, solid stretches that are neither the screen's ground nor drawn on it."""
+    lit = (levels > 0) & ~_drawn(levels)
+    rim = np.concatenate([levels[0], levels[-1], levels[:, 0], levels[:, -1]])
+    ground = np.median(rim)
+    if ground < DARK and (rim == ground).mean() > 0.4:
+        lit &= levels != ground
+    # Faint tissue is riddled with black. So are text and JPEG's ripples round it, but it is bright.
+    dim = lit & (cv2.dilate(levels, _LETTER, iterations=2) < BRIGHT)
+    faint = cv2.morphologyEx(dim.view(np.uint8), cv2.MORPH_CLOSE, _LETTER)
+    solid = cv2.morphologyEx(lit | faint, cv2.MORPH_OPEN, _LETTER)
+    # Bars and banners are narrow. So are a sector's corners, but they lie near to what is broad.
+    core = cv2.erode(solid, _LETTER, iterations=3, borderValue=(0,))
+    found = parts(Patch((solid & cv2.dilate(core, _LETTER, iterations=6)) > 0))
+    kept = np.zeros(levels.shape, bool)
     for part in found:
-        if part.area > LEAST_PART * found[0].area:
+        # Fluid may cut a scan across, so a small part above or below the largest belongs too.
+        in_line = found[0].left <= part.left and part.box[2] <= found[0].box[2]
+        if part.area > LEAST_PART * found[0].area / (10 if in_line else 1):
             kept[part.window] |= part.mask
     return kept
+
+
+def _drawn(levels: np.ndarray) -> np.ndarray:
+    """A banner is bright and even, and a grey bar is even one way only. Speckle is neither."""
+    across, down = (
+        cv2.morphologyEx(levels, cv2.MORPH_GRADIENT, run) for run in (_LETTER[:1], _LETTER[:, :1])
+    )
+    even = np.minimum(across, down) == 0
+    ramp = (even & (across + down > 4 * FLAT)).view(np.uint8)
+    bar = cv2.dilate(cv2.erode(ramp, _LETTER), _LETTER, iterations=3)
+    return (even & (levels > np.quantile(levels[::4, ::4], 0.25) + DARK)) | (bar > 0)
 
 
 def _panes(lit: np.ndarray, brightness: np.ndarray, stride: int) -> Iterator[tuple[Patch, Box]]:
@@ -131,10 +159,11 @@ def _seam(rows: np.ndarray, lit: np.ndarray, left: int, right: int, stride: int)
         nearby = np.maximum(np.roll(steps, apart, 1), np.roll(steps, -apart, 1))
         return (steps > 1.5 * nearby).mean(axis=0)[12:-12]
 
-    # A cursor's thin line breaks the rows too, but the picture goes on beyond it.
-    sharp, lasting = breaks(1, 3), breaks(5, 6)
-    best = int(np.argmax(sharp + lasting))
-    return [first + best] if sharp[best] > SEAM and lasting[best] > 0.7 * SEAM else []
+    # A cursor's thin line breaks the rows too, but twice, and the picture goes on beyond it.
+    sharp, lasting = breaks(1, 5), breaks(5, 6)
+    best = int(np.argmax(sharp + lasting / 2))
+    once = (sharp > SEAM).sum() == 1
+    return [first + best] if sharp[best] > SEAM and (once or lasting[best] > 0.7 * SEAM) else []
 
 
 def _hull(part: Patch, stride: int, box: Box) -> np.ndarray:

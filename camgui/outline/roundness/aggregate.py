@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -18,16 +19,27 @@ CELLS = (
     128  # along a side of the grid that growth is worked on, so its cost is the same at any size
 )
 MARGIN = 0.5  # of the loop's radius
-EDGE_SHARE = 0.05  # people draw a little outside the steepest point
+EDGE_SHARE = 0.07  # people draw a little outside the steepest point
+RAGGED = 0.25  # of log(perimeter² / area), against a contrast that is 1 at best
 SMOOTHING = 0.05  # of the aggregate's radius
 
 
-class Aggregate(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Aggregate:
     """A loop, how pieces joined towards it, and the region of those that were kept."""
 
+    jigsaw: Jigsaw
     loop: Loop
     growth: Growth
-    region: Patch
+
+    @cached_property
+    def region(self) -> Patch:
+        return region_of(self.jigsaw, self.growth.order[: self.growth.kept])
+
+    @property
+    def score(self) -> float:
+        """The loop's contrast, against the roundness of the pieces themselves."""
+        return self.loop.score - RAGGED * math.log(self.growth.roundness[self.growth.kept - 1])
 
     @property
     def fit(self) -> float:
@@ -64,7 +76,7 @@ def aggregate(jigsaw: Jigsaw, loop: Loop, clicks: Sequence[Click] = ()) -> Aggre
     seeds = [seed for seed in seeds if seed in seen] or [seen[votes[seen].argmax()]]
     votes[seeds] = 0
     growth = grow(grid, votes, seeds)
-    return Aggregate(loop, growth, region_of(jigsaw, growth.order[: growth.kept]))
+    return Aggregate(jigsaw, loop, growth)
 
 
 def region_of(jigsaw: Jigsaw, pieces: np.ndarray) -> Patch:

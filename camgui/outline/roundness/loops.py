@@ -6,9 +6,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from camgui.engine.jigsaw import Jigsaw
 from camgui.outline.edits import Click, Drag
-from camgui.outline.roundness.polar import DIRECTIONS, around, circles
+from camgui.outline.roundness.polar import DIRECTIONS, Pane, around, circles
 from camgui.outline.roundness.search import Loop, best_loops
 from camgui.outline.shapes.geometry import Ellipse
 
@@ -22,22 +21,22 @@ SHAPE_PULL = 5.0
 
 
 def loops_about(
-    jigsaw: Jigsaw, click: Click, count: int = FINALISTS, apart: float = APART
+    pane: Pane, click: Click, count: int = FINALISTS, apart: float = APART
 ) -> list[Loop]:
     """Try every size, then look again from the centres of the best few. The best comes first."""
-    side, found = math.sqrt(jigsaw.labels.size), []
+    side, found = math.sqrt(pane.jigsaw.labels.size), []
     while not found or 0.03 * side > SMALLEST / 3:
         polar = circles(complex(*click.point), 0.015 * side, 0.75 * side)
-        found += best_loops(jigsaw, polar, polar.scales()[7:-4:4], SIZE_PULL, [click])
+        found += best_loops(pane, polar, polar.scales()[7:-4:4], SIZE_PULL, [click])
         side /= 16
     leaders: list[Loop] = []
     for loop in sorted(found, key=_rank):
         if len(leaders) < count and not any(_alike(loop, leader, apart) for leader in leaders):
             leaders.append(loop)
-    return sorted((_recentred(jigsaw, loop, click) for loop in leaders), key=_rank)
+    return sorted((_recentred(pane, loop, click) for loop in leaders), key=_rank)
 
 
-def loop_across(jigsaw: Jigsaw, drag: Drag) -> Loop:
+def loop_across(pane: Pane, drag: Drag) -> Loop:
     """The best loop through the ends of a drag, of several that are more or less flat."""
     start, end = complex(*drag.start), complex(*drag.end)
     middle, length, angle = (start + end) / 2, abs(end - start), cmath.phase(end - start)
@@ -46,22 +45,22 @@ def loop_across(jigsaw: Jigsaw, drag: Drag) -> Loop:
     loops = []
     for flatness in FLATNESSES:
         ellipse = Ellipse(middle.real, middle.imag, length, flatness * length, math.degrees(angle))
-        loops += best_loops(jigsaw, around(ellipse.curve(), 0.3, 2), [1], pull)
+        loops += best_loops(pane, around(ellipse.curve(), 0.3, 2), [1], pull)
     return min(loops, key=_rank)
 
 
-def loop_near(jigsaw: Jigsaw, curve: np.ndarray, clicks: Sequence[Click] = ()) -> Loop:
+def loop_near(pane: Pane, curve: np.ndarray, clicks: Sequence[Click] = ()) -> Loop:
     """The best loop that obeys the clicks, and otherwise keeps near to a curve."""
     polar = around(curve, 0.25, 2.5)
     scales = [polar.place(complex(*click.point))[1] for click in clicks if click.include]
     polar = polar._replace(outer=max([polar.outer, *(1.5 * scale for scale in scales)]))
-    return best_loops(jigsaw, polar, [1], SHAPE_PULL, clicks)[0]
+    return best_loops(pane, polar, [1], SHAPE_PULL, clicks)[0]
 
 
-def _recentred(jigsaw: Jigsaw, loop: Loop, click: Click) -> Loop:
+def _recentred(pane: Pane, loop: Loop, click: Click) -> Loop:
     outer = max(2.8 * loop.radius, 1.5 * abs(complex(*click.point) - loop.centre))
     polar = circles(loop.centre, 0.15 * loop.radius, outer)
-    return best_loops(jigsaw, polar, [loop.radius], SIZE_PULL, [click], [loop.polarity])[0]
+    return best_loops(pane, polar, [loop.radius], SIZE_PULL, [click], [loop.polarity])[0]
 
 
 def _alike(a: Loop, b: Loop, apart: float) -> bool:

@@ -4,27 +4,39 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from camgui.engine.jigsaw import Jigsaw
-from camgui.outline.edits import Click, Drag, Prompt
+from camgui.outline.edits import Click, Drag, Point, Prompt
+from camgui.outline.image import Image
 from camgui.outline.roundness import loops
 from camgui.outline.roundness.aggregate import Aggregate, aggregate
+from camgui.outline.roundness.polar import Pane
 from camgui.outline.shapes.annulus import bullet
+from camgui.outline.tissue import border_round
 
 
-def first_aggregate(jigsaw: Jigsaw, prompt: Prompt) -> Aggregate:
+def first_aggregate(image: Image, prompt: Prompt) -> Aggregate:
+    pane = _pane(image, prompt.anchor)
     if isinstance(prompt, Click):
-        return aggregate(jigsaw, loops.loops_about(jigsaw, prompt)[0], [prompt])
+        return max(
+            (aggregate(pane.jigsaw, loop, [prompt]) for loop in loops.loops_about(pane, prompt)),
+            key=lambda found: found.score,
+        )
     if isinstance(prompt, Drag):
-        return aggregate(jigsaw, loops.loop_across(jigsaw, prompt))
-    return aggregate(jigsaw, loops.loop_near(jigsaw, bullet(prompt)))
+        return aggregate(pane.jigsaw, loops.loop_across(pane, prompt))
+    return aggregate(pane.jigsaw, loops.loop_near(pane, bullet(prompt)))
 
 
-def next_aggregate(jigsaw: Jigsaw, contour: np.ndarray, clicks: Sequence[Click]) -> Aggregate:
+def next_aggregate(image: Image, contour: np.ndarray, clicks: Sequence[Click]) -> Aggregate:
     """The aggregate nearest to a contour that has the included pieces and not the excluded."""
-    return aggregate(jigsaw, loops.loop_near(jigsaw, contour, clicks), clicks)
+    pane = _pane(image, tuple(contour.mean(axis=0)))
+    return aggregate(pane.jigsaw, loops.loop_near(pane, contour, clicks), clicks)
 
 
-def aggregates_about(jigsaw: Jigsaw, click: Click) -> Iterator[Aggregate]:
+def aggregates_about(image: Image, click: Click) -> Iterator[Aggregate]:
     """Aggregates of clearly different sizes about a click, the best first."""
-    for loop in loops.loops_about(jigsaw, click, 7, 0.26):
-        yield aggregate(jigsaw, loop, [click])
+    pane = _pane(image, click.anchor)
+    for loop in loops.loops_about(pane, click, 7, 0.26):
+        yield aggregate(pane.jigsaw, loop, [click])
+
+
+def _pane(image: Image, point: Point) -> Pane:
+    return Pane(image.jigsaw, border_round(image, point))

@@ -14,6 +14,16 @@ DIRECTIONS = np.exp(2j * np.pi * (np.arange(ANGLES) + 0.5) / ANGLES)
 _HALF_STEPS = np.exp(np.array([-0.5j, 0.5j]) * np.pi / ANGLES)
 
 
+INSET = 0.92  # of the way to the side of the scan, which is no edge of anything in it
+
+
+class Pane(NamedTuple):
+    """A jigsaw, and the convex curve round the part of it that shows tissue."""
+
+    jigsaw: Jigsaw
+    border: np.ndarray
+
+
 class Polar(NamedTuple):
     """A grid of (angle, ring). Its rings are `inner` to `outer` times a shape about the centre.
 
@@ -42,16 +52,18 @@ class Polar(NamedTuple):
         angle = math.floor(cmath.phase(point - self.centre) / math.tau * ANGLES) % ANGLES
         return angle, (abs(point - self.centre) + 1e-3) / self.reach[angle]
 
-    def look(self, jigsaw: Jigsaw) -> tuple[np.ndarray, np.ndarray]:
-        """Each cell's brightness, from the pieces at four points, and its share in the image."""
+    def look(self, pane: Pane) -> tuple[np.ndarray, np.ndarray]:
+        """Each cell's brightness, from the pieces at four points, and whether it is in the pane."""
+        jigsaw = pane.jigsaw
         within = np.outer(_HALF_STEPS, np.exp(np.array([-0.25, 0.25]) * self.growth))
         offsets = np.outer(DIRECTIONS * self.reach, self.scales())
         points = self.centre + offsets * within.reshape(4, 1, 1)
         height, width = jigsaw.labels.shape
-        x, y = np.rint(points.real).astype(np.intp), np.rint(points.imag).astype(np.intp)
-        column, row = x.clip(0, width - 1), y.clip(0, height - 1)
+        column = np.rint(points.real).astype(np.intp).clip(0, width - 1)
+        row = np.rint(points.imag).astype(np.intp).clip(0, height - 1)
         brightness = jigsaw.derived(_levels)[jigsaw.labels[row, column]].mean(0)
-        return blurred(brightness.T).T, ((column == x) & (row == y)).mean(0)
+        room = _reach(pane.border, self.centre) / self.reach
+        return blurred(brightness.T).T, (self.scales() < INSET * room[:, None]).astype(np.float32)
 
 
 def circles(centre: complex, inner: float, outer: float) -> Polar:
@@ -62,15 +74,19 @@ def around(curve: np.ndarray, inner: float, outer: float) -> Polar:
     """A grid whose rings have the shape of a curve, as seen from its centroid."""
     ellipse = geometry.fit_ellipse(curve)
     centre = complex(ellipse.x, ellipse.y)
-    offsets = geometry.resample(curve, 4 * ANGLES) @ (1, 1j) - centre
-    reach = np.interp(np.angle(DIRECTIONS), np.angle(offsets), np.abs(offsets), period=math.tau)
-    return Polar(centre, np.maximum(blurred(reach[None])[0], 1), inner, outer)
+    return Polar(centre, np.maximum(blurred(_reach(curve, centre)[None])[0], 1), inner, outer)
 
 
 def blurred(rows: np.ndarray) -> np.ndarray:
     """Each row smoothed round the angles."""
     wrapped = np.concatenate([rows[:, -1:], rows, rows[:, :1]], 1)
     return (wrapped[:, :-2] + 2 * rows + wrapped[:, 2:]) / 4
+
+
+def _reach(curve: np.ndarray, centre: complex) -> np.ndarray:
+    """How far a curve round a centre lies from it at each angle."""
+    offsets = geometry.resample(curve, 4 * ANGLES) @ (1, 1j) - centre
+    return np.interp(np.angle(DIRECTIONS), np.angle(offsets), np.abs(offsets), period=math.tau)
 
 
 def _levels(jigsaw: Jigsaw) -> np.ndarray:

@@ -9,10 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from camgui.engine.jigsaw import Jigsaw
 from camgui.jit import bare_kernel
 from camgui.outline.edits import Click
-from camgui.outline.roundness.polar import ANGLES, DIRECTIONS, RINGS, Polar, blurred
+from camgui.outline.roundness.polar import ANGLES, DIRECTIONS, RINGS, Pane, Polar, blurred
 
 # Finding a loop. Radial distances are logs of ratios, and brightness runs from 0 to 1.
 EDGE_WIDTH = 0.08
@@ -23,11 +22,12 @@ CROSSING = 0.35  # the cost of passing over an inner edge
 OFF_IMAGE = 0.3
 
 # Ranking loops, against a contrast that is 1 at best.
-RAGGED = 1.0  # of log(perimeter² / area)
+RAGGED = 0.7  # of log(perimeter² / area)
 MIXED = 1.0  # of the deviation of the means inside
 OFF_CENTRE = 0.1
 BRIGHT = 0.27  # most targets are darker than their rim
-LARGE = 0.08  # of log(radius)
+USUAL = 0.11  # a target's radius over the side of the image
+SMALL, LARGE = 0.1, 0.15  # of the log of a radius below the usual, and of its square above
 
 
 class Loop(NamedTuple):
@@ -45,7 +45,7 @@ class Loop(NamedTuple):
 
 
 def best_loops(
-    jigsaw: Jigsaw,
+    pane: Pane,
     polar: Polar,
     sizes: Sequence[float] | np.ndarray,
     pull: float | np.ndarray,
@@ -57,7 +57,7 @@ def best_loops(
     A size is a multiple of the grid's own shape. `pull` draws a loop towards it: one number, or a
     column with one for each angle.
     """
-    brightness, visible = polar.look(jigsaw)
+    brightness, visible = polar.look(pane)
     edges = np.tanh(brightness @ _outward_step(polar.growth) / CLEAR_EDGE) * visible
     rules = OFF_IMAGE * (visible - 1) - _disobedience(polar, clicks)
 
@@ -79,6 +79,7 @@ def best_loops(
         for power in range(3)
     )
     aim = complex(*clicks[0].point) if clicks and clicks[0].include else polar.centre
+    size = np.log(area / (USUAL**2 * pane.jigsaw.labels.size)) / 2
     scores = (
         signs * np.average(edges[angles, rings], 1, radii)
         + rules[angles, rings].mean(1)
@@ -86,7 +87,7 @@ def best_loops(
         - MIXED * np.sqrt(np.maximum(squares / count - (total / count) ** 2, 0))
         - OFF_CENTRE * np.abs(centres - aim) ** 2 / area
         - BRIGHT * (signs < 0)
-        + LARGE * np.log(area / (0.09 * jigsaw.labels.size)) / 2
+        - np.maximum(SMALL * -size, LARGE * size * np.abs(size))
     )
     points = polar.centre + radii * DIRECTIONS
     return [
