@@ -6,13 +6,14 @@ from numpy.typing import ArrayLike
 from camgui.engine.jigsaw import Jigsaw, as_jigsaw
 from camgui.errors import CamguiError
 from camgui.outline.edits import Click
-from camgui.outline.roundness.loops import loops_about
+from camgui.outline.image import as_image
+from camgui.outline.roundness.method import first_aggregate
 from camgui.outline.shapes.morphology import deepest
 from camgui.outline.shapes.patch import Patch
 
 SPREAD = 0.25  # of the image's sides: how fast a piece's claim fades away from the centre
 CANDIDATES = 10
-CLAIM_WEIGHT = 0.03  # against the merit of the roundest loop about a piece
+CLAIM_WEIGHT = 0.03  # against the merit of the aggregate about a piece
 
 
 def propose_start(jigsaw: Jigsaw | ArrayLike) -> tuple[int, int]:
@@ -57,5 +58,5 @@ def propose_start(jigsaw: Jigsaw | ArrayLike) -> tuple[int, int]:
     peers = ranked[(darkest[ranked] == darkest[ranked[0]]) & (at_rim[ranked] == at_rim[ranked[0]])]
     # A shadow is dark as well, but has no round edge about it.
     starts = [deepest(Patch(labels == piece).trimmed()) for piece in peers]
-    merits = [loops_about(jigsaw, Click(start))[0].score for start in starts]
+    merits = [first_aggregate(as_image(jigsaw), Click(start)).score for start in starts]
     return starts[np.argmax(merits + CLAIM_WEIGHT * claim[peers])]
