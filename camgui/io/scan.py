@@ -71,6 +71,7 @@ class Scan:
     frame_rate: float | None = None
     axis: Literal["time", "slice", "mixed"] = "time"
     slice_spacing: float | None = None
+    sequential: bool = False  # frames are coded as changes from earlier ones, so a jump is slow
     grid: Grid | None = None  # of a NIfTI or NRRD volume
     channels: int = 1  # of a hyperstack, which each frame shows together as colours
     brightness_unit: str = ""
@@ -159,11 +160,13 @@ class Scan:
 
     @property
     def pixel_key(self) -> str:
-        """SHA-256 of the size and a few evenly spread frames: the same once tags are changed."""
+        """SHA-256 of the size and a few frames: the same once tags are changed."""
         digest = hashlib.sha256(repr((self.count, *self.shape)).encode())
-        for index in np.unique(np.linspace(0, self.count - 1, _HASHED_FRAMES, dtype=int)):
+        reach = min(self.count, _HASHED_FRAMES) if self.sequential else self.count
+        spread = np.linspace(0, reach - 1, _HASHED_FRAMES, dtype=int).tolist()
+        for index in sorted({*spread, self.count - 1}):
             with contextlib.suppress(LostFrame):
-                digest.update(self.picture(int(index)).data)
+                digest.update(self.picture(index).data)
         return digest.hexdigest()
 
     @property

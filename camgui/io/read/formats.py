@@ -86,7 +86,8 @@ def read_scan(path: str | os.PathLike[str]) -> Scan:
                 raise LostFrame(place + cause_of(error)) from error
 
     scan = dataclasses.replace(opened, name=path.name, decode=decode, path=path, source=source)
-    scan = _without_lost_end(scan)
+    if scan.notices or not scan.sequential:
+        scan = _without_lost_end(scan)
     for notice in scan.notices:
         warnings.warn(f"{path.name}: {notice}", ScanNotice, stacklevel=2)
     return scan

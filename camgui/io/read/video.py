@@ -47,6 +47,7 @@ def open_video(opener: Opener, cut: bool = False) -> Scan:
         scale=Scale(reason="a video gives no scale", aspect=clip.aspect),
         frame_times=times_from(clip.times / 1000, count) if container.timed else None,
         frame_rate=clip.rate or None,
+        sequential=clip.sequential,
         notices=cut_short(count) if cut else (),
     )
 
@@ -63,6 +64,7 @@ class _Clip:
         self.times, self._keys = _index(opener, cut)
         self._kept: dict[int, np.ndarray] = {}
         self._asked = 0
+        self.sequential = len({*self._keys}) < len(self.times)
         self._rewind()
         get = self._capture.get
         self.shape = int(get(cv2.CAP_PROP_FRAME_HEIGHT)), int(get(cv2.CAP_PROP_FRAME_WIDTH))
