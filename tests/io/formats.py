@@ -44,6 +44,8 @@ ENCODERS = {
     JPEG_XL: lambda pixels: imagecodecs.jpegxl_encode(pixels, lossless=True, effort=1),
     uid.RLELossless: rle,
 }
+if not hasattr(imagecodecs, "htj2k_encode"):  # older versions only decode it
+    del ENCODERS[uid.HTJ2KLossless]
 
 
 def compressed(path, syntax, streams, like, fragments=1, table=False, **tags):

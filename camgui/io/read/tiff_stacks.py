@@ -1,6 +1,7 @@
 """What ImageJ, OME or tifffile says of a TIFF's pages: their order, size and times."""
 
 import contextlib
+import json
 import math
 from dataclasses import dataclass, field
 from typing import Any
@@ -57,7 +58,7 @@ def read_stack(tiff: tifffile.TiffFile) -> Stack:
         if imagej := tiff.imagej_metadata:
             return _imagej(imagej, first)
         if first.shaped_description:
-            return _shaped(tifffile.tifffile.shaped_description_metadata(first.description), first)
+            return _shaped(json.loads(first.description), first)
     return Stack()
 
 
