@@ -88,7 +88,7 @@ class TorchLayers(nn.Module):
         layer, norm, kernel = self.linear[name], self.norms[name], self.start[name]
         gain = kernel.square().sum((0, 1, 2)).sqrt() / KERNEL_NORM + 1e-8
         layer.weight.copy_((kernel / gain).permute(3, 2, 0, 1))
-        variance, mean = torch.var_mean(layer(x), (0, 2, 3))
+        variance, mean = torch.var_mean(layer(x), (0, 2, 3), correction=0)
         norm.running_mean.copy_(mean)
         norm.running_var.copy_(variance)
         norm.weight.copy_(gain * (variance + norm.eps).sqrt())

@@ -26,7 +26,7 @@ class Tuner:
 
     def learn(self, batch: Batch, pace: float) -> tuple[np.ndarray, np.ndarray]:
         """One step at `pace` times the full rate. Returns the log odds and their soft Dice."""
-        backward, odds = make_vjp(lambda w: forward(_Layers(w), batch.shown))(self.weights)
+        backward, odds = make_vjp(lambda w: forward(TunableLayers(w), batch.shown))(self.weights)
         of_odds, dice = loss_gradient(odds, batch)
         self._steps += 1
         pace *= (1 - MEMORY**self._steps) ** 0.5 / (1 - MOMENTUM**self._steps)
@@ -38,7 +38,9 @@ class Tuner:
         return odds, dice
 
 
-class _Layers:
+class TunableLayers:
+    """The layers in numpy, over weights that autograd follows."""
+
     def __init__(self, weights: Any) -> None:
         self.weights = dict(weights.items())
 
