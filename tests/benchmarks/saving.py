@@ -99,7 +99,10 @@ def strokes(folder):
     for frames in (1, 500):
         path = dicom(folder / f"{frames}.dcm", noise((frames, *SHAPE)).squeeze())
         change_saved(read_scan(path), "Carry", lambda _, n=frames: long_study(n))
-        _show(f"open, {frames} frames", [_cost(lambda n=frames, p=path: opened.update({n: keeping(p)}))])
+        _show(
+            f"open, {frames} frames",
+            [_cost(lambda n=frames, p=path: opened.update({n: keeping(p)}))],
+        )
 
     def stroke(frames, outline):
         workspace, keeper = opened[frames]

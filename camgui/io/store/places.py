@@ -41,8 +41,7 @@ def touch(path: Path) -> None:
 
 def write_private(path: Path, content: bytes, overwrite: bool = False) -> None:
     _make_folders(path.parent)
-    write_file(path, content, overwrite)
-    path.chmod(0o600)
+    write_file(path, content, overwrite, mode=0o600)
 
 
 def _make_folders(folder: Path) -> None:

@@ -1,59 +1,95 @@
-"""Questions to the user: where to write a file, and whether to go on."""
+"""Questions to the user: which file or folder, and whether to go on."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QStandardPaths, Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QMessageBox, QWidget
 
-from camgui.ui.settings import settings
-
-
-def ask_target(
-    parent: QWidget, title: str, name: str, kinds: list[str], then: Callable[[Path, bool], object]
-) -> None:
-    """Call `then(path, overwrite)`. `kinds` are filters such as "PNG (*.png)", the usual first."""
-    dialog = _dialog(parent, title, kinds)
-    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-
-    def follow_kind(kind: str) -> None:
-        # The dialog adds the suffix itself, so its question about replacing is about the real name.
-        dialog.setDefaultSuffix(kind.rpartition("*.")[2].rstrip(")"))
-
-    follow_kind(kinds[0])
-    dialog.filterSelected.connect(follow_kind)
-    dialog.selectFile(f"{name}.{dialog.defaultSuffix()}")
-    dialog.fileSelected.connect(lambda chosen: then(Path(chosen), Path(chosen).exists()))
-    dialog.open()
+from camgui.folders import data_folder
+from camgui.workspace.workspace import Workspace
 
 
-def ask_source(
-    parent: QWidget, title: str, kinds: list[str], then: Callable[[Path], object]
-) -> None:
-    dialog = _dialog(parent, title, kinds)
-    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-    dialog.fileSelected.connect(lambda chosen: then(Path(chosen)))
-    dialog.open()
+class Asker:
+    """File dialogs that start in the scan's folder. None of them blocks."""
+
+    def __init__(self, workspace: Workspace, parent: QWidget) -> None:
+        self._workspace, self.parent = workspace, parent
+
+    @property
+    def scan_folder(self) -> Path | None:
+        """None if the scan is no file of the user's: a sample, or a pasted picture."""
+        path = self._workspace.scan and self._workspace.scan.path
+        return path.parent if path and not path.is_relative_to(data_folder().absolute()) else None
+
+    def start(self, writing: bool = False) -> Path:
+        """Where a dialog starts. The scan's folder would show names that are to be hidden."""
+        folder = None if self._workspace.details_hidden else self.scan_folder
+        if folder and os.access(folder, os.W_OK if writing else os.R_OK):
+            return folder
+        place = QStandardPaths.StandardLocation.DocumentsLocation
+        documents = Path(QStandardPaths.writableLocation(place))
+        return documents if documents.is_dir() else Path.home()
+
+    def target(
+        self, title: str, name: str, kinds: list[str], then: Callable[[Path, bool], object]
+    ) -> None:
+        """Call `then(path, overwrite)`. `kinds` are such as "PNG (*.png)", the usual first."""
+        dialog = self._dialog(title, kinds, lambda path: then(path, path.exists()), writing=True)
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+
+        def follow_kind(kind: str) -> None:
+            # The dialog adds the suffix itself, so it asks about replacing the real name.
+            dialog.setDefaultSuffix(kind.rpartition("*.")[2].rstrip(")"))
+
+        follow_kind(kinds[0])
+        dialog.filterSelected.connect(follow_kind)
+        dialog.selectFile(f"{name}.{dialog.defaultSuffix()}")
+        dialog.open()
+
+    def source(self, title: str, kinds: list[str], then: Callable[[Path], object]) -> None:
+        dialog = self._dialog(title, kinds, then)
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+        dialog.open()
+
+    def folder(
+        self, title: str, then: Callable[[Path], object], over: QDialog | None = None
+    ) -> None:
+        dialog = self._dialog(title, [], then)
+        dialog.setParent(over or self.parent, dialog.windowFlags())
+        dialog.setFileMode(QFileDialog.FileMode.Directory)
+        dialog.open()
+
+    def confirm(self, text: str, yes: str) -> bool:
+        """Wait for the answer. Enter and Escape both decline."""
+        box = QMessageBox(QMessageBox.Icon.Warning, "camgui", text, parent=self.parent)
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        agree = box.addButton(yes, QMessageBox.ButtonRole.DestructiveRole)
+        box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
+        box.exec()
+        box.deleteLater()
+        return box.clickedButton() is agree
+
+    def _dialog(
+        self, title: str, kinds: list[str], then: Callable[[Path], object], writing: bool = False
+    ) -> QFileDialog:
+        dialog = QFileDialog(self.parent, title, str(self.start(writing)))
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.setNameFilters(kinds)
+        dialog.accepted.connect(lambda: then(Path(dialog.selectedFiles()[0])))
+        return dialog
 
 
-def confirm(parent: QWidget, text: str, yes: str) -> bool:
-    """Wait for the answer. Enter and Escape both decline."""
-    box = QMessageBox(QMessageBox.Icon.Warning, "camgui", text, parent=parent)
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    agree = box.addButton(yes, QMessageBox.ButtonRole.DestructiveRole)
-    box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
-    box.exec()
-    box.deleteLater()
-    return box.clickedButton() is agree
+class Question(QDialog):
+    """A dialog with Cancel and one button that agrees, `yes`. Lay out `buttons` last."""
 
-
-def _dialog(parent: QWidget, title: str, kinds: list[str]) -> QFileDialog:
-    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-    folder = Path(str(settings().value("export folder", documents)))
-    dialog = QFileDialog(parent, title, str(folder if folder.is_dir() else Path.home()))
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.setNameFilters(kinds)
-    dialog.fileSelected.connect(
-        lambda chosen: settings().setValue("export folder", str(Path(chosen).parent))
-    )
-    return dialog
+    def __init__(self, parent: QWidget, title: str, yes: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self.yes = self.buttons.addButton(yes, QDialogButtonBox.ButtonRole.AcceptRole)
+        self.yes.setDefault(True)
+        self.buttons.accepted.connect(self.accept)
+        self.buttons.rejected.connect(self.reject)

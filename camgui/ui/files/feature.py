@@ -1,25 +1,61 @@
 """Joins this folder's parts to each other."""
 
-from camgui.ui.files.exports import Exporter
-from camgui.ui.files.figure import Figure
-from camgui.ui.files.folder import FolderList
+from functools import partial
+from typing import cast
+
+from camgui.ui.contour.mode import ContourMode
+from camgui.ui.files.asking import Asker
+from camgui.ui.files.banner import Banner
+from camgui.ui.files.export.exporter import Exporter
+from camgui.ui.files.export.figure import Figure
+from camgui.ui.files.export.menu import ExportMenu
+from camgui.ui.files.folder.dock import FolderList
+from camgui.ui.files.folder.scale import FolderScale
 from camgui.ui.files.header import Header
-from camgui.ui.files.keeper import Keeper
+from camgui.ui.files.labelling.menu import LabelMenu
+from camgui.ui.files.paste import Paste
+from camgui.ui.files.recover import offer_recovery
+from camgui.ui.files.report.preview import preview_report
 from camgui.ui.files.studies import Studies
 from camgui.ui.modes import Modes
 from camgui.ui.services import Services
+from camgui.ui.widgets import action
+from camgui.workspace.keeper import Keeper
+from camgui.workspace.listing import Listing
 from camgui.workspace.workspace import Workspace
 
 
 class Files:
     def __init__(self, workspace: Workspace, services: Services, modes: Modes) -> None:
-        self.keeper = Keeper(workspace, services.stage)
-        self.header = Header(workspace, services, self.keeper)
-        self.folder = FolderList(workspace, services)
-        exporter = Exporter(workspace, services, modes, self.keeper, self.folder)
+        menus, stage = services.menus, services.stage
+        keeper = self.keeper = Keeper(workspace)
+        self.header = Header(workspace, services, keeper)
+        self.banner = Banner(workspace, keeper)
+        stage.add_header(self.banner)
+        folder = self.folder = FolderList(workspace, services)
+        ask = Asker(workspace, stage)
+        exporter = Exporter(workspace, ask)
+
+        def export_folder(listing: Listing) -> None:
+            from camgui.ui.files.export.whole_folder import FolderExport  # loads every writer
+
+            FolderExport(workspace, keeper, ask, listing.folder).open()
+
+        self.exports = ExportMenu(
+            workspace,
+            menus.export,
+            modes,
+            exporter,
+            partial(preview_report, workspace, exporter),
+            partial(folder.when_listed, export_folder),
+        )
         self.figure = Figure(workspace, services, modes, exporter)
-        self.studies = Studies(workspace, services, self.keeper, exporter)
-        self.keeper.noticed.connect(workspace.fail)
-        self.header.hidden_changed.connect(self.folder.model.hide_names)
-        self.header.restore_switch()
-        workspace.closing.connect(self.keeper.close)
+        self.studies = Studies(workspace, services, keeper, exporter)
+        self.paste = Paste(workspace, services, exporter)
+        tip = "Bring back outlines that were deleted or replaced, on any day"
+        recover = partial(offer_recovery, workspace, keeper, stage)
+        entry = action(menus.file, "Recover earlier work…", tip, recover, "Ctrl+Shift+R")
+        exporter.enable_when(entry, lambda: workspace.scan and workspace.scan.source)
+        self.scale = FolderScale(workspace, menus.file, keeper, exporter, folder)
+        editor = cast(ContourMode, modes.all["Contour"]).editor
+        self.labels = LabelMenu(workspace, services, modes, editor, keeper, folder, ask)

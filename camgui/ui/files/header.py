@@ -1,35 +1,32 @@
 """The strip above the image: whose scan it is, and whether the work is saved."""
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QGraphicsRectItem, QHBoxLayout, QSizePolicy, QToolButton, QWidget
 
 from camgui.ui import theme
 from camgui.ui.canvas.canvas import Canvas
-from camgui.ui.files.keeper import Keeper
 from camgui.ui.services import Services
 from camgui.ui.widgets import action, label
+from camgui.workspace.keeper import Keeper
 from camgui.workspace.workspace import Workspace
 
 
 class Header(QWidget):
-    hidden_changed = Signal(bool)
-
     def __init__(self, workspace: Workspace, services: Services, keeper: Keeper) -> None:
         super().__init__()
-        self._workspace, self._services, self._keeper = workspace, services, keeper
+        self._workspace = workspace
         self.switch = action(
             services.menus.view,
             "Hide patient details",
             "Hide the patient, the date and all file names, for a demonstration",
-            self._hide,
+            workspace.hide_details,
             "Ctrl+Shift+H",
-            checked=False,
+            checked=workspace.details_hidden,
         )
         self.switch.setIconText("Hide details")
         self.patient, self.state = label(), label(role="note")
         self.patient.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.warning = label(role="banner", wrap=True)
         button = QToolButton()
         button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         button.setDefaultAction(self.switch)
@@ -39,43 +36,24 @@ class Header(QWidget):
         layout.addWidget(self.state)
         layout.addWidget(button)
         services.stage.add_header(self)
-        services.stage.add_header(self.warning)
         self._covers = [_cover(canvas) for canvas in services.stage.findChildren(Canvas)]
         workspace.scan_changed.connect(self._show_patient)
-        keeper.changed.connect(self._show_state)
-        self._show_state()
-
-    @property
-    def hides_names(self) -> bool:
-        return self.switch.isChecked()
-
-    def restore_switch(self) -> None:
-        self.switch.setChecked(self._workspace.details_hidden)
-
-    def _hide(self, hidden: bool) -> None:
-        self._workspace.hide_details(hidden)
-        self._show_patient()
-        self.hidden_changed.emit(hidden)
+        workspace.hiding_changed.connect(self._show_patient)
+        keeper.changed.connect(lambda: self.state.setText(keeper.state))
 
     def _show_patient(self) -> None:
-        scan = self._workspace.scan
+        scan, hidden = self._workspace.scan, self._workspace.details_hidden
+        self.switch.setChecked(hidden)
         # The rows above the tissue are where scanners print the patient's banner.
-        rows = scan.tissue_box[1] if scan and scan.tissue_box and self.hides_names else 0
+        rows = scan.tissue_box[1] if scan and scan.tissue_box and hidden else 0
         for cover in self._covers:
             cover.setRect(-0.5, -0.5, scan.shape[1] if scan else 0, rows)
-        if scan is None or self.hides_names:
+        if scan is None or hidden:
             self.patient.setText("Details hidden. Text in the image itself may still show.")
         elif scan.is_dicom:
             self.patient.setText(f"{scan.patient or 'No patient named'} · {scan.date or 'no date'}")
         else:
             self.patient.setText(scan.name)
-
-    def _show_state(self) -> None:
-        problem = self._keeper.problem
-        self.state.setText(self._keeper.state)
-        advice = "camgui keeps trying; File > Save study as… writes your work somewhere else."
-        self.warning.setText(f"Your latest edits are not saved: {problem}. {advice}")
-        self.warning.setVisible(bool(problem))
 
 
 def _cover(canvas: Canvas) -> QGraphicsRectItem:

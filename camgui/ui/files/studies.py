@@ -4,6 +4,8 @@ from pathlib import Path
 
 from camgui.errors import CamguiError
 from camgui.io.read.formats import read_scan
+from camgui.io.scan import Scan
+from camgui.io.source import reading
 from camgui.io.store.study_file import (
     SUFFIX,
     SavedStudy,
@@ -13,11 +15,10 @@ from camgui.io.store.study_file import (
     save_study,
 )
 from camgui.study.model import Study
-from camgui.ui.files.asking import ask_source, confirm
-from camgui.ui.files.exports import Exporter, Shown
-from camgui.ui.files.keeper import Keeper
+from camgui.ui.files.export.exporter import Exporter, Shown
 from camgui.ui.services import Services
 from camgui.ui.widgets import action
+from camgui.workspace.keeper import Keeper
 from camgui.workspace.workspace import Workspace
 
 _KINDS = [f"camgui study (*{SUFFIX})"]
@@ -27,58 +28,58 @@ class Studies:
     def __init__(
         self, workspace: Workspace, services: Services, keeper: Keeper, exporter: Exporter
     ) -> None:
-        self._workspace, self._services = workspace, services
-        self._keeper, self._exporter = keeper, exporter
+        self._workspace, self._opener = workspace, services.opener
+        self._keeper, self._exporter, self._ask = keeper, exporter, exporter.ask
         self._copied: Study | None = None
         menu = services.menus.file
         tip = "Open outlines that were saved to a file"
-        action(
-            menu,
-            "Open study…",
-            tip,
-            lambda: ask_source(services.stage, "Open study", _KINDS, self.open),
-        )
+        action(menu, "Open study…", tip, lambda: self._ask.source("Open study", _KINDS, self.open))
         tip = "Write the outlines to a file that another computer can open"
         exporter.enable_when(action(menu, "Save study as…", tip, self._save, "Ctrl+S"))
         services.opener.study_chosen.connect(self.open)
-        self._workspace.guards.append(self._may_leave)
+        workspace.guards.append(self._may_leave)
 
     def open(self, path: Path) -> None:
         """On the open scan if it fits, or else on its own scan from the study's folder."""
-        scan = self._workspace.scan
+        shown = self._workspace.scan
 
-        def work() -> tuple[SavedStudy, Path | None]:
+        def work() -> tuple[SavedStudy, Scan]:
             saved = read_saved(path)
-            if scan and scan.fingerprint == saved.fingerprint:
-                return saved, None
-            if source := find_scan(saved, path.parent):
-                return saved, source
-            raise CamguiError(
-                f"{path.name}: this study was made on a scan that is neither open nor in the "
-                "study's folder. Open that scan first."
-            )
+            scan = shown if shown and saved.fits(shown) else None
+            if not scan and (source := find_scan(saved, path.parent)):
+                scan = read_scan(source)
+            with reading(path.name):
+                if scan is None:
+                    raise CamguiError(
+                        "this study was made on a scan that is neither open nor in the study's "
+                        "folder. Open that scan first."
+                    )
+                return saved.placed_on(scan), scan
 
-        def done(found: tuple[SavedStudy, Path | None]) -> None:
-            saved, source = found
+        def done(found: tuple[SavedStudy, Scan]) -> None:
+            saved, scan = found
 
             def apply() -> None:
-                self._workspace.pending.when_empty(lambda: self._apply(saved))
+                # Queued like an edit, so that it waits for the scan's saved work.
+                self._workspace.pending.add(lambda: None)
+                self._workspace.pending.when_empty(lambda: self._apply(saved, scan))
 
-            if source:
-                self._services.opener.open_scan(lambda: read_scan(source), apply)
-            else:
+            if scan is shown:
                 apply()
+            else:
+                self._opener.open_scan(lambda: scan, apply)
 
         self._workspace.jobs.latest("study", work, done, scope="scan")
 
-    def _apply(self, saved: SavedStudy) -> None:
+    def _apply(self, saved: SavedStudy, scan: Scan) -> None:
         workspace = self._workspace
-        if workspace.scan is None or workspace.scan.fingerprint != saved.fingerprint:
+        if workspace.scan is not scan:
             return
-        if not same_work(workspace.study, saved.study):
+        old = workspace.study
+        if old.summary != saved.study.summary or not same_work(old, saved.study):
             question = "This scan already has other outlines. Replace them with the study's?"
-            has_work = workspace.study != Study() and not workspace.read_only
-            if has_work and not confirm(self._services.stage, question, "Replace"):
+            has_work = old.has_work and not workspace.read_only
+            if has_work and not self._ask.confirm(question, "Replace"):
                 return
             workspace.edit("Open study", lambda _: saved.study)
         workspace.set_frame(saved.frame)
@@ -97,4 +98,4 @@ class Studies:
             f"Your latest edits are not saved: {self._keeper.problem}.\n\n"
             "To keep them, cancel, and choose File > Save study as…"
         )
-        return confirm(self._services.stage, text, "Discard the edits")
+        return self._ask.confirm(text, "Discard the edits")

@@ -1,9 +1,14 @@
 """What a user does in these tests."""
 
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
+from pathlib import Path
 
-from tests.ui.user import pause, wait_until
+from PySide6.QtCore import QPoint, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit, QMessageBox
+
+from camgui import read_scan
+from camgui.io.store.saved_work import saved_study
+from tests.ui.user import LEFT, pause, wait_until
 
 
 def put(user, study):
@@ -16,12 +21,33 @@ def saved(user):
     wait_until(lambda: user.window.files.header.state.text() != "Saving…", 10)
 
 
+def kept(path):
+    return saved_study(read_scan(path))
+
+
+def shown(user, kind):
+    """The dialog of this class that is on show."""
+    return next(dialog for dialog in user.window.findChildren(kind) if dialog.isVisible())
+
+
+def push(user, dialog, caption):
+    """Click a dialog's button, and give the keys back to the window if that closes it."""
+    button = next(b for b in dialog.findChildren(QAbstractButton) if b.text() == caption)
+    assert button.isVisible()
+    assert button.isEnabled()
+    QTest.mouseClick(button, LEFT, pos=QPoint(8, button.height() // 2))
+    user.settle()
+    if not QApplication.activeModalWidget():
+        user.activate()
+
+
 def name_file(user, path):
     """Type a name into the file dialog that is on show."""
-    dialog = next(d for d in user.window.findChildren(QFileDialog) if d.isVisible())
+    dialog = shown(user, QFileDialog)
     dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
     dialog.accept()
-    user.activate()
+    if not QApplication.activeModalWidget():
+        user.activate()
     user.settle()
 
 
@@ -36,7 +62,7 @@ def answer(caption):
 
     def press():
         box = QApplication.activeModalWidget()
-        if not hasattr(box, "buttons"):
+        if not isinstance(box, QMessageBox):
             QTimer.singleShot(5, press)
             return
         asked.append(box.text())
@@ -49,6 +75,6 @@ def answer(caption):
 def listed(user):
     """The folder list's text, once its thumbnails are in."""
     model = user.window.files.folder.model
-    wait_until(lambda: len(model.glances) == len(model.paths), 10)
+    wait_until(lambda: all(r in model.glances for r in model.rows if isinstance(r, Path)), 10)
     pause(0)
     return [model.index(row).data() for row in range(model.rowCount())]

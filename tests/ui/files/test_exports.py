@@ -10,13 +10,16 @@ from PIL import Image
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QFileDialog
 
 from camgui.__main__ import main
 from camgui.io.export import tables
 from camgui.study.model import Study
-from camgui.ui.files.figure import Preview
+from camgui.ui.files.batch import Batch
+from camgui.ui.files.export.figure import Preview
+from camgui.ui.files.export.whole_folder import FolderExport
 from tests.io.made import box, dicom, full_study, loop, noise, region
-from tests.ui.files.steps import answer, export, listed, name_file, put
+from tests.ui.files.steps import answer, export, listed, name_file, push, put, shown
 from tests.ui.user import LEFT, RIGHT, wait_until
 
 
@@ -37,6 +40,7 @@ def test_the_window_and_the_command_line_write_the_same(user, folder, tmp_path):
         ("Table of corners…", ".csv", ["corners", "--csv"]),
     ]
     for number, (entry, suffix, words) in enumerate(pairs):
+        user.window.modes.choose({"trace": "Contour", "segment": "Jigsaw"}.get(words[0], "Corners"))
         export(user, entry, tmp_path / f"window{number}")
         target = tmp_path / f"command{number}{suffix}"
         assert main([*words, str(target), str(folder / "IM1")]) == 0
@@ -63,11 +67,39 @@ def test_a_folders_table_gives_each_image_its_own_scale(user, folder, tmp_path):
     for _ in range(2):
         put(user, Study().with_outlines(1, {0: box(20, 20, 29, 29)}))
         user.press("D")
-    export(user, "Measurements of the folder…", tmp_path / "all")
-    assert [(r["file"], r["area"]) for r in read(tmp_path / "all.csv")] == [
-        ("IM1", "1"),
-        ("IM2", "4"),
-    ]
+    user.choose("Whole folder…")
+    push(user, shown(user, FolderExport), "Export")
+    push(user, shown(user, Batch), "Close")
+    table = read(folder / "camgui labels/measurements.csv")
+    assert [(row["file"], row["area"]) for row in table] == [("IM1", "1"), ("IM2", "4")]
+    assert "patient" not in table[0]
+
+
+def test_the_menu_offers_what_fits_the_mode(user, folder):
+    def offered():
+        return {entry.text() for entry in user.window.menus.export.actions() if entry.isVisible()}
+
+    user.open(folder / "IM1", "Contour")
+    contour = offered()
+    user.window.modes.choose("Jigsaw")
+    assert ("PDF report…" in contour, "Table of pieces…" in offered()) == (True, True)
+    assert contour & offered() == {"Figure…", ""}
+
+
+def test_dialogs_start_in_the_scans_folder_but_give_away_no_hidden_name(user, folder):
+    user.open(folder / "IM1")
+    user.choose("Save study as…")
+    assert shown(user, QFileDialog).selectedFiles() == [str(folder / "IM1.camgui")]
+    name_file(user, folder / "IM1")
+    user.press("Ctrl+Shift+H")
+    user.choose("Save study as…")
+    assert "Müller" not in shown(user, QFileDialog).selectedFiles()[0]
+    answer("Yes")
+    (folder / "IM1.png").symlink_to(folder / "IM1")
+    name_file(user, folder / "IM1.png")
+    assert (
+        user.dismiss_error() == "cannot write the file: it is a scan, and scans are never changed"
+    )
 
 
 def test_replacing_is_asked_about_and_the_scan_is_never_replaced(user, folder, tmp_path):
@@ -84,7 +116,7 @@ def test_replacing_is_asked_about_and_the_scan_is_never_replaced(user, folder, t
     name_file(user, tmp_path / "old")
     assert read(tmp_path / "old.csv")[0]["area"] == "100"
     answer("Yes")
-    export(user, "Jigsaw labels…", scan)
+    export(user, "Mask of this frame…", scan)
     assert "never changed" in user.dismiss_error()
     assert scan.read_bytes() == before
 
@@ -130,7 +162,7 @@ def test_a_figure_is_cropped_and_blanked_by_dragging(user, tmp_path):
 
 
 def test_a_zoomed_figure_has_a_true_scale_bar_inside_its_crop(user, tmp_path):
-    user.open(dicom(tmp_path / "a", np.zeros((500, 900), np.uint8), PixelSpacing=[1, 1]), "Contour")
+    user.open(dicom(tmp_path / "a", np.zeros((500, 900), np.uint8), PixelSpacing=[2, 2]), "Contour")
     user.window.stage.canvas.viewpoint.move((200, 150), 4)
     user.choose("Figure…")
     editor = user.window.findChild(Preview).editor
@@ -140,14 +172,16 @@ def test_a_zoomed_figure_has_a_true_scale_bar_inside_its_crop(user, tmp_path):
     name_file(user, tmp_path / "figure")
     with Image.open(tmp_path / "figure.png") as image:
         longest = (np.array(image.convert("L")) > 100).sum(axis=1).max()
-    assert longest / times == pytest.approx(20, abs=1)
+    assert longest / times == pytest.approx(25, abs=1)
 
 
 def test_clicks_do_not_wait_for_an_export(user, folder, tmp_path, monkeypatch):
     user.open(folder / "IM1", "Contour")
     put(user, Study().with_outlines(1, {0: box(70, 20, 79, 29)}))
     write, gate = tables.write_measurements, threading.Event()
-    monkeypatch.setattr(tables, "write_measurements", lambda *a: gate.wait(20) and write(*a))
+    monkeypatch.setattr(
+        tables, "write_measurements", lambda *a, **k: gate.wait(20) and write(*a, **k)
+    )
     with monkeypatch.context() as impatient:
         impatient.setattr(user, "settle", lambda: None)
         export(user, "Measurements…", tmp_path / "slow")
@@ -162,7 +196,7 @@ def test_clicks_do_not_wait_for_an_export(user, folder, tmp_path, monkeypatch):
 
 def test_a_cropped_figure_still_labels_its_outline(user):
     user.open(np.zeros((900, 900), np.uint8), "Contour")
-    carried = box(10, 10, 889, 889, (900, 900), origin="propagated")
+    carried = box(10, 10, 889, 889, (900, 900), carried=True, reviewed=False)
     put(user, Study().with_outlines(1, {0: carried}))
     user.choose("Figure…")
     preview = user.window.findChild(Preview)

@@ -1,12 +1,16 @@
 import shutil
 
+import numpy as np
+from PIL import Image
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QLabel
 
+from camgui.study.manual_scale import typed_calibration
 from camgui.study.model import Study
-from tests.io.made import box
-from tests.ui.files.steps import listed, put
+from camgui.ui.files.batch import Batch
+from tests.io.made import box, dark_disc, dicom, noise, region
+from tests.ui.files.steps import answer, kept, listed, push, put, shown
 from tests.ui.user import LEFT, pause, wait_until
 
 
@@ -99,3 +103,72 @@ def test_a_sample_has_no_neighbours(user, files):
     user.open("Echo loop")
     user.press("D")
     assert (user.workspace.scan.name, files.folder.model.paths) == ("Echo loop", [])
+
+
+def test_a_scanners_export_is_listed_by_patient_visit_and_series(user, files, tmp_path):
+    for number, name in enumerate(["Zola^Anna", "Abel^Ben", "Abel^Ben"]):
+        path = tmp_path / f"usb/PT{name[0]}/ST000000/SE{number}/IM000000"
+        path.parent.mkdir(parents=True)
+        series = {"SeriesInstanceUID": f"1.2.{number}", "SeriesNumber": number}
+        dicom(path, dark_disc(30 + number), PatientName=name, PatientID=name[0], **series)
+    (tmp_path / "usb/DICOMDIR").touch()
+    user.open(tmp_path / "usb/DICOMDIR")
+    rows = listed(user)
+    assert ("Abel" in rows[0], rows[1], "Zola" in rows[6]) == (True, "2024-02-29", True)
+    assert rows[2:6] == ["Series 1", "Image 1\nIM000000", "Series 2", "Image 1\nIM000000"]
+    view = files.folder.view
+    QTest.mouseClick(view.viewport(), LEFT, pos=view.visualRect(view.model().index(6)).center())
+    user.settle()
+    assert "Zola" in user.workspace.scan.patient
+    user.press("Ctrl+Shift+H")
+    assert listed(user) == ["▸ Patient 1", "▾ Patient 2", "Visit 1", "Series 1", "Image 1"]
+    user.press("A")
+    assert files.folder.place.text() == "Image 2 of 3"
+
+
+def test_hidden_thumbnails_have_no_legible_detail(user, files, tmp_path):
+    def contrast():
+        image = files.folder.model.index(0).data(Qt.ItemDataRole.DecorationRole)
+        return np.ptp([image.pixelColor(70, y).red() for y in range(15, 90)])
+
+    (tmp_path / "shots").mkdir()
+    stripes = np.indices((108, 144))[0] // 2 % 2 * 255
+    Image.fromarray(stripes.astype(np.uint8)).save(tmp_path / "shots/a.png")
+    user.open(tmp_path / "shots")
+    listed(user)
+    assert contrast() > 200
+    user.press("Ctrl+Shift+H")
+    assert contrast() < 50
+
+
+def test_a_sub_folder_that_cannot_be_listed_is_reported(user, files, folder):
+    (folder / "Müller").symlink_to(folder)
+    user.open(folder)
+    user.push("⚠ 1 folder could not be read")
+    assert "Müller: " in user.dismiss_error()
+    user.press("Ctrl+Shift+H")
+    user.push("⚠ 1 folder could not be read")
+    assert "Müller" not in user.dismiss_error()
+
+
+def test_a_typed_scale_goes_on_request_to_like_pictures_that_have_none(user, tmp_path):
+    folder = tmp_path / "shots"
+    folder.mkdir()
+    for name, pixels in {"a": dark_disc(30), "b": dark_disc(40), "c": noise((50, 50))}.items():
+        Image.fromarray(pixels).save(folder / f"{name}.png")
+    Image.fromarray(dark_disc(50)).save(folder / "own.png")
+    dicom(folder / "scaled", dark_disc(60), [region(0, 0, 99, 59, cm=0.01)])
+    for name, size in (("own.png", 0.7), ("a.png", 0.25)):
+        user.open(folder / name)
+        assert user.workspace.study.calibration is None
+        put(user, Study().calibrated(typed_calibration(size)))
+    asked = answer("Apply")
+    user.choose("Apply this scale to the folder…")
+    assert "same depth" in asked[0]
+    assert shown(user, Batch).text.text() == "1 done, 0 failed, 3 skipped."
+    push(user, shown(user, Batch), "Close")
+    copied, *others = (
+        kept(folder / n).calibration for n in ("b.png", "c.png", "scaled", "own.png")
+    )
+    assert (copied.mm_per_pixel, "another picture" in copied.source) == ((0.25, 0.25), True)
+    assert others == [None, None, typed_calibration(0.7)]

@@ -4,7 +4,7 @@ import math
 from pathlib import Path
 from typing import cast
 
-from PySide6.QtCore import QBuffer, QObject, QPointF, QRectF, QSize, QSizeF, Qt
+from PySide6.QtCore import QObject, QPointF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QImage, QPainter, QTransform
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QHBoxLayout, QVBoxLayout, QWidget
 
@@ -15,8 +15,9 @@ from camgui.ui.canvas.canvas import Canvas
 from camgui.ui.contour.marks import Pen
 from camgui.ui.contour.mode import ContourMode
 from camgui.ui.dialogs import open_for_scan
-from camgui.ui.files.boxes import BoxEditor
-from camgui.ui.files.exports import Exporter, Shown
+from camgui.ui.files.drawing import png_of
+from camgui.ui.files.export.boxes import BoxEditor
+from camgui.ui.files.export.exporter import Exporter, Shown
 from camgui.ui.modes import Modes
 from camgui.ui.services import Services
 from camgui.ui.widgets import action, label, note
@@ -111,9 +112,7 @@ class Preview(QDialog):
 
 def write_png(path: Path, image: QImage, overwrite: bool) -> None:
     checked_suffix(path, (".png",))
-    content = QBuffer()
-    image.save(content, "PNG")  # type: ignore[call-overload]
-    write_file(path, bytes(content.data().data()), overwrite)
+    write_file(path, png_of(image), overwrite)
 
 
 def _first_crop(scan: Scan, canvas: Canvas) -> QRectF:

@@ -1,0 +1,110 @@
+"""Asking where to write a file about the open scan, and writing it on another thread."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtGui import QAction
+
+from camgui.errors import CamguiError
+from camgui.io.read.listing import scan_stem
+from camgui.io.scan import Scan
+from camgui.io.source import cause_of
+from camgui.io.writing import check_not_source
+from camgui.study.model import Study
+from camgui.ui.files.asking import Asker
+from camgui.workspace.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Shown:
+    """What was on screen when an export was asked for."""
+
+    scan: Scan
+    study: Study
+    frame: int
+
+
+Write = Callable[[Shown, Path, bool], object]  # runs on a worker thread
+
+
+class Exporter:
+    """Each export is a job of its own, so one that is slow or fails holds up no other."""
+
+    def __init__(self, workspace: Workspace, ask: Asker) -> None:
+        self._workspace, self.ask = workspace, ask
+        self._when: dict[QAction, Callable[[], object]] = {}
+        workspace.study_changed.connect(self._enable)
+        workspace.frame_changed.connect(self._enable)
+
+    def enable_when(self, entry: QAction, condition: Callable[[], object] = lambda: True) -> None:
+        """Offer an entry while a scan is open and the condition holds."""
+        self._when[entry] = condition
+        self._enable()
+
+    def export(
+        self,
+        title: str,
+        tag: str,
+        kinds: list[str],
+        write: Write,
+        needs: str | None = None,
+        named: bool = True,
+    ) -> None:
+        """Ask for a name, then write.
+
+        The name that is suggested is the scan's, if `named`, and then `tag`, in which "#" stands
+        for the frame's number in a loop.
+        """
+        workspace = self._workspace
+        if (scan := workspace.scan) is None:
+            return
+        frame = workspace.frame
+
+        def start(path: Path, overwrite: bool) -> None:
+            def work(study: Study) -> None:
+                check_not_source(path, scan.path)
+                write(Shown(scan, study, frame), path, overwrite)
+
+            def shown() -> str:
+                return "the file" if workspace.details_hidden else path.name
+
+            if workspace.scan is scan:
+                workspace.say(f"Writing {shown()}…")
+                failed = partial(self.fail, path)
+                self.run(work, lambda _: workspace.say(f"Wrote {shown()}"), failed, needs)
+            else:
+                workspace.fail("Nothing was exported: another scan was opened meanwhile.")
+
+        stem = scan_stem(Path(scan.name)) if named and not workspace.details_hidden else "image"
+        tag = tag.replace("#", f"_{frame + 1}" if len(scan) > 1 else "")
+        self.ask.target(title, f"{stem}_{tag}" if tag else stem, kinds, start)
+
+    def run(
+        self,
+        work: Callable[[Study], object],
+        done: Callable[..., object],
+        failed: Callable[[CamguiError], object] | None = None,
+        needs: str | None = None,
+    ) -> None:
+        """Give `work` the study, once any clicks still being traced are in."""
+        workspace = self._workspace
+        workspace.pending.when_empty(
+            lambda: workspace.jobs.write(
+                partial(work, workspace.study), done, failed=failed, needs=needs
+            )
+        )
+
+    def fail(self, path: Path, error: CamguiError) -> None:
+        """Say why a file was not written. Its name and its folder's are often a patient's."""
+        text = str(error)
+        if self._workspace.details_hidden:
+            text = cause_of(error).replace(str(path), "the file")
+            text = text.replace(str(path.parent), "its folder").replace(path.name, "the file")
+        self._workspace.say("")
+        self._workspace.fail(text)
+
+    def _enable(self) -> None:
+        for entry, condition in self._when.items():
+            entry.setEnabled(bool(self._workspace.scan and condition()))

@@ -1,0 +1,184 @@
+"""The Export menu, which offers what fits the mode, and the clipboard."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QLocale
+from PySide6.QtGui import QAction, QGuiApplication
+from PySide6.QtWidgets import QMenu
+
+import camgui
+from camgui.io.export import tables
+from camgui.io.store.saved_work import second_view
+from camgui.study.model import Study
+from camgui.ui.files.export.exporter import Exporter, Shown, Write
+from camgui.ui.mode import Export
+from camgui.ui.modes import Modes
+from camgui.ui.widgets import action
+from camgui.workspace.workspace import Workspace
+
+_LABEL_KINDS = [
+    "Label image (*.png)",
+    "Label image with a page for each frame (*.tif)",
+    "NIfTI (*.nii.gz)",
+    "NRRD (*.nrrd)",
+    "DICOM SEG (*.dcm)",
+    "COCO (*.json)",
+]
+
+
+class ExportMenu:
+    def __init__(
+        self,
+        workspace: Workspace,
+        menu: QMenu,
+        modes: Modes,
+        exporter: Exporter,
+        report: Callable[[], object],
+        export_folder: Callable[[], object],
+    ) -> None:
+        self._workspace, self._menu, self._exporter = workspace, menu, exporter
+        tip = "The results and key images on a page, after a preview"
+        self.report = self._offer("PDF report…", tip, report, self._has_work, "Ctrl+P")
+        self.report.setObjectName("report")
+        self._add_measurements()
+        menu.addSeparator()
+        self._add_outlines()
+        menu.addSeparator()
+        tip = "Label images and a table for every image in the folder that has work"
+        self._offer("Whole folder…", tip, export_folder, lambda: exporter.ask.scan_folder)
+        self._entries = {title: [] for title in modes.all} | {"Contour": menu.actions()}
+        for title, mode in modes.all.items():
+            self._entries[title] += [self._add_for_mode(export) for export in mode.exports]
+        menu.addSeparator()
+        modes.changed.connect(lambda: self._show(modes.current.title))
+        self._show(modes.current.title)
+
+    def _show(self, current: str) -> None:
+        for title, entries in self._entries.items():
+            for entry in entries:
+                entry.setVisible(title == current)
+
+    def _offer(
+        self,
+        title: str,
+        tip: str,
+        run: Callable[[], object],
+        when: Callable[[], object] = lambda: True,
+        key: str | None = None,
+    ) -> QAction:
+        entry = action(self._menu, title, tip, run, key)
+        self._exporter.enable_when(entry, when)
+        return entry
+
+    def _add(
+        self,
+        title: str,
+        tip: str,
+        tag: str,
+        kinds: list[str],
+        write: Write,
+        when: Callable[[], object],
+        key: str | None = None,
+    ) -> None:
+        run = partial(self._exporter.export, title, tag, kinds, write)
+        self._offer(f"{title}…", tip, run, when, key)
+
+    def _add_measurements(self) -> None:
+        workspace = self._workspace
+        tip = "Copy the measurements of every frame, to paste into a spreadsheet"
+        self._offer("Copy measurements", tip, self._copy, self._has_work, "Ctrl+Shift+C")
+        tip = "A CSV row for each outline and caliper, on every frame"
+        kinds = ["CSV (*.csv)"]
+        self._add("Measurements", tip, "measurements", kinds, _table, self._has_work, "Ctrl+E")
+        self._add(
+            "DICOM report",
+            "A TID 1500 measurement report, with the patient's details. For DICOM scans only",
+            "report",
+            ["DICOM (*.dcm)"],
+            _dicom_report,
+            lambda: self._has_work() and workspace.scan and workspace.scan.is_dicom,
+        )
+
+    def _add_outlines(self) -> None:
+        workspace = self._workspace
+        self._add(
+            "Mask of this frame",
+            "This frame's outlines, white on black",
+            "mask#",
+            ["PNG (*.png)"],
+            _masks,
+            lambda: workspace.study.outlines_on(workspace.frame),
+        )
+        self._add(
+            "All masks",
+            "A PNG for each outline on each frame, or a TIFF with a page for each frame",
+            "masks",
+            ["A PNG for each outline (*.zip)", "A page for each frame (*.tif)"],
+            _masks,
+            lambda: workspace.study.structures,
+        )
+        self._add(
+            "Labels",
+            "A value for each class, as an image, a volume, DICOM SEG or COCO",
+            "labels",
+            _LABEL_KINDS,
+            _labels,
+            lambda: workspace.study.structures or workspace.study.empty_frames,
+        )
+        self._add(
+            "ImageJ ROI set",
+            "Every outline and caliper, for ImageJ's ROI Manager",
+            "rois",
+            ["ROI set (*.zip)"],
+            lambda shown, path, ok: camgui.write_rois(path, shown.study, ok),
+            self._has_work,
+        )
+
+    def _add_for_mode(self, export: Export) -> QAction:
+        def run() -> None:
+            write = export.prepare()
+            self._exporter.export(
+                export.title, export.tag, export.kinds, lambda _, *to: write(*to), export.needs
+            )
+
+        return self._offer(f"{export.title}…", export.tip, run)
+
+    def _copy(self) -> None:
+        scan, point = self._workspace.scan, QLocale.system().decimalPoint()
+        assert scan is not None
+
+        def text(study: Study) -> str:
+            columns = tables.measurement_columns(study, scan, other=second_view(study))
+            return tables.table_text(columns, "\t", point)
+
+        def copy(table: str) -> None:
+            QGuiApplication.clipboard().setText(table)
+            self._workspace.say("Copied the measurements.")
+
+        self._exporter.run(text, copy)
+
+    def _has_work(self) -> bool:
+        return bool(self._workspace.study.structures or self._workspace.study.calipers)
+
+
+def _table(shown: Shown, path: Path, overwrite: bool) -> None:
+    other = second_view(shown.study)
+    tables.write_measurements(path, shown.study, shown.scan, overwrite, other=other)
+
+
+def _dicom_report(shown: Shown, path: Path, overwrite: bool) -> None:
+    camgui.write_report(path, shown.study, shown.scan, overwrite, other=second_view(shown.study))
+
+
+def _masks(shown: Shown, path: Path, overwrite: bool) -> None:
+    camgui.write_masks(path, shown.study, shown.scan, shown.frame, overwrite)
+
+
+def _labels(shown: Shown, path: Path, overwrite: bool) -> None:
+    from camgui.io.export.labels import write_label_file
+    from camgui.io.store.classes import classes_of
+
+    classes = classes_of(shown.scan.path.parent) if shown.scan.path else ()
+    write_label_file(path, shown.study, shown.scan, overwrite, classes=classes)

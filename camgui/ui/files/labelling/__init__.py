@@ -1,0 +1,1 @@
+"""Labelling a data set: classes, masks that exist, and teaching the network."""

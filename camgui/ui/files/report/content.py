@@ -1,0 +1,162 @@
+"""What goes on the report. For a worker thread: it reads frames and the second view's work."""
+
+from dataclasses import dataclass, field
+from datetime import date
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QBrush, QImage, QPainter, QPainterPath, QPen
+
+from camgui.io.scan import Scan
+from camgui.io.store.saved_work import second_view
+from camgui.study.exams import units
+from camgui.study.exams.catalogue import exam_of, examine
+from camgui.study.exams.model import Exam, Findings, KeyFrame
+from camgui.study.exams.views import View
+from camgui.study.measure import measure_distance
+from camgui.study.model import Study
+from camgui.ui.files.drawing import image_of, path_of
+
+_ILLEGIBLE = QSize(14, 14)  # what the surroundings are shrunk to, when details are hidden
+_SMOOTH = Qt.TransformationMode.SmoothTransformation
+
+
+class Row(NamedTuple):
+    subject: str
+    label: str
+    text: str
+    note: str = ""
+    status: str = ""
+    main: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class KeyImage:
+    """`image` holds only the pixels of `crop`, so the PDF cannot give away any others."""
+
+    caption: str
+    study: Study
+    scan: Scan
+    frame: int
+    views: list[View]
+    crop: QRect
+    image: QImage
+
+    @property
+    def aspect(self) -> float:
+        """Its height over its width."""
+        return self.crop.height() * self.scan.pixel_aspect / self.crop.width()
+
+
+@dataclass(frozen=True, eq=False)
+class Report:
+    exam: Exam
+    patient: str  # or a file's name, or nothing if details are hidden
+    dates: str
+    rows: list[Row]
+    images: list[KeyImage]
+    to_review: list[str]
+    notes: list[str]
+    scales: list[str]
+    blanks: dict[Scan, list[QRectF]] = field(default_factory=dict)  # by the user, in its pixels
+
+
+def gather(study: Study, scan: Scan, frame: int, hidden: bool) -> Report:
+    """Raises if the second view is of another patient."""
+    exam = exam_of(study)
+    other = second_view(study) if exam.two_views else None
+    findings = examine(study, scan, other=other, frame=frame)
+    rows = [Row(r.subject, r.label, r.text, r.note, r.status, r.main) for r in findings.results]
+    scales = findings.scales
+    for caliper in study.calipers:
+        length, spacing = measure_distance(
+            caliper.start, caliper.end, scan.scale, study.calibration
+        )
+        where = f"frame {caliper.frame + 1}" * (len(scan) > 1)
+        rows.append(Row(caliper.name, "Distance", units.length(length, spacing.unit), where))
+        lead = "Millimetres from" if spacing.mm_per_pixel else "Pixels, because"
+        scales.append(f"{lead} {spacing.note}")
+    patient = (scan.patient or "No patient named") if scan.is_dicom else scan.name
+    dates = [f"Scanned {scan.date}"] * bool(scan.date) + [f"Reported {date.today()}"]
+    return Report(
+        exam,
+        "" if hidden else patient,
+        "" if hidden else "  ·  ".join(dates),
+        rows,
+        _key_images(findings, [(study, scan), *([other] if other else [])], hidden),
+        findings.to_review,
+        list(findings.notes),
+        list(dict.fromkeys(scales)),
+    )
+
+
+def _key_images(
+    findings: Findings, files: list[tuple[Study, Scan]], hidden: bool
+) -> list[KeyImage]:
+    places: dict[tuple[int, int], list[KeyFrame]] = {}
+    for item in findings.key_frames:
+        places.setdefault((item.view.file, item.view.frame), []).append(item)
+    for caliper in files[0][0].calipers:
+        places.setdefault((0, caliper.frame), [])
+    images = []
+    for (file, frame), items in places.items():
+        (study, scan), views = files[file], [item.view for item in items]
+        image, crop = image_of(scan.picture(frame)), _tissue(scan)
+        marks = _marks(study, frame, views)
+        if hidden:
+            image, crop = _only_around(marks, image, crop)
+        elif not QRectF(crop).adjusted(-3, -3, 3, 3).contains(marks.boundingRect()):
+            crop = image.rect()
+        caption = _caption(items, scan, frame, file, hidden)
+        images.append(KeyImage(caption, study, scan, frame, views, crop, image.copy(crop)))
+    return images
+
+
+def _caption(items: list[KeyFrame], scan: Scan, frame: int, file: int, hidden: bool) -> str:
+    labels = list(dict.fromkeys(item.label for item in items))
+    parts = [", ".join(labels)] if 0 < len(labels) <= 3 else []
+    if file:
+        parts.append("second file" if hidden or scan.is_dicom else scan.name)
+    if len(scan) > 1:
+        parts.append(f"{'slice' if scan.axis == 'slice' else 'frame'} {frame + 1} of {len(scan)}")
+    return "  ·  ".join(parts)
+
+
+def _tissue(scan: Scan) -> QRect:
+    whole = QRect(0, 0, scan.shape[1], scan.shape[0])
+    left, top, right, bottom = scan.tissue_box or (0, 0, whole.width(), whole.height())
+    return QRect(left, top, right - left, bottom - top) & whole
+
+
+def _marks(study: Study, frame: int, views: list[View]) -> QPainterPath:
+    path = QPainterPath()
+    path.setFillRule(Qt.FillRule.WindingFill)
+    for view in views:
+        path.addPath(path_of(view.outline))
+    for caliper in study.calipers_on(frame):
+        path.moveTo(QPointF(*caliper.start))
+        path.lineTo(QPointF(*caliper.end))
+    return path
+
+
+def _only_around(marks: QPainterPath, image: QImage, tissue: QRect) -> tuple[QImage, QRect]:
+    """Scanners burn names in anywhere, so all is blurred but the measured parts and their rim."""
+    box = marks.boundingRect()
+    size = max(box.width(), box.height())
+    rim = float(np.clip(size / 8, 6, max(image.width(), image.height()) / 25))
+    wanted = QRectF(0, 0, max(box.width(), size * 1.2) + 8 * rim, box.height() + 6 * rim)
+    wanted.moveCenter(box.center())
+    allowed = tissue | (box.toAlignedRect() & image.rect())
+    crop = wanted.toAlignedRect() & allowed
+    tiny = image.copy(crop).scaled(
+        _ILLEGIBLE.boundedTo(crop.size() / 16 + QSize(1, 1)), mode=_SMOOTH
+    )
+    veiled = QImage(image.size(), image.format())
+    with QPainter(veiled) as painter:
+        painter.drawImage(crop.topLeft(), tiny.scaled(crop.size(), mode=_SMOOTH))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        sharp, cap, join = QBrush(image), Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin
+        painter.fillPath(marks, sharp)
+        painter.strokePath(marks, QPen(sharp, 2 * rim, Qt.PenStyle.SolidLine, cap, join))
+    return veiled, crop

@@ -1,0 +1,136 @@
+"""Labelling a folder: its classes, the class of the next outline, and what is left to do."""
+
+import contextlib
+from collections.abc import Iterable, Iterator, Sequence
+from enum import Enum, auto
+from pathlib import Path
+
+from camgui.errors import CamguiError
+from camgui.io.source import fingerprint
+from camgui.io.store.classes import add_classes, classes_of, set_classes
+from camgui.io.store.saved_work import study_of
+from camgui.study.model import LabelClass, Study
+from camgui.workspace.events import Event
+from camgui.workspace.workspace import Workspace
+
+_SURVEYED_AT_ONCE = 20
+
+
+class State(Enum):
+    TO_DO = auto()
+    TO_REVIEW = auto()
+    DONE = auto()
+    EMPTY = auto()  # marked "nothing here"
+
+    @property
+    def left(self) -> bool:
+        return self in (State.TO_DO, State.TO_REVIEW)
+
+
+def state_of(study: Study) -> State:
+    if not all(each.settled for item in study.structures for each in item.outlines.values()):
+        return State.TO_REVIEW
+    if study.structures or study.calipers:
+        return State.DONE
+    return State.EMPTY if study.empty_frames else State.TO_DO
+
+
+def survey(paths: Sequence[Path]) -> Iterator[dict[Path, State]]:
+    """The state of each file's saved work, a few files at a time. For a worker thread."""
+    for start in range(0, len(paths), _SURVEYED_AT_ONCE):
+        states = dict.fromkeys(paths[start : start + _SURVEYED_AT_ONCE], State.TO_DO)
+        for path in states:
+            with contextlib.suppress(CamguiError):
+                states[path] = state_of(study_of(fingerprint(path)))
+        yield states
+
+
+def relabelled(study: Study, labels: Iterable[LabelClass]) -> Study:
+    """The study, with these names for the values of its classes."""
+    by_value = {label.value: label for label in labels}
+    for item in study.structures:
+        if item.label and item.label.value in by_value:
+            study = study.classed(item.id, by_value[item.label.value])
+    return study
+
+
+class Labelling:
+    """It is `on` for a scan whose folder has classes, unless the user has switched it off."""
+
+    def __init__(self, workspace: Workspace, wanted: bool = True) -> None:
+        self.changed: Event[[]] = Event()
+        self.classes: tuple[LabelClass, ...] = ()
+        self.wanted = wanted
+        self._workspace = workspace
+        self._value = 0
+        workspace.scan_changed.connect(self.read_classes)
+        workspace.study_changed.connect(self._add_studys_classes)
+
+    @property
+    def on(self) -> bool:
+        return self.wanted and bool(self.classes)
+
+    @property
+    def current(self) -> LabelClass | None:
+        """The class of the next new structure."""
+        chosen = (label for label in self.classes if label.value == self._value)
+        return next(chosen, self.classes[0]) if self.on else None
+
+    def want(self, wanted: bool) -> None:
+        self.wanted = wanted
+        self.changed.emit()
+
+    def read_classes(self) -> None:
+        folder = self._folder
+        if (classes := classes_of(folder) if folder else ()) != self.classes:
+            self.classes = classes
+            self.changed.emit()
+
+    def set_classes(self, folder: Path, labels: Iterable[LabelClass]) -> None:
+        """`folder` holds the open scan, perhaps in a sub-folder."""
+        set_classes(folder, labels)
+        self.read_classes()
+
+    def choose(self, label: LabelClass) -> None:
+        """The next gesture starts a structure of this class."""
+        self._value = label.value
+        self._workspace.select(None)
+        self.changed.emit()
+
+    def move_to(self, label: LabelClass) -> None:
+        """Change the class of the selected structure."""
+        if id := self._workspace.structure_id:
+            self._workspace.edit("Change class", lambda study: study.classed(id, label))
+        else:
+            self._workspace.say("Select an outline first.")
+
+    def toggle_nothing_here(self) -> None:
+        frame = self._workspace.frame
+        self._workspace.edit(
+            "Nothing here", lambda study: study.marked_empty(frame, frame not in study.empty_frames)
+        )
+
+    def accept_frame(self) -> None:
+        frame = self._workspace.frame
+
+        def accepted(study: Study) -> Study:
+            for structure in study.structures:
+                study = study.accepted(structure.id, [frame])
+            return study
+
+        self._workspace.edit("Accept the outlines", accepted)
+
+    @property
+    def _folder(self) -> Path | None:
+        scan = self._workspace.scan
+        return scan.path.parent if scan and scan.path else None
+
+    def _add_studys_classes(self) -> None:
+        """As when masks are imported, or a labelled folder has been moved."""
+        known = {label.value for label in self.classes}
+        labels = (item.label for item in self._workspace.study.structures)
+        new = [label for label in labels if label and label.value not in known]
+        if new and (folder := self._folder):
+            with contextlib.suppress(CamguiError):  # the keeper reports a store that is not working
+                add_classes(folder, new)
+            self.read_classes()
