@@ -77,7 +77,7 @@ def candidates(image: Image, outline: Outline, method: Method) -> list[Candidate
     click, own = click_of(outline), outline.patch
     chosen: list[Candidate] = []
     for found in aggregates_about(image, click):
-        region, doubtful = found.region, found.doubtful
+        region, doubtful = found.region, found.is_doubtful(click)
         if name_of(method) != "roundness":
             across = Drag(*geometry.longest_diameter(curves_of(region, image.shape)[0]))
             region, doubtful = first_region(image, across, method)

@@ -31,7 +31,7 @@ def first_region(image: Image, prompt: Prompt, method: Method) -> tuple[Patch, b
     from camgui.outline.roundness.method import first_aggregate
 
     found = first_aggregate(image, prompt)
-    return found.region, found.doubtful
+    return found.region, found.is_doubtful(prompt)
 
 
 def next_region(

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from camgui.engine.jigsaw import Jigsaw
-from camgui.outline.edits import Click, pixel_at
+from camgui.outline.edits import Click, Prompt, pixel_at
 from camgui.outline.roundness.growth import Growth, grow
 from camgui.outline.roundness.search import Loop
 from camgui.outline.shapes.morphology import enlarged, filled
@@ -21,6 +21,7 @@ CELLS = (
 MARGIN = 0.5  # of the loop's radius
 EDGE_SHARE = 0.07  # people draw a little outside the steepest point
 RAGGED = 0.25  # of log(perimeter² / area), against a contrast that is 1 at best
+WEAK, WEAK_BY_CLICK = -0.62, -0.35  # scores; a click leaves a choice of size, so should do better
 SMOOTHING = 0.05  # of the aggregate's radius
 
 
@@ -41,14 +42,8 @@ class Aggregate:
         """The loop's contrast, against the roundness of the pieces themselves."""
         return self.loop.score - RAGGED * math.log(self.growth.roundness[self.growth.kept - 1])
 
-    @property
-    def fit(self) -> float:
-        """How well whole pieces could follow the loop, as their Dice."""
-        return self.region.dice(fill(self.loop.curve, (1 << 30, 1 << 30)))
-
-    @property
-    def doubtful(self) -> bool:
-        return self.fit < 0.8
+    def is_doubtful(self, prompt: Prompt) -> bool:
+        return self.score < (WEAK_BY_CLICK if isinstance(prompt, Click) else WEAK)
 
 
 def aggregate(jigsaw: Jigsaw, loop: Loop, clicks: Sequence[Click] = ()) -> Aggregate:

@@ -17,8 +17,7 @@ APART = 0.15  # the log of the ratio of radii within which two loops are one
 SMALLEST = 8.0  # pixels: the radius that a search reaches down to, in however large an image
 FLATNESSES = (0.35, 0.55, 0.75, 0.95)
 DRAG_PULL, END_PULL = 2.0, 60.0
-SHAPE_PULL = 1.0
-SIZES = (0.5, 0.7, 1, 1.4, 2)
+SHAPE_PULL, CORRECTION_PULL = 5.0, 0.5
 
 
 def loops_about(
@@ -55,7 +54,7 @@ def loop_near(pane: Pane, curve: np.ndarray, clicks: Sequence[Click] = ()) -> Lo
     polar = around(curve, 0.25, 2.5)
     scales = [polar.place(complex(*click.point))[1] for click in clicks if click.include]
     polar = polar._replace(outer=max([polar.outer, *(1.5 * scale for scale in scales)]))
-    return best_loops(pane, polar, SIZES if clicks else [1], SHAPE_PULL, clicks)[0]
+    return best_loops(pane, polar, [1], CORRECTION_PULL if clicks else SHAPE_PULL, clicks)[0]
 
 
 def _recentred(pane: Pane, loop: Loop, click: Click) -> Loop:
