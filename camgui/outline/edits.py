@@ -10,6 +10,7 @@ from dataclasses import dataclass, fields
 import numpy as np
 
 from camgui.errors import CamguiError
+from camgui.outline.shapes.geometry import Ellipse
 
 Point = tuple[float, float]
 Pixel = tuple[int, int]
@@ -111,13 +112,21 @@ class Reshape(Edit):
 
 @dataclass(frozen=True)
 class Oval(Edit):
-    """The outline, replaced by an ellipse. The fields are those of `geometry.Ellipse`."""
+    """The outline, replaced by an ellipse, whose fields are those of `geometry.Ellipse`.
+
+    One that is `fitted` to the outline is not the user's work, and signs nothing off.
+    """
 
     x: float
     y: float
     major: float
     minor: float
     angle: float
+    fitted: bool = False
+
+    @property
+    def ellipse(self) -> Ellipse:
+        return Ellipse(self.x, self.y, self.major, self.minor, self.angle)
 
 
 @dataclass(frozen=True)

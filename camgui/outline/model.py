@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -104,8 +105,12 @@ class Outline:
 
     def area(self, spacing: ArrayLike = 1.0) -> float:
         """Of all parts, less the holes. `spacing` is a pixel's side, or its (dx, dy)."""
-        area = geometry.area(self.contour) + sum(map(geometry.signed_area, self.others))
-        return area * float(np.broadcast_to(spacing, 2).prod())
+        sides = np.ravel(spacing)
+        return self._area * float(sides[0] * sides[-1])
+
+    @cached_property
+    def _area(self) -> float:
+        return geometry.area(self.contour) + sum(map(geometry.signed_area, self.others))
 
     def perimeter(self, spacing: ArrayLike = 1.0) -> float:
         """The length of all curves, those of holes included."""
@@ -133,8 +138,7 @@ class Outline:
         dx = dy = 0.0
         for edit in reversed(self.edits):
             if isinstance(edit, Oval):
-                x, y = edit.x + dx, edit.y + dy
-                return geometry.Ellipse(x, y, edit.major, edit.minor, edit.angle)
+                return edit.ellipse._replace(x=edit.x + dx, y=edit.y + dy)
             if not isinstance(edit, Move):
                 break
             dx, dy = dx + edit.dx, dy + edit.dy
@@ -154,7 +158,8 @@ class Outline:
             return "propagated"
         if self.method == "imported" and not self.edits:
             return "imported"
-        by_hand = any(isinstance(edit, HandEdit) for edit in self.edits)
+        hand_edits = (edit for edit in self.edits if isinstance(edit, HandEdit))
+        by_hand = any(not (isinstance(edit, Oval) and edit.fitted) for edit in hand_edits)
         return "edited" if by_hand or self.carried or self.method not in _TRACED else "clicked"
 
     @property

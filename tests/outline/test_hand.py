@@ -128,3 +128,10 @@ def test_an_ellipse_follows_one_handle_and_keeps_the_opposite(index):
     assert oval.perimeter() == pytest.approx(oval.ellipse.circumference, rel=1e-4)
     assert by_hand(oval, Move(2, 0), SHAPE).ellipse.x == oval.ellipse.x + 2
     assert by_hand(oval, Stroke([(5, 5)], 3, True), SHAPE).ellipse is None
+
+
+def test_fitting_an_ellipse_is_no_correction():
+    doubtful = outline_of(DISC.mask | disc_mask((110, 50), 9), method="guided", doubtful=True)
+    oval = by_hand(doubtful, Oval(*geometry.fit_ellipse(doubtful.contour)), SHAPE)
+    assert oval.ellipse and (oval.status, oval.origin) == ("check", "clicked")
+    assert by_hand(oval, Oval(*oval.ellipse._replace(minor=40)), SHAPE).status == "edited"

@@ -24,6 +24,9 @@ def by_hand(outline: Outline | None, edit: HandEdit, shape: tuple[int, int]) -> 
 
     With no outline, a brush, a lasso, points or an ellipse start one. Any thread may call.
     """
+    if outline and isinstance(edit, Oval):
+        fit = outline.ellipse or geometry.fit_ellipse(outline.contour)
+        edit = Oval(*fit, fitted=True) if edit.fitted or edit.ellipse == fit else edit
     if isinstance(edit, Stroke):
         old, paint = outline.patch if outline else EMPTY, _paint(edit, shape)
         region = old.plus(paint) if edit.add else old.minus(paint)
@@ -38,7 +41,10 @@ def by_hand(outline: Outline | None, edit: HandEdit, shape: tuple[int, int]) -> 
             return outline
     if outline is None:
         return Outline(curves[0], shape, "drawn", (edit,), tuple(curves[1:]))
-    return revised(replace(outline, landmarks=_landmarks(outline, edit)), edit, curves)
+    new = revised(replace(outline, landmarks=_landmarks(outline, edit)), edit, curves)
+    if isinstance(edit, Oval) and edit.fitted:
+        return replace(new, reviewed=outline.reviewed, doubtful=outline.doubtful)
+    return new
 
 
 def _paint(stroke: Stroke, shape: tuple[int, int]) -> Patch:
@@ -62,7 +68,7 @@ def _bent(outline: Outline | None, edit: HandEdit, shape: tuple[int, int]) -> li
     """The curves after an edit that works on curves, or none if it is a slip."""
     if isinstance(edit, Oval | Reshape):
         if isinstance(edit, Oval):
-            curve, others = geometry.Ellipse(*astuple(edit)).curve(720), ()
+            curve, others = edit.ellipse.curve(720), ()
         elif len(edit.points) < 3:
             raise CamguiError("A smooth curve needs at least three points.")
         else:
@@ -90,7 +96,7 @@ def pulled(outline: Outline, pull: Pull) -> list[np.ndarray]:
 
 def _same(curves: list[np.ndarray], outline: Outline, edit: HandEdit) -> bool:
     if isinstance(edit, Oval):
-        return outline.ellipse == astuple(edit)
+        return outline.ellipse == edit.ellipse
     if isinstance(edit, Reshape) and np.array_equal(edit.points, handles(outline)):
         return True
     return fill(curves, outline.shape).matches(outline.patch)

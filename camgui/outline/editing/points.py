@@ -11,7 +11,8 @@ from camgui.outline.model import Outline
 from camgui.outline.shapes import annulus, geometry
 from camgui.outline.shapes.geometry import Ellipse
 
-FEWEST, MOST = 8, 20
+FEWEST, MOST, MOST_ON_A_WALL = 8, 16, 11
+APART = 7  # of the 200 places along a curve
 TOLERANCE = 0.02  # of the radius
 
 
@@ -20,18 +21,17 @@ def handles(outline: Outline) -> np.ndarray:
     if outline.edits and isinstance(outline.edits[-1], Reshape):
         return np.array(outline.edits[-1].points)
     if outline.landmarks:
-        path = annulus.wall_of(outline.contour, outline.landmarks)
-        path = geometry.thinned(path, geometry.perimeter(path) / 200)
+        path = geometry.spaced(annulus.wall_of(outline.contour, outline.landmarks), 201)
         chosen = np.linspace(0, len(path) - 1, FEWEST + 1).round().astype(int)
     else:
         path = geometry.resample(outline.contour, 200)
         chosen = np.arange(FEWEST) * len(path) // FEWEST
     chosen = np.unique(chosen)
     tolerance = max(TOLERANCE * math.sqrt(geometry.area(outline.contour) / math.pi), 0.5)
-    while len(chosen) < MOST:
+    while len(chosen) < (MOST_ON_A_WALL if outline.landmarks else MOST):
         curve = geometry.resample(curve_through(outline, path[chosen]), 600)
         misses = np.abs(path @ (1, 1j) - (curve @ (1, 1j))[:, None]).min(axis=0)
-        misses[chosen] = 0
+        misses[(chosen[:, None] + np.arange(1 - APART, APART)) % len(path)] = 0
         if misses.max() < tolerance:
             break
         chosen = np.union1d(chosen, [misses.argmax()])

@@ -55,10 +55,14 @@ def roundness(curve: np.ndarray) -> float:
 
 def resample(curve: np.ndarray, count: int) -> np.ndarray:
     """`count` points evenly spaced along the curve."""
-    closed = np.concatenate([curve, curve[:1]])
-    travelled = np.concatenate([[0], np.cumsum(side_lengths(curve))])
-    stops = np.arange(count) * (travelled[-1] / count)
-    return np.column_stack([np.interp(stops, travelled, closed[:, axis]) for axis in (0, 1)])
+    return spaced(np.concatenate([curve, curve[:1]]), count + 1)[:-1]
+
+
+def spaced(path: np.ndarray, count: int) -> np.ndarray:
+    """`count` points evenly spaced along an open path, its ends included."""
+    travelled = np.concatenate([[0], np.cumsum(side_lengths(path)[:-1])])
+    stops = np.linspace(0, travelled[-1], count)
+    return np.column_stack([np.interp(stops, travelled, axis) for axis in path.T])
 
 
 def thinned(path: np.ndarray, spacing: float) -> np.ndarray:

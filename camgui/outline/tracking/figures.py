@@ -51,7 +51,7 @@ def blended(figure: Figure, other: Figure, share: float) -> Figure:
         walls = [
             annulus.wall_of(it.curves[0], it.landmarks) for it in (figure, other) if it.landmarks
         ]
-        first, second = (_spaced(wall, len(walls[0])) for wall in walls)
+        first, second = (geometry.spaced(wall, len(walls[0])) for wall in walls)
         wall = first + share * (second - first)
         apex = np.average([figure.landmarks.apex, other.landmarks.apex], 0, (1 - share, share))
         return Figure(
@@ -70,12 +70,6 @@ def _paired(curve: np.ndarray, other: np.ndarray) -> bool:
     apart = np.linalg.norm(curve.mean(axis=0) - other.mean(axis=0))
     same_kind = geometry.signed_area(curve) * geometry.signed_area(other) > 0
     return bool(same_kind and apart < np.ptp(curve, axis=0).max())
-
-
-def _spaced(path: np.ndarray, count: int) -> np.ndarray:
-    travelled = np.concatenate([[0], np.cumsum(geometry.side_lengths(path)[:-1])])
-    stops = np.linspace(0, travelled[-1], count)
-    return np.column_stack([np.interp(stops, travelled, axis) for axis in path.T])
 
 
 def _between(curve: np.ndarray, other: np.ndarray, share: float) -> np.ndarray:
