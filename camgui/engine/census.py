@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import uint32
+from numba import int64, uint32
 
 from camgui.engine.cells import Grid, cell_area
 from camgui.engine.graph import Graph, add_border, find, new_graph
-from camgui.engine.statistics import Model
+from camgui.engine.models.statistics import Model
 from camgui.jit import bare_helper, bare_kernel
 
 
@@ -32,7 +32,7 @@ def find_runs(labels: np.ndarray) -> Runs:
 
 def connect(runs: Runs) -> int:
     """Renumber the runs' pieces so that each is 4-connected. Returns how many there are."""
-    return _connect(runs, np.arange(len(runs.piece), dtype=np.int32))
+    return int(_connect(runs, np.arange(len(runs.piece), dtype=np.int32)))
 
 
 def tally(grid: Grid, runs: Runs, count: int, model: Model) -> np.ndarray:
@@ -98,9 +98,10 @@ def _tally(grid: Grid, runs: Runs, model: Model, table: np.ndarray) -> None:
     for row in range(rows):
         area = cell_area(grid, row, 0)
         for run in range(runs.first_in_row[row], runs.first_in_row[row + 1]):
-            model.add(table, runs.piece[run], runs.start[run], runs.start[run + 1], area)
+            model.add(table, int64(runs.piece[run]), runs.start[run], runs.start[run + 1], area)
         last, end = runs.first_in_row[row + 1] - 1, (row + 1) * columns
-        model.add(table, runs.piece[last], end - 1, end, cell_area(grid, row, columns - 1) - area)
+        shortfall = cell_area(grid, row, columns - 1) - area
+        model.add(table, int64(runs.piece[last]), end - 1, end, shortfall)
     for piece in range(len(table)):
         model.fit(table, piece)
 
@@ -111,11 +112,11 @@ def _adjacency(runs: Runs, graph: Graph) -> None:
     columns = runs.start[first[1]]
     for row in range(len(first) - 1):
         for run in range(first[row], first[row + 1] - 1):
-            add_border(graph, piece[run], piece[run + 1], 1)
+            add_border(graph, int64(piece[run]), int64(piece[run + 1]), int64(1))
         if row:
             upper, lower, position = first[row - 1], first[row], row * columns
             while lower < first[row + 1]:
-                a, b = piece[uint32(upper)], piece[uint32(lower)]
+                a, b = int64(piece[uint32(upper)]), int64(piece[uint32(lower)])
                 upper, lower, end = _step(runs, upper, lower, columns)
                 if a != b:
                     add_border(graph, a, b, end - position)

@@ -52,11 +52,18 @@ def contract(graph: Graph, parent: np.ndarray, changed: np.ndarray) -> None:
         graph.slots[slot] = -1
     count, graph.used[0] = graph.used[0], 0
     for border in range(count):
-        a, b = find(parent, graph.ends[border, 0]), find(parent, graph.ends[border, 1])
+        a, b, length = joined_ends(graph, parent, border)
         if not changed[a] | changed[b]:
-            _append(graph, a, b, graph.length[border])
+            _append(graph, a, b, length)
         elif a != b:
-            add_border(graph, a, b, graph.length[border])
+            add_border(graph, a, b, length)
+
+
+@bare_helper
+def joined_ends(graph: Graph, parent: np.ndarray, border: int) -> tuple[int, int, int]:
+    """The pieces that now stand on either side of a border, and its length."""
+    a, b = int64(graph.ends[border, 0]), int64(graph.ends[border, 1])
+    return find(parent, a), find(parent, b), int64(graph.length[border])
 
 
 @bare_helper

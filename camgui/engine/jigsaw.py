@@ -12,7 +12,6 @@ from camgui.engine.pixels import checked_pixels, frozen_copy, one_band
 from camgui.errors import CamguiError
 
 Derived = TypeVar("Derived")
-Operation = Literal["smash", "creep", "merge"]
 
 MODELS = {
     "frequentist": "Frequentist: mean and variance",
@@ -22,6 +21,7 @@ MODELS = {
     "bayesian-mean": "Bayesian: mean only",
     "bayesian-variance": "Bayesian: variance only",
     "colour": "Colour: mean and variance of each band",
+    "shaded": "Shaded: a sloping mean, and variance",
 }
 """The statistical models by name, with how pieces may differ under each.
 
@@ -152,16 +152,12 @@ class Jigsaw:
     @property
     def pieces(self) -> Pieces:
         """The table of pieces."""
-        from camgui.engine.tables import piece_table
-
-        return self.derived(piece_table)
+        return self.derived(_pieces)
 
     @property
     def borders(self) -> Borders:
         """The table of borders."""
-        from camgui.engine.tables import border_table
-
-        return self.derived(border_table)
+        return self.derived(_borders)
 
 
 @dataclass(frozen=True, eq=False)
@@ -187,7 +183,7 @@ class Step:
     <Step: smash on cells of 32 px>
     """
 
-    operation: Operation
+    operation: Literal["smash", "creep", "merge"]
     cell: int
     grid: np.ndarray
     shape: tuple[int, int]
@@ -205,8 +201,25 @@ class Step:
 
 def as_jigsaw(source: Jigsaw | ArrayLike, model: str = "frequentist") -> Jigsaw:
     """A jigsaw as it is, or that of plain pixels under `model`."""
-    if isinstance(source, Jigsaw):
-        return source
-    from camgui.engine.segment import segment
+    return source if isinstance(source, Jigsaw) else jigsaw_of(source, model)
 
-    return segment(source, model)
+
+def jigsaw_of(pixels: ArrayLike, model: str) -> Jigsaw:
+    """What `segment` does, for those who must not load the compiler until they call."""
+    from camgui.engine.optimiser import optimise
+
+    name = model_named(model)
+    image = own_pixels(pixels, name)
+    return Jigsaw.unchecked(image, *optimise(image, name), name)
+
+
+def _pieces(jigsaw: Jigsaw) -> Pieces:
+    from camgui.engine.tables import piece_table
+
+    return Pieces(*piece_table(jigsaw.brightness, jigsaw.labels, jigsaw.count))
+
+
+def _borders(jigsaw: Jigsaw) -> Borders:
+    from camgui.engine.tables import border_table
+
+    return Borders(*border_table(jigsaw.pixels, jigsaw.labels, jigsaw.count, jigsaw.model))

@@ -15,8 +15,8 @@ from skimage import graph, measure, segmentation
 
 from camgui import segment
 from camgui.lab.plots import COLOURS, Curve, Panel, Plot, save_plot
-from camgui.lab.scores import misclassified
 from camgui.samples.polygons import polygon_scene
+from tests.engine.scores import misclassified
 
 SNRS = (8, 4, 2, 1, 0.5)
 SEEDS = range(1000, 1012)

@@ -11,12 +11,12 @@ from scipy import ndimage
 from skimage.measure import label
 
 from camgui import MODELS, segment
-from camgui.engine import creep
-from camgui.engine.creep import FINEST
-from camgui.engine.merge import EDGE_CHARGE
-from camgui.engine.statistics import T_C
+from camgui.engine.models.statistics import T_C
+from camgui.engine.operations import creep
+from camgui.engine.operations.creep import FINEST
+from camgui.engine.operations.merge import EDGE_CHARGE
 from camgui.engine.threads import together
-from camgui.lab.scores import misclassified
+from tests.engine.scores import misclassified
 
 
 @st.composite
@@ -33,6 +33,7 @@ def images(draw):
     return np.clip(image, 0, 255).astype(np.uint8)
 
 
+pytestmark = pytest.mark.kernels
 models = st.sampled_from(list(MODELS))
 
 

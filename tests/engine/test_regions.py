@@ -7,8 +7,8 @@ from PIL import Image
 from camgui import CamguiError, Jigsaw, segment
 from camgui.__main__ import main
 from camgui.engine.regions.hierarchy import regions
-from camgui.lab.scores import covering
 from camgui.samples.polygons import polygon_scene
+from tests.engine.scores import covering
 
 TRUTH = np.add.outer(np.arange(96) // 48 * 2, np.arange(96) // 48)
 SQUARES = np.add.outer(np.arange(96) // 8 * 12, np.arange(96) // 8)

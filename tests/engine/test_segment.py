@@ -6,9 +6,10 @@ from scipy import ndimage
 
 import camgui
 from camgui import segment, segment_steps
-from camgui.lab.scores import bars_found, misclassified
 from camgui.samples.bars import bar_scene
-from camgui.samples.polygons import polygon_scene
+from camgui.samples.polygons import polygon_scene, unit_noise
+from tests.engine import scenes
+from tests.engine.scores import bars_found, ink_kept, misclassified
 
 
 def noise(seed, *shape):
@@ -87,6 +88,43 @@ def test_a_chessboard_is_cut_into_its_squares(height, width):
     rows, columns = np.indices((20 * height, 20 * width)) // [[[height]], [[width]]]
     image = 10 * ((rows + columns) % 2) + noise(0, *rows.shape)
     assert misclassified(segment(image).labels, 20 * rows + columns) < 0.02
+
+
+@pytest.mark.parametrize("shift", range(4))
+def test_printed_letters_keep_their_ink_wherever_the_cells_fall(shift):
+    pixels, ink = (image[shift:, shift:] for image in scenes.text(0))
+    assert ink_kept(segment(pixels).labels, ink) > 0.97
+
+
+@pytest.mark.parametrize("blur", [1, 2])
+def test_grain_is_one_piece_and_polygons_in_it_are_whole(blur):
+    assert segment(scenes.as_bytes(128 + 8 * unit_noise(0, blur))).count == 1
+    scene = polygon_scene(0, 4, grain=blur)
+    jigsaw = segment(scene.pixels)
+    assert jigsaw.count == 6
+    assert misclassified(jigsaw.labels, scene.truth) < 0.01
+
+
+@pytest.mark.parametrize("deviation", [0, 2, 8])
+def test_only_the_shaded_model_keeps_a_ramp_whole(deviation):
+    pixels, disc = scenes.disc_on_ramp(1, deviation)
+    jigsaw = segment(pixels, "shaded")
+    assert jigsaw.count == 2 < segment(pixels).count
+    assert misclassified(jigsaw.labels, disc) < 0.003
+
+
+@pytest.mark.parametrize("quality", [50, 75, 90])
+def test_the_colour_noise_of_a_jpeg_is_not_structure(quality):
+    flat = [120, 140, 100] + 8 * noise(0, 256, 256, 3)
+    assert segment(scenes.through_jpeg(flat, quality), "colour").count == 1
+    hues = (polygon_scene(3).truth > 0)[..., None] * np.array([20, -10, 0])
+    assert segment(scenes.through_jpeg(flat + hues, quality), "colour").count == 6
+
+
+def test_a_noisy_band_does_not_hide_a_clean_one():
+    clean = polygon_scene(0, 8).pixels / 4
+    bands = np.dstack([clean, 60 * noise(0, 256, 256), 60 * noise(1, 256, 256)])
+    assert segment(bands, "colour").count == 6
 
 
 def test_the_steps_end_in_the_same_jigsaw():

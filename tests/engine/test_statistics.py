@@ -2,11 +2,10 @@ import math
 
 import numpy as np
 import pytest
-from scipy import ndimage
 
 from camgui import Jigsaw
-from camgui.engine.cells import pool_moments
-from camgui.engine.noise import measure_noise, standardise
+from camgui.engine.models.noise import measure_noise, standardise
+from camgui.samples.polygons import unit_noise
 
 RNG = np.random.default_rng(0)
 LEFT, RIGHT = RNG.normal(0, 1, (100, 60)), RNG.normal(0.5, 1.3, (100, 40))
@@ -58,19 +57,16 @@ def test_n_star_is_the_smallest_part_that_equation_1_tells_apart():
     assert border("frequentist").n_star[0] == pytest.approx(smallest, abs=1.5)
 
 
-@pytest.mark.parametrize("shape", [(1, 9), (16, 16), (13, 22), (19, 5)])
-def test_pooled_cells_equal_a_recount(shape):
-    image = np.random.default_rng(1).uniform(0, 99, shape).astype(np.float32)
-    mean, variance = image.ravel(), np.empty(0, np.float32)
-    for side in (2, 4, 8):
-        mean, variance = pool_moments(mean, variance, shape, side // 2)
-        tops, lefts = (range(0, size, side) for size in shape)
-        cells = [image[top : top + side, left : left + side] for top in tops for left in lefts]
-        assert mean == pytest.approx([cell.mean() for cell in cells], rel=1e-4)
-        assert variance == pytest.approx([cell.var() for cell in cells], rel=1e-4, abs=1e-3)
+def noise_of(image):
+    return measure_noise(standardise(image))
 
 
-def test_correlated_noise_counts_for_less():
-    white = np.random.default_rng(2).standard_normal((200, 200))
-    assert measure_noise(standardise(white)).weight == 1
-    assert 0.3 < measure_noise(standardise(ndimage.gaussian_filter(white, 1))).weight < 0.6
+@pytest.mark.parametrize("blur", [0, 1, 2])
+def test_a_grain_counts_as_one_pixel(blur):
+    noise = noise_of(unit_noise(2, blur))
+    assert 1 / noise.weight == pytest.approx(max(4 * math.pi * blur**2, 1), rel=0.25)
+
+
+def test_structure_at_every_scale_is_not_grain():
+    noise = noise_of(sum(blur * unit_noise(blur, blur) for blur in (1, 2, 4, 8, 16)))
+    assert 0.3 < noise.weight == noise.edge_weight < 0.6

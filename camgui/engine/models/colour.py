@@ -5,11 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from camgui.engine.cells import pool_moments
-from camgui.engine.gaussian import BOTH, Gaussian
-from camgui.engine.noise import measure_noise
+from camgui.engine.models.gaussian import BOTH, Gaussian
+from camgui.engine.models.noise import STEP, Noise, measure_noise
 from camgui.jit import bare_helper
 
 _SAMPLE = 20_000
+_LEAST_COLOUR_FLOOR = (2.0 * STEP) ** 2
 
 
 class Colour(NamedTuple):
@@ -20,8 +21,7 @@ class Colour(NamedTuple):
 
     mean: np.ndarray
     variance: np.ndarray
-    noise: np.ndarray
-    weight: np.ndarray
+    noise: np.ndarray  # a row of the fields of `Noise` for each band
 
     @property
     def columns(self) -> int:
@@ -87,16 +87,30 @@ def colour_model(values: np.ndarray) -> Colour:
     steps = (flat[1::stride] - flat[:-1:stride]).astype(np.float64)
     axes = np.linalg.eigh(steps.T @ steps).eigenvectors.astype(np.float32)
     bands = np.rint(axes.T @ flat.T)
-    noise, weight = np.array(
-        [measure_noise(band.reshape(height, width)) for band in bands]
-    ).T.copy()
-    return Colour(bands, np.empty((count, 0), np.float32), noise, weight)
+    noises = [measure_noise(band.reshape(height, width)) for band in bands]
+    return Colour(bands, np.empty((count, 0), np.float32), np.array(_floored(noises)))
+
+
+def _floored(noises: list[Noise]) -> list[Noise]:
+    """JPEG smooths and quantises colour until its noise looks like faint blotches.
+
+    So an axis whose noise is not white is taken to have had as much as the last and noisiest.
+    """
+    *others, loudest = noises
+    power = loudest.variance / loudest.weight
+    return [
+        noise._replace(floor=max(power * noise.weight - noise.variance, _LEAST_COLOUR_FLOOR))
+        if noise.white <= max(noise.variance / 2, noise.floor)
+        else noise
+        for noise in others
+    ] + [loudest]
 
 
 @bare_helper
 def _band(model: Colour, band: int) -> Gaussian:
-    noise, weight = model.noise[band], model.weight[band]
-    return Gaussian(model.mean[band], model.variance[band], noise, weight, int(BOTH), bool(0))
+    row = model.noise[band]
+    noise = Noise(row[0], row[1], row[2], row[3], row[4])
+    return Gaussian(model.mean[band], model.variance[band], noise, int(BOTH), bool(0))
 
 
 @bare_helper

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numba import int64
 
-from camgui.engine.creep import FINEST
-from camgui.engine.graph import Graph, contract, find
-from camgui.engine.statistics import T_C, Model, n_star
+from camgui.engine.graph import Graph, contract, joined_ends
+from camgui.engine.models.statistics import T_C, Model, n_star
+from camgui.engine.operations.creep import FINEST
 from camgui.jit import bare_helper, bare_kernel
 
 EDGE_CHARGE = 0.6
@@ -76,7 +76,7 @@ def _merge(merger: Merger, first_in_bin: np.ndarray, next_in_bin: np.ndarray) ->
         for border in range(graph.used[0]):
             a, b = int64(graph.ends[border, 0]), int64(graph.ends[border, 1])
             if changed[a] | changed[b]:
-                spare = _margin(model, table, a, b, graph.length[border], side)
+                spare = _margin(model, table, a, b, int64(graph.length[border]), side)
                 if spare < 0:
                     rank = int(_BINS / (1 - spare / 8)) % _BINS
                     next_in_bin[border], first_in_bin[rank] = first_in_bin[rank], border
@@ -84,12 +84,12 @@ def _merge(merger: Merger, first_in_bin: np.ndarray, next_in_bin: np.ndarray) ->
             changed[piece] = False
         joined = False
         for rank in range(_BINS):
-            border = first_in_bin[rank]
+            border = int64(first_in_bin[rank])
             while border >= 0:
-                a, b = find(parent, graph.ends[border, 0]), find(parent, graph.ends[border, 1])
+                a, b, length = joined_ends(graph, parent, border)
                 if a != b:
                     grown = changed[a] | changed[b]
-                    if not grown or _margin(model, table, a, b, graph.length[border], side) < 0:
+                    if not grown or _margin(model, table, a, b, length, side) < 0:
                         _join(merger, a, b)
                         joined = True
                 border = next_in_bin[border]

@@ -51,10 +51,10 @@ class Model(Protocol):
         """The evidence that a cell is not drawn from its piece's distribution."""
 
     def excess(self, table: np.ndarray, piece: int) -> float:
-        """The evidence, a pixel, to be gained if all but the image's noise were explained."""
+        """A piece's variance over the noise's, discounted where pixels repeat each other."""
 
     def lean(self, table: np.ndarray, cell: int, piece: int) -> float:
-        """How far a cell lies above, or below, the middle of its piece's distribution."""
+        """How far a pixel lies above its piece's middle, in deviations of the white noise."""
 
 
 @bare_helper

@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import uint32
+from numba import int64, uint32
 
 from camgui.engine.cells import Grid, cell_area
-from camgui.engine.statistics import Model, n_star
+from camgui.engine.models.statistics import Model, n_star
 from camgui.engine.threads import WORTH_A_THREAD, together
 from camgui.jit import bare_helper, bare_kernel
 
@@ -17,10 +17,10 @@ FINEST = 16
 # diagonals counted a border costs nearly the same in every direction.
 _SIDE_TIE = 0.9
 _DIAGONAL_TIE = 0.63
-# To cut a piece makes a new one, which takes evidence; to cut a straight line takes more.
-_CUT = 5.0
-_LINE = 8.0
-_MOST_SWEEPS = 24
+# To cut a piece, or to bridge two parts of one, takes this much evidence, and twice as much to
+# cut a straight line.
+_CUT = 7.0
+_MOST_SWEEPS = 12
 _SPARE_ROOM = 4096
 _PULL, _HOLD = range(2)
 
@@ -75,8 +75,9 @@ def _tie_tables() -> np.ndarray:
     pull = _SIDE_TIE * sides.sum(1) + _DIAGONAL_TIE * diagonals.sum(1)
     arms = sides.sum(1) - (sides & diagonals & np.roll(sides, -1, 1)).sum(1)
     hold = pull + _CUT * (arms > 1) + 1e-6
-    hold[[0b00010001, 0b01000100]] += _LINE
-    return np.stack([pull, hold])
+    hold[[0b00010001, 0b01000100]] += _CUT
+    mends_a_line = diagonals.sum(1) == 0
+    return np.stack([pull - _CUT * ((arms > 1) & ~mends_a_line), hold])
 
 
 _TIES = _tie_tables()
@@ -99,9 +100,10 @@ def _mark_border_cells(labels: np.ndarray, marks: np.ndarray) -> None:
 
 @bare_helper
 def _bits(ring: Ring, piece: int) -> int:
-    low = (ring[0] == piece) | (ring[1] == piece) << 1 | (ring[2] == piece) << 2
-    middle = (ring[3] == piece) << 3 | (ring[4] == piece) << 4 | (ring[5] == piece) << 5
-    return uint32(low | middle | (ring[6] == piece) << 6 | (ring[7] == piece) << 7)
+    bits = 0
+    for place in range(8):
+        bits |= int(ring[place] == piece) << place
+    return uint32(bits)
 
 
 @bare_helper
@@ -110,7 +112,7 @@ def _rival(ring: Ring, own: int, tried: int) -> int:
     rival = ring[6] if (ring[6] != own) & (ring[6] != tried) else own
     rival = ring[4] if (ring[4] != own) & (ring[4] != tried) else rival
     rival = ring[2] if (ring[2] != own) & (ring[2] != tried) else rival
-    return ring[0] if (ring[0] != own) & (ring[0] != tried) else rival
+    return int64(ring[0] if (ring[0] != own) & (ring[0] != tried) else rival)
 
 
 @bare_kernel
@@ -131,7 +133,7 @@ def _creep(
         marks = listed[row]
         for column in range(columns):
             first[at(waiting), 0], first[at(waiting), 1] = row, column
-            waiting += marks[column]
+            waiting += int(marks[column])
     for sweep in range(_MOST_SWEEPS + 1):
         for piece in range(len(table)):
             if work.changed[piece]:
@@ -149,8 +151,8 @@ def _creep(
                 *(labels[up, x], labels[up, right], labels[y, right], labels[down, right]),
                 *(labels[down, x], labels[down, left], labels[y, left], labels[up, left]),
             )
-            own = best = labels[y, x]
-            cell, area = y * columns + x, cell_area(grid, y, x)
+            own = best = int64(labels[y, x])
+            cell, area = int64(y) * columns + int64(x), cell_area(grid, int64(y), int64(x))
             doomed = slivers[at(own)]
             most = -np.inf if doomed else ties[_HOLD, _bits(ring, own)]
             rival = _rival(ring, own, own)
@@ -176,11 +178,11 @@ def _creep(
             # A cell out of a sliver has not yet weighed the two sides against each other.
             again = doomed & (coming < room)
             upcoming[at(coming), 0], upcoming[at(coming), 1], listed[y, x] = y, x, again
-            coming += again
+            coming += int(again)
             for near_y, near_x in ((up, x), (y, right), (down, x), (y, left)):
                 fresh = (labels[near_y, near_x] != best) & (listed[near_y, near_x] == 0)
                 fresh &= coming < room
                 upcoming[at(coming), 0], upcoming[at(coming), 1] = near_y, near_x
                 listed[near_y, near_x] |= fresh
-                coming += fresh
+                coming += int(fresh)
         waiting = coming

@@ -1,0 +1,1 @@
+"""The statistics: what pieces may differ in, and how surely they do."""
