@@ -67,12 +67,16 @@ class Calibration:
     """
 
     mm_per_pixel: tuple[float, float] | None = None
-    source: str = "the file's scale, confirmed by the user"
+    source: str = ""
     pane: Pane | None = None
 
     def __post_init__(self) -> None:
         if self.mm_per_pixel and not all(1e-9 < side < 1e9 for side in self.mm_per_pixel):
             raise CamguiError("A scale needs a positive number of millimetres.")
+        usual = (
+            "given by the user" if self.mm_per_pixel else "the file's scale, confirmed by the user"
+        )
+        object.__setattr__(self, "source", self.source or usual)
 
 
 class Spacing(NamedTuple):

@@ -12,8 +12,8 @@ from pathlib import Path
 import numpy as np
 
 from camgui.errors import CamguiError
-from camgui.io.read.containers import BOXES, CHUNKS
 from camgui.io.read.counts import ScanNotice, lost_frames
+from camgui.io.read.video.containers import BOXES, CHUNKS
 from camgui.io.scan import LostFrame, Scan
 from camgui.io.source import FileChanged, Source, cause_of, reading
 
@@ -146,7 +146,7 @@ def _open(source: Source, kind: str) -> Scan:
 
         return open_tiff(source)
     if kind == "video":
-        from camgui.io.read.video import open_video
+        from camgui.io.read.video.clip import open_video
 
         return open_video(source.open)
     if kind in ("NIfTI", "NRRD"):

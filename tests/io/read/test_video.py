@@ -1,4 +1,5 @@
 import os
+import re
 import socket
 import struct
 
@@ -8,6 +9,7 @@ from pydicom import uid
 
 from camgui import CamguiError, read_scan
 from camgui.io import source
+from camgui.io.scan import LostFrame
 from tests.io.formats import clip, compressed
 
 pytestmark = pytest.mark.filterwarnings("ignore")
@@ -97,6 +99,31 @@ def test_a_clip_cut_short(tmp_path):
     assert np.abs(scan.frame(len(scan) - 1) - FRAMES[len(scan) - 1].astype(int)).max() < 20
     with pytest.raises(CamguiError, match=r"^a\.mp4: the clip is cut short"):
         read_scan(tmp_path / "a.mp4")
+
+
+@pytest.mark.parametrize("bad", [0, 40])
+def test_a_blank_frame_loses_only_itself(tmp_path, bad):
+    movie = bytearray(clip(tmp_path / "a.avi", FRAMES, "MJPG").read_bytes())
+    start, end = list(re.finditer(rb"\xff\xd8\xff.*?\xff\xd9", movie, re.S))[bad].span()
+    movie[start:end] = bytes(end - start)
+    (tmp_path / "a.avi").write_bytes(movie)
+    scan = read_scan(tmp_path / "a.avi")
+    for index in [*ANY_ORDER, *range(COUNT)]:
+        if index == bad:
+            with pytest.raises(LostFrame):
+                scan.decode(index)
+        else:
+            assert number(scan.decode(index)[..., 1]) == index
+
+
+def test_an_avi_with_a_hole_says_so_and_gives_no_wrong_times(tmp_path):
+    movie = bytearray(clip(tmp_path / "a.avi", FRAMES, "MJPG").read_bytes())
+    starts = [match.start() - 8 for match in re.finditer(rb"\xff\xd8\xff", movie)]
+    movie[starts[40] : starts[43]] = bytes(starts[43] - starts[40])
+    (tmp_path / "a.avi").write_bytes(movie)
+    scan = read_scan(tmp_path / "a.avi")
+    assert "3 of its frames" in scan.notices[0] and scan.frame_times is None
+    assert [number(scan.frame(index)) for index in (70, 39, 40)] == [73, 39, 43]
 
 
 def test_a_clip_that_is_rewritten_while_open(tmp_path, monkeypatch):

@@ -49,7 +49,7 @@ def stored_frames(source: Source, header: Dataset, position: int, declared: int)
         return uncompressed_frames(body, start, length, layout, declared)
     fragments = Fragments(source, start)
     if syntax in uid.MPEGTransferSyntaxes:
-        from camgui.io.read.video import open_video
+        from camgui.io.read.video.clip import open_video
 
         return open_video(fragments.joined, fragments.cut_short)
     return _compressed_frames(fragments, syntax, layout, declared)

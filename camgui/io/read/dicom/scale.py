@@ -106,7 +106,8 @@ def _other_meaning(header: Dataset, size: Size) -> str:
     # Where the file gives its uncorrected spacing too, any difference from it is a correction.
     if _agree(size, paper, 1e-3) if paper else text_of(header, "ConversionType") in _SCANNED:
         return "that of the paper or film that was scanned"
-    if _agree(size, detector, 1e-3) if detector else text_of(header, "Modality") in _PROJECTIONS:
+    projection = text_of(header, "Modality") in _PROJECTIONS and not _is_placed(header)
+    if _agree(size, detector, 1e-3) if detector else projection:
         return "that of the detector, where the patient is magnified"
     if size == (1, 1) and not _is_tomographic(header):
         return "a placeholder"
@@ -116,9 +117,7 @@ def _other_meaning(header: Dataset, size: Size) -> str:
 
 
 def _says_resized(header: Dataset) -> bool:
-    if "ImagePositionPatient" in frame_items(header, "PlanePositionSequence")[0] and (
-        _is_tomographic(header)
-    ):
+    if _is_placed(header) and _is_tomographic(header):
         return False  # a reformatted slice is placed in the patient anew
     for item in (header, *frame_items(header, "DerivationImageSequence")):
         codes = value_of(item, "DerivationCodeSequence") or ()
@@ -127,6 +126,10 @@ def _says_resized(header: Dataset) -> bool:
         ):
             return True
     return False
+
+
+def _is_placed(header: Dataset) -> bool:
+    return "ImagePositionPatient" in frame_items(header, "PlanePositionSequence")[0]
 
 
 def _is_capture(header: Dataset) -> bool:

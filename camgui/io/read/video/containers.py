@@ -18,6 +18,7 @@ class Container(NamedTuple):
     timed: bool = True
     cut_short: bool = False
     milliseconds: float = math.inf
+    counted: bool = False  # a frame's time is only its place, so a lost one shifts all that follow
 
 
 def read_container(file: BinaryIO) -> Container:
@@ -38,7 +39,7 @@ def _chunks(file: BinaryIO, size: int) -> Container:
     position = file.seek(0)
     while (chunk := file.read(8)).startswith(b"RIFF"):
         position = file.seek(position + 8 + int.from_bytes(chunk[4:], "little"))
-    return Container(cut_short=position > size)
+    return Container(counted=True, cut_short=position > size)
 
 
 def _boxes(file: BinaryIO, size: int) -> Container:

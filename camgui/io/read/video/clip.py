@@ -1,29 +1,25 @@
-"""MP4, MOV and AVI clips and MPEG streams, through OpenCV's FFmpeg.
-
-FFmpeg is handed an open stream and no path, and only one that starts as a clip does: given a
-playlist, it would open whatever that names.
-"""
+"""A clip as a Scan, with exact frames in any order."""
 
 import bisect
-import io
-import os
 import threading
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from typing import Any, BinaryIO, TypeVar
 
 import cv2
 import numpy as np
 
 from camgui.errors import CamguiError
-from camgui.io.read.containers import read_container
-from camgui.io.read.counts import check_count, cut_short
+from camgui.io.read.counts import cut_short
 from camgui.io.read.units import times_from
+from camgui.io.read.video.containers import read_container
+from camgui.io.read.video.packets import (
+    Index,
+    Opener,
+    failures_before_frame,
+    open_capture,
+    read_index,
+    uninterrupted,
+)
 from camgui.io.scan import Scan, check_size
 from camgui.study.calibration import Scale
-
-Opener = Callable[[], BinaryIO]
-T = TypeVar("T")
 
 _SEEK_MARGIN = 16  # frames: OpenCV seeks to the last key frame at least this far back
 _KEPT_BYTES, _FEWEST_KEPT = 128 * 2**20, 48  # of the frames before a step back
@@ -33,35 +29,42 @@ _SAME_TIME = 1e-3  # ms
 def open_video(opener: Opener, cut: bool = False) -> Scan:
     container = read_container(opener())
     cut = cut or container.cut_short
-    clip = _uninterrupted(_Clip, opener, cut)
+    index = uninterrupted(read_index, opener, container, cut)
+    clip = uninterrupted(_Clip, opener, index)
     count = len(clip.times)
     # A clip that was trimmed may keep frames past its end, which the decoder passes over.
     shown = int(np.searchsorted(clip.times, container.milliseconds - _SAME_TIME))
     if 0 < shown < count:
-        count = next((index for index in (shown - 1, shown) if not clip.has(index)), count)
+        count = next((frame for frame in (shown - 1, shown) if not clip.has(frame)), count)
+    notices = cut_short(count) if cut else ()
+    if lost := index.lost + len(index.spoiled):
+        notices += (
+            f"The clip is damaged: {lost:,} of its frames are lost, and more may be marred.",
+        )
+    timed = container.timed and index.true_times
     return Scan(
         "video",
         clip.shape,
         count,
         clip.decode,
         scale=Scale(reason="a video gives no scale", aspect=clip.aspect),
-        frame_times=times_from(clip.times / 1000, count) if container.timed else None,
+        frame_times=times_from(clip.times / 1000, count) if timed else None,
         frame_rate=clip.rate or None,
         sequential=clip.sequential,
-        notices=cut_short(count) if cut else (),
+        notices=notices,
     )
 
 
 class _Clip:
-    """Exact frames in any order. Any thread may call.
+    """Any thread may call.
 
     OpenCV seeks as if the frame rate were steady, so where it lands is told by the frame's own
     time. If the times cannot tell, frames are counted from the start.
     """
 
-    def __init__(self, opener: Opener, cut: bool) -> None:
+    def __init__(self, opener: Opener, index: Index) -> None:
         self._opener, self._lock = opener, threading.Lock()
-        self.times, self._keys = _index(opener, cut)
+        self.times, self._keys, self._spoiled = index.times, index.keys, index.spoiled
         self._kept: dict[int, np.ndarray] = {}
         self._asked = 0
         self.sequential = len({*self._keys}) < len(self.times)
@@ -74,19 +77,21 @@ class _Clip:
         if get(cv2.CAP_PROP_ORIENTATION_META) % 180:
             width, height = height, width
         self.aspect = height / width if min(width, height) > 0 else 1.0
-        if not self._capture.grab():
+        if (first := failures_before_frame(self._capture, len(self.times))) is None:
             raise CamguiError("its video is damaged, or in a codec that camgui cannot decode")
-        self._at, self._first_time = 0, get(cv2.CAP_PROP_POS_MSEC)
-        self._timed = bool((np.diff(self.times) > 2 * _SAME_TIME).all())
+        self._at, self._first_time = first, get(cv2.CAP_PROP_POS_MSEC) - self.times[first]
+        self._timed = index.true_times and bool((np.diff(self.times) > 2 * _SAME_TIME).all())
 
     def decode(self, index: int) -> np.ndarray:
+        if index in self._spoiled:
+            raise EOFError
         with self._lock:
             stepping_back, self._asked = 0 < self._asked - index <= _SEEK_MARGIN, index
             if index not in self._kept:
                 # A step back decodes the frames before it anyway, and they will be wanted next.
                 first = self._block_start(index) if stepping_back else index
                 self._kept = {}
-                self._kept = _uninterrupted(self._frames, first, index)
+                self._kept = uninterrupted(self._frames, first, index)
             if index not in self._kept:
                 raise EOFError
             return self._kept[index]
@@ -138,11 +143,12 @@ class _Clip:
         self._advance()
 
     def _advance(self) -> bool:
-        if not self._capture.grab():
+        failures = failures_before_frame(self._capture, len(self.times) - self._at - 1)
+        if failures is None:
             self._at = len(self.times)
             return False
         now = self._index_now() if self._timed else None
-        self._at = self._at + 1 if now is None else max(now, self._at + 1)
+        self._at = now or self._at + 1 + failures  # a frame with no time of its own reads 0
         return True
 
     def _index_now(self) -> int | None:
@@ -152,7 +158,7 @@ class _Clip:
         return index if found else None
 
     def _rewind(self) -> None:
-        self._capture, self._at = _capture(self._opener), -1
+        self._capture, self._at = open_capture(self._opener), -1
         self._capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
 
     def _pixels(self) -> np.ndarray:
@@ -160,55 +166,3 @@ class _Clip:
         if not decoded:
             raise EOFError
         return cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB, dst=pixels)
-
-
-class _Quiet(io.BufferedIOBase):
-    """OpenCV crashes if its stream raises, so a file that fails seems to it to have ended."""
-
-    def __init__(self, file: BinaryIO) -> None:
-        self._file = file
-
-    def read(self, size: int | None = -1) -> bytes:
-        try:
-            return self._file.read(-1 if size is None else size)
-        except (CamguiError, MemoryError, OSError):
-            return b""
-
-    def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
-        try:
-            return self._file.seek(offset, whence)
-        except (OSError, OverflowError, ValueError):
-            return -1
-
-
-def _uninterrupted(work: Callable[..., T], *arguments: Any) -> T:
-    """Ctrl+C would be raised inside the stream too, but it reaches only the main thread."""
-    if threading.current_thread() is not threading.main_thread():
-        return work(*arguments)
-    with ThreadPoolExecutor(1) as thread:
-        return thread.submit(work, *arguments).result()
-
-
-def _capture(opener: Opener, *settings: int) -> cv2.VideoCapture:
-    capture = cv2.VideoCapture(_Quiet(opener()), cv2.CAP_FFMPEG, list(settings))  # type: ignore[call-overload]
-    if not capture.isOpened():
-        raise EOFError
-    return capture
-
-
-def _index(opener: Opener, cut: bool) -> tuple[np.ndarray, list[int]]:
-    """Each frame's milliseconds, and the key frames, from the packets alone: none is decoded."""
-    capture, packets = _capture(opener, cv2.CAP_PROP_FORMAT, -1), []
-    while capture.grab():
-        packets.append(
-            (capture.get(cv2.CAP_PROP_POS_MSEC), capture.get(cv2.CAP_PROP_LRF_HAS_KEY_FRAME))
-        )
-        check_count(len(packets))
-    if cut and packets:  # the last packet is partial, and a decoder would make up the rest of it
-        end = packets.pop()[0]
-        packets = [packet for packet in packets if packet[0] < end]
-    # A clip that was trimmed keeps, before time 0, the frames that its first ones depend on.
-    shown = sorted((packet for packet in packets if packet[0] >= 0), key=lambda packet: packet[0])
-    check_count(len(shown))
-    times, keys = np.array(shown).T
-    return times - times[0], [0, *np.flatnonzero(keys).tolist()]
