@@ -2,7 +2,8 @@
 
 python -m tests.benchmarks.measures [DATA_FOLDER [SHEET.png]]
 
-With the data folder, the left ventricle of DIRW0007 is carried too, and drawn on SHEET.png.
+With the data folder, ejection fractions are checked on the masks of `ventricle`, and the left
+ventricle of DIRW0007 is carried and drawn on SHEET.png.
 """
 
 import sys
@@ -10,13 +11,16 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageDraw
+from scipy.ndimage import binary_dilation
 from scipy.special import ellipe
 
 import camgui
+from camgui.lab.cases import read_cases
 from camgui.lab.scores import dice
-from camgui.outline.editing import edits
 from camgui.outline.shapes import geometry
 from camgui.samples.speckle import beating_cavity
+from camgui.study.exams.catalogue import examine
+from tests.benchmarks.timing import HEADING, row
 from tests.outline.shapes import disc, ellipse_mask, outline_of
 
 # Model-labelled, on the first frame.
@@ -39,14 +43,36 @@ def ellipse_errors(spacing, count=200):
             got.longest_diameter / (2 * major),
             got.perpendicular_diameter / (2 * minor),
             got.ellipse_circumference / circumference,
+            got.volume / (4 / 3 * np.pi * major * minor**2),
         ]
         errors.append(100 * np.abs(np.array(ratios) - 1))
     return np.max(errors, axis=0)
 
 
+def counted_volume(ventricle, atrium):
+    """Twenty discs from the middle of the annulus to the apex, by counting parts of pixels."""
+    points = np.argwhere(ventricle)
+    base = np.argwhere(ventricle & binary_dilation(atrium)).mean(axis=0)
+    axis = points[np.linalg.norm(points - base, axis=1).argmax()] - base
+    parts = points[:, None] + np.indices((4, 4)).reshape(2, -1).T / 4
+    counts, levels = np.histogram(parts @ (axis / np.linalg.norm(axis)), 20)
+    return np.pi / 4 * ((counts / 16) ** 2).sum() / (levels[1] - levels[0])
+
+
+def ejection_errors(data):
+    """The Heart exam's ejection fraction less that of the counted discs, for each beat."""
+    masks = {(case.source, case.image_path.stem): case.mask for case in read_cases(data)}
+    for beat in (name[:-2] for kind, name in masks if kind == "ventricle" and name.endswith("ED")):
+        full, empty = (masks["ventricle", beat + phase]() for phase in ("ED", "ES"))
+        study = camgui.Study().with_outlines(1, {0: outline_of(full), 1: outline_of(empty)})
+        ours = examine(study, camgui.Scan.from_arrays([full, empty]), "heart")["ef_percent"]
+        largest = counted_volume(full, masks["atrium", beat + "ED"]())
+        yield ours - 100 * (1 - counted_volume(empty, masks["atrium", beat + "ES"]()) / largest)
+
+
 def cavity_dice(seed):
     loop = beating_cavity(seed)
-    first = camgui.trace(camgui.segment(loop[0].pixels), include=[loop[0].click])
+    first = camgui.trace(loop[0].pixels, include=[loop[0].click])
     outlines = camgui.propagate([frame.pixels for frame in loop], first)
     return [dice(outlines[index].mask, frame.mask) for index, frame in enumerate(loop)]
 
@@ -54,7 +80,7 @@ def cavity_dice(seed):
 def ventricle(data, sheet):
     """The areas through the loop, and the Dice after carrying to its end and back again."""
     scan = camgui.read_scan(data / "dicom" / "DIRW0007")
-    first = edits.draw(geometry.spline(np.array(VENTRICLE, float)), scan.shape)
+    first = camgui.Outline(geometry.spline(np.array(VENTRICLE, float)), scan.shape)
     outlines = camgui.propagate(scan, first)
     returned = camgui.propagate(scan, outlines[len(scan) - 1], len(scan) - 1)[0]
     if sheet:
@@ -70,23 +96,25 @@ def ventricle(data, sheet):
 
 
 def main(data=None, sheet=None):
-    print("| Figure | Must | Aim | Measured |\n|---|---|---|---|")
+    print(HEADING)
     names = ("Area", "Perimeter", "Longest diameter", "Perpendicular", "Ellipse circumference")
-    errors = zip(ellipse_errors((1, 1)), ellipse_errors((0.2, 0.3)), strict=True)
-    for name, must, (square, oblong) in zip(names, ("0.5%", "1%", "", "", ""), errors, strict=True):
-        print(f"| {name}, worst: square / 2:3 pixels | {must} | | {square:.2f}% / {oblong:.2f}% |")
+    errors = ellipse_errors((1, 1)), ellipse_errors((0.2, 0.3))
+    for name, square, oblong in zip((*names, "Volume"), *errors, strict=True):
+        row(f"{name}, worst: square / 2:3 pixels", f"{square:.2f}% / {oblong:.2f}%")
     scores = [camgui.measure(disc((80.3, 60.1), radius)).roundness for radius in range(10, 56)]
     worst = 100 * np.abs(np.array(scores) / (4 * np.pi) - 1).max()
-    print(f"| Roundness of a disc against 4π, radius 10 to 55, worst | 3% | | {worst:.2f}% |")
+    row("Roundness of a disc against 4π, radius 10 to 55, worst", f"{worst:.2f}%")
     loops = np.array([cavity_dice(seed) for seed in range(10)])
-    print(f"| Beating cavity: Dice on the clicked frame | | | {loops[:, 0].mean():.3f} |")
-    for name, must, each in (("mean", 0.9, loops.mean(axis=1)), ("last frame", 0.88, loops[:, -1])):
-        measured = f"{each.mean():.3f} (worst loop {each.min():.3f})"
-        print(f"| Beating cavity: Dice, {name} | {must:.2f} | 0.95 | {measured} |")
+    row("Beating cavity: Dice on the clicked frame", f"{loops[:, 0].mean():.3f}")
+    for name, each in (("mean", loops.mean(axis=1)), ("last frame", loops[:, -1])):
+        row(f"Beating cavity: Dice, {name}", f"{each.mean():.3f} (worst loop {each.min():.3f})")
     if data:
+        off = np.abs(list(ejection_errors(Path(data))))
+        figure = f"Ejection fraction against counted discs, {len(off)} beats: mean / worst"
+        row(figure, f"{off.mean():.2f} / {off.max():.2f} points")
         areas, returned = ventricle(Path(data), sheet)
-        print(f"| DIRW0007 ventricle: area | | | {min(areas):.0f} to {max(areas):.0f} mm² |")
-        print(f"| DIRW0007 ventricle: Dice after carrying there and back | | | {returned:.3f} |")
+        row("DIRW0007 ventricle: area", f"{min(areas):.0f} to {max(areas):.0f} mm²")
+        row("DIRW0007 ventricle: Dice after carrying there and back", f"{returned:.3f}")
 
 
 if __name__ == "__main__":
