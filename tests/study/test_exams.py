@@ -180,11 +180,13 @@ def test_a_corrected_frame_stays_the_chosen_one():
     before, scan = study_of("heart", beat(**CARRIED)), scan_of(9)
     after = before.with_outlines(1, {1: oval(46, 80)})
     assert examine(after, scan).key_frames[0].view.frame != 1
-    assert examine(pin_phases(before, after, scan), scan).key_frames[0].view.frame == 1
+    pinned = pin_phases(before, after, scan)
+    assert examine(pinned, scan).key_frames[0].view.frame == 1
+    assert not pin_phases(pinned, pinned.without(1), scan).choices
 
 
 def test_the_two_frames_are_proposed_in_one_beat():
-    outlines = beat(16) | {1: oval(52, 80), 13: oval(36, 80)}
+    outlines = beat(16) | {1: oval(52, 80), 13: oval(36, 80), 15: oval(53, 80)}
     scan = scan_of(16, frame_times=tuple(0.1 * frame for frame in range(16)))
     findings = examine(study_of("heart", outlines), scan)
     assert [key.view.frame for key in findings.key_frames] == [1, 5]

@@ -3,6 +3,8 @@
 Lang et al. 2015, doi:10.1016/j.echo.2014.10.003.
 """
 
+from bisect import bisect
+
 import numpy as np
 
 from camgui.outline.model import Outline
@@ -15,6 +17,7 @@ from camgui.study.model import Study
 
 PHASES = "End-diastole", "End-systole"
 _LONGEST_SYSTOLE = 0.6  # seconds
+_NEARLY_FULL = 0.75  # of the way from the smallest area to the largest
 _FORESHORTENED = 0.9  # of the longer view's length
 
 Beat = list[KeyFrame]  # one for each of the phases
@@ -42,7 +45,11 @@ def pin_phases(before: Study, after: Study, scan: Header) -> Study:
     """Keep a proposed frame once the user corrects or accepts its outline.
 
     Otherwise the correction could hand the proposal to a neighbour, which then needs review too.
+    A deleted structure's frames are forgotten, as its id may be used again.
     """
+    for gone in (item for item in before.structures if not after.structure(item.id)):
+        for name in _choices(gone.id):
+            after = after.with_choice(name, None)
     ventricle = _ventricle(Work(before, scan)) if after.exam == EXAM.key else None
     for item in (item for view in ventricle or () if view for item in _beat(view)):
         view = item.view
@@ -58,39 +65,44 @@ def _ventricle(work: Work) -> tuple[View, View | None] | None:
     return min(work.pairs(), key=lambda pair: not pair[0].outline.landmarks, default=None)
 
 
-def _choices(view: View) -> list[str]:
-    return [f"{phase.lower()} of {view.structure.id}" for phase in PHASES]
+def _choices(id: int) -> list[str]:
+    return [f"{phase.lower()} of {id}" for phase in PHASES]
 
 
 def _beat(view: View) -> Beat:
     """The two frames, as chosen or proposed. Empty until both have an outline."""
     outlines = view.structure.outlines
-    chosen = [view.study.choices.get(name) for name in _choices(view)]
+    chosen = [view.study.choices.get(name) for name in _choices(view.structure.id)]
     if len(outlines) < 2 or any(frame not in outlines for frame in chosen if frame is not None):
         return []
     areas = {f: outline.area() for f, outline in outlines.items() if f not in chosen}
     full, empty = chosen
     if full is None:
-        full = max(areas, key=areas.__getitem__)
-        del areas[full]
+        del areas[full := _fullest(view, areas)]
     if empty is None:
-        empty = min(_same_beat(view, full, list(areas)), key=areas.__getitem__)
+        empty = min(_systole(view, full) or areas, key=areas.__getitem__)
     second = ", second view" if view.file or view.structure.role else ""
     return [
         KeyFrame(phase + second, view.on(frame), name, proposed=own is None)
         for phase, frame, name, own in zip(
-            PHASES, (full, empty), _choices(view), chosen, strict=True
+            PHASES, (full, empty), _choices(view.structure.id), chosen, strict=True
         )
     ]
 
 
-def _same_beat(view: View, full: int, frames: list[int]) -> list[int]:
-    """The frames of the systole that follows, if the outlines run through all of it."""
-    if (times := view.scan.frame_times) is None:
-        return frames
-    after = [frame for frame in frames if 0 < times[frame] - times[full] <= _LONGEST_SYSTOLE]
-    whole = after and len(after) == max(after) - full and max(after) + 1 in frames
-    return after if whole else frames
+def _fullest(view: View, areas: dict[int, float]) -> int:
+    """The largest frame that a whole systole follows, unless a far larger one has none."""
+    ranked = sorted(areas, key=areas.__getitem__, reverse=True)
+    enough = np.interp(_NEARLY_FULL, (0, 1), (areas[ranked[-1]], areas[ranked[0]]))
+    return next((f for f in ranked if areas[f] >= enough and _systole(view, f)), ranked[0])
+
+
+def _systole(view: View, full: int) -> range:
+    """The frames in which the beat from `full` must end, or none unless all are outlined."""
+    times = view.scan.frame_times
+    end = bisect(times, times[full] + _LONGEST_SYSTOLE) if times else full
+    whole = all(frame in view.structure.outlines for frame in range(full, end + 1))
+    return range(full + 1, end if whole else full)
 
 
 def _unfinished(view: View) -> Step | None:
@@ -99,7 +111,7 @@ def _unfinished(view: View) -> Step | None:
     doubted = [item for item in beat if caution(item.view.outline)]
     if view.file and (doubted or not beat):
         return Step("Open the second view, and review its two frames.", "second view")
-    for phase, name in zip(PHASES, _choices(view), strict=True):
+    for phase, name in zip(PHASES, _choices(view.structure.id), strict=True):
         frame = view.study.choices.get(name)
         if frame is not None and frame not in view.structure.outlines:
             return Step(f"Outline the ventricle at {phase.lower()}.", "outline", frame, id)
