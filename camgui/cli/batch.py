@@ -105,7 +105,7 @@ def _plan_outputs(
         jobs[:] = [job for job in jobs if real_path(job.path) not in earlier]
     tables = {option: path for option in command.tables if (path := getattr(arguments, option))}
     sheet, second = getattr(arguments, "clicks", None), getattr(arguments, "second_view", None)
-    sources = [*(job.path for job in jobs), *[sheet] * bool(sheet), *(second or ())]
+    sources = [*(job.path for job in jobs), *([sheet] if sheet else ()), *(second or ())]
     taken = dict.fromkeys(map(real_path, sources), "an input, and inputs are never changed")
     for path in [*tables.values(), *(path for job in jobs for path in job.targets.values())]:
         if (real := real_path(path)) in taken:

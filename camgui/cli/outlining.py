@@ -8,10 +8,12 @@ from camgui.cli.inputs import checked_frame, is_batch
 from camgui.cli.terminal import Bar
 from camgui.errors import CamguiError
 from camgui.io.clicks import Mark, edits_of
+from camgui.io.masks.matching import plain
 from camgui.io.scan import Scan
 from camgui.outline.editing.apply import from_edits
 from camgui.outline.edits import Click, Edit
 from camgui.outline.image import Image
+from camgui.outline.methods import Method
 from camgui.outline.model import Outline, checked_points
 from camgui.study.exams.catalogue import exam_of
 from camgui.study.exams.views import SECOND_VIEW_NAME, as_second_view
@@ -21,7 +23,7 @@ Frames = dict[int, list[Mark]]
 
 
 def outlined(study: Study, scan: Scan, marks: list[Mark], arguments: Namespace) -> Study:
-    exam, method = exam_of(study), arguments.method
+    exam = exam_of(study)
 
     @functools.lru_cache(2)
     def image(frame: int) -> Image:
@@ -30,7 +32,8 @@ def outlined(study: Study, scan: Scan, marks: list[Mark], arguments: Namespace) 
         return Image(scan.frame(frame), segment, scan.panes)
 
     for name, frames in _structures(marks, arguments.frame - 1, exam.one_each):
-        outlines = {}
+        name, outlines = name or arguments.name, {}
+        method = arguments.method or (_taught(name) if name else None) or "guided"
         for frame, own in frames.items():
             edits = _edits(own, image(frame), arguments.auto)
             existing = [outline for _, outline in study.outlines_on(frame)]
@@ -45,13 +48,21 @@ def outlined(study: Study, scan: Scan, marks: list[Mark], arguments: Namespace) 
     return study
 
 
+def _taught(name: str) -> Method | None:
+    from camgui.io.store.taught import load_taught
+
+    return load_taught(name)
+
+
 def _structures(marks: list[Mark], default: int, one_each: bool) -> list[tuple[str, Frames]]:
     """With `one_each`, every drag or click that names no outline starts one of its own."""
     groups: dict[tuple[str, int], Frames] = {}
+    spellings: dict[str, str] = {}
     started = 0
     for mark in marks:
-        started += one_each and not mark.outline and mark.kind in ("include", "across")
-        frames = groups.setdefault((mark.outline, 0 if mark.outline else max(started, 1)), {})
+        name = spellings.setdefault(plain(mark.outline), mark.outline)
+        started += one_each and not name and mark.kind in ("include", "across")
+        frames = groups.setdefault((name, 0 if name else max(started, 1)), {})
         frames.setdefault(default if mark.frame is None else mark.frame, []).append(mark)
     return [(name, frames) for (name, _), frames in groups.items()] or [("", {default: []})]
 

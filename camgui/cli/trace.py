@@ -39,8 +39,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     text = "columns file, x, y; also x2, y2, kind, outline, frame"
     add("--clicks", type=Path, metavar="CSV", help=text)
     add("--auto", action="store_true", help="with no click, start in the central dark piece")
-    method = parser.add_mutually_exclusive_group().add_argument
-    method("--method", choices=METHODS, default="guided", help="a neural network, or the paper's")
+    add("--name", default="", help="of the outline; a class that was taught uses its own network")
+    add("--method", choices=METHODS, help="a neural network (the default), or the paper's")
     add("--carry", action="store_true", help="carry each outline through the loop or the slices")
     add("--exam", choices=EXAMS, help="give this exam's results")
     text = "for a lesion's volume or a biplane heart: another scan, and its .camgui file"

@@ -184,7 +184,7 @@ class _Export:
             elif key == "csv":
                 yield target, csv_bytes(joined(self._tables))
             elif key != "seg" and any(label != unnamed(label.value) for label in classes):
-                names = {"value": [c.value for c in classes], "name": [c.name for c in classes]}
+                names = {key: [getattr(c, key) for c in classes] for key in ("value", "name")}
                 yield target / NAMES_FILE, csv_bytes(table_text(names))
 
     def save(self, target: Path, content: bytes) -> None:

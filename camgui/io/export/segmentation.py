@@ -82,7 +82,7 @@ def _header(source: DicomSource) -> Dataset:
         transfer_syntax_uid=uid.ExplicitVRLittleEndian,
     )
     made.copy_patient_and_study_information(header)
-    made.ContentDate, made.ContentTime = time.strftime("%Y%m%d %H%M%S").split()
+    made.update(_item(ContentDate=time.strftime("%Y%m%d"), ContentTime=time.strftime("%H%M%S")))
     made.ContentLabel, made.ContentDescription, made.ContentCreatorName = "OUTLINES", "", ""
     made.ImageType, made.SegmentationType = ["DERIVED", "PRIMARY"], "BINARY"
     made.Rows, made.Columns, made.SamplesPerPixel = header.Rows, header.Columns, 1

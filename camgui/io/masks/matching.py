@@ -32,7 +32,7 @@ def match_masks(
     matched: dict[Path, list[Path]] = defaultdict(list)
     problems = {}
     for mask in masks:
-        own, fits = _folders(mask, mask_root), []
+        own, fits = _folders(mask, mask_root), list[Path]()
         for stem in filter(None, (scan_stem(mask), mask_stem(mask))):
             named = [scan for scan in index.get(plain(stem), ()) if not _same(scan, mask)]
             fits = fits or _nearest(named, scan_root, own)

@@ -18,18 +18,19 @@ _FEW_VALUES = 16
 def read_labels(path: Path, scan: Scan, frame: int | None) -> Iterator[tuple[int, np.ndarray]]:
     """Each frame's index and labels. A loop takes a mask of one frame only with `frame`."""
     mask = read_scan(path)
-    count, shape, read = len(mask), mask.shape, mask.picture
-    if (stack := _in_voxel_order(mask, scan)) is not None:
-        count, shape, read = len(stack), stack.shape[1:], stack.__getitem__
-    elif count == 1 and (indices := _palette_indices(path, shape)) is not None:
-        read = [indices].__getitem__
+    stack = _in_voxel_order(mask, scan) if mask.grid else _palette_indices(path, mask)
+    count, shape = (len(mask), mask.shape) if stack is None else (len(stack), stack.shape[1:])
+
+    def read(index: int) -> np.ndarray:
+        return _values(mask.picture(index) if stack is None else stack[index])
+
     if shape != scan.shape:
         sizes = (f"{columns} × {rows}" for rows, columns in (shape, scan.shape))
         raise CamguiError("the mask is {} pixels, and its scan is {}".format(*sizes))
     if count == 1 and frame is not None:
-        yield frame, _values(read(0))
+        yield frame, read(0)
     elif count == len(scan):
-        yield from ((index, _values(read(index))) for index in range(count))
+        yield from ((index, read(index)) for index in range(count))
     else:
         frames = f"{count} frame{'s' * (count > 1)}"
         raise CamguiError(f"the mask has {frames}, and its scan has {len(scan)}")
@@ -60,20 +61,20 @@ def _lie_alike(mask: Scan, scan: Scan) -> bool:
     return bool(np.abs(ends[0] - ends[1]).max() < reach)
 
 
-def _palette_indices(path: Path, shape: tuple[int, int]) -> np.ndarray | None:
+def _palette_indices(path: Path, mask: Scan) -> np.ndarray | None:
     """In a picture with a palette or of one bit, the labels are not the colours that are shown."""
-    if file_kind(path) not in ("PNG", "GIF", "BMP", "TIFF"):
+    if len(mask) > 1 or file_kind(path) not in ("PNG", "GIF", "BMP", "TIFF"):
         return None
     try:
         with Image.open(path) as image:
-            if image.mode not in ("P", "1") or image.size != shape[::-1]:
+            if image.mode not in ("P", "1") or image.size != mask.shape[::-1]:
                 return None
             indices = np.asarray(image).astype(np.uint8)
-            black = ~np.asarray(image.convert("RGB")).any(axis=2)
+            black = np.asarray(image.convert("RGB")).max(axis=2) == 0
     except OSError:  # a TIFF of a kind that only the scan's reader knows
         return None
     # A program that shrinks files may have put the black background anywhere in the palette.
-    return None if black.any() and not black[indices == 0].all() else indices
+    return None if black.any() and not black[indices == 0].all() else indices[None]
 
 
 def _values(picture: np.ndarray) -> np.ndarray:
