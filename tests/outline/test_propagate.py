@@ -116,3 +116,15 @@ def test_a_ventricle_stays_straight_across_its_annulus(loop):
         assert apex[0] == pytest.approx(60 + 2 * index, abs=6)
         line = np.linspace(first, second, 9)
         assert max(geometry.distance(outline.contour, point) for point in line) < 0.01
+
+
+def test_a_carry_through_slices_ends_with_the_structure():
+    class Slices(list):
+        axis = "slice"
+
+    z, y, x = np.ogrid[-30:31:3, -40:40, -40:40]
+    ball = z**2 + y**2 + x**2 < 20**2
+    slices = Slices(np.random.default_rng(0).normal(60 + 70 * ball, 15))
+    outlines = camgui.propagate(slices, outline_of(ball[10]), 10)
+    assert list(outlines) == np.flatnonzero(ball.any(axis=(1, 2))).tolist()
+    assert sum(it.area() for it in outlines.values()) == pytest.approx(ball.sum(), rel=0.03)

@@ -10,6 +10,7 @@ from camgui.outline.shapes import annulus, geometry
 from camgui.outline.tracking.registration import Tracker
 
 TRACKED = 6  # curves; smaller ones go along with the nearest of these
+FADED = 0.4
 
 
 class Figure(NamedTuple):
@@ -36,6 +37,11 @@ class Follower:
         self._trackers += [Tracker(curve, pixels) for curve in tracked]
         self._start = np.concatenate([contour, *tracked])
         self._seats = [geometry.nearest_index(self._start, curve[0]) for curve in self._riders]
+
+    @property
+    def lost(self) -> bool:
+        """Whether the last frame showed little of the edge that the first had along the contour."""
+        return self._trackers[0].edge_left() < FADED
 
     def follow(self, pixels: np.ndarray) -> Figure:
         curves = [tracker.follow(pixels) for tracker in self._trackers]

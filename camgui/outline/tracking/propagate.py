@@ -26,7 +26,7 @@ class Loop(Protocol):
 class Carried(NamedTuple):
     """Step `done` of `total`. A frame between two sources comes twice, the second time final.
 
-    `outline` is None for a frame that cannot be read.
+    `outline` is None for a frame that cannot be read, and for a slice past the structure's end.
     """
 
     frame: int
@@ -57,7 +57,8 @@ def propagate(
     Returns
     -------
     {frame: Outline}
-        For every frame that can be read. The new outlines are `carried`, and not `reviewed`.
+        For every frame that can be read, or in a stack of slices, as far as the structure goes.
+        The new outlines are `carried`, and not `reviewed`.
 
     Examples
     --------
@@ -93,20 +94,27 @@ def carry(
         source = sources[start]
         follower = Follower(source, _checked(brightness_of(read(start)), source))
         outline = replace(source, edits=(), carried=True, reviewed=False, doubtful=False)
+        # A loop's structure is always there, but one in a stack of slices ends somewhere.
+        may_end = getattr(scan, "axis", "") == "slice" and frames.stop not in sources
+        ended = False
         for index in frames:
             done += 1
+            if ended:
+                yield Carried(index, None, done, total)
+                continue
             try:
                 pixels = brightness_of(read(index))
             except CamguiError:
                 yield Carried(index, None, done, total)
                 continue
             figure = follower.follow(_checked(pixels, source))
+            ended = may_end and follower.lost
             if index in forward:
                 figure = blended(figure, forward.pop(index), (start - index) / (len(frames) + 1))
             elif index < order[-1]:
                 forward[index] = figure
             outline = _placed(outline, figure)
-            yield Carried(index, outline, done, total)
+            yield Carried(index, None if ended else outline, done, total)
 
 
 def _placed(last: Outline, figure: Figure) -> Outline:

@@ -64,7 +64,9 @@ class Tracker:
         stiffness = [0, AFFINE_STIFFNESS, AFFINE_STIFFNESS, *(STIFFNESS * orders**2 / 4)]
         self._stiffness = np.tile(stiffness, 2)
         self._bend = np.zeros(len(self._stiffness))
-        self._first = self._previous = self._looks(self._views(pixels))
+        views = self._views(pixels)
+        self._first = self._previous = self._looks(views)
+        self._latest = views[-1]
         self._profiles = [_profile(look, normals, self._radius) for look in self._first]
         # The mean profile frees a wall from clutter that stands still, but only if the wall looks
         # alike all the way round. A ventricle's does not, and the profile would lead it astray.
@@ -78,11 +80,22 @@ class Tracker:
             for _ in range(ITERATIONS):
                 self._bend += self._step(*level)
         looks = self._looks(views)
+        self._latest = views[-1]
         if max(_correlation(looks[1], known[1]) for known in (self._previous, self._first)) > ALIKE:
             self._previous = looks
         else:
             self._bend = before
         return self._curve + self._curve_basis @ self._bend.reshape(2, -1).T
+
+    def edge_left(self) -> float:
+        """The share of the first frame's changes across the curve that the latest frame has."""
+        first, latest = (
+            look[:, 0].reshape(-1, len(BAND))
+            for look in (self._first[-1], self._latest.at(self._points()))
+        )
+        # The wall's mean profile, so that neighbours which come and go count for little.
+        edge, seen = (across.mean(axis=0) - across.mean() for across in (first, latest))
+        return float(edge @ seen / (edge @ edge)) if edge.any() else 1.0
 
     def _step(
         self, view: _View, first: np.ndarray, previous: np.ndarray, profile: np.ndarray
