@@ -16,7 +16,7 @@ def test_a_class_is_taught_from_reviewed_masks_then_used_and_forgotten(monkeypat
 
     monkeypatch.setattr(teaching, "teaching_steps", quick_steps)
     Path("scans").mkdir(), Path("masks").mkdir()
-    Path("masks/classes.csv").write_text("value,name\n1,Cyst\n")
+    Path("masks/classes.csv").write_text("value,name\n255,Cyst\n")
     for seed in range(4):
         Image.fromarray(dark_disc(seed=seed)).save(f"scans/{seed}.png")
         Image.fromarray(dark_disc(seed=seed) < 110).save(f"masks/{seed}.png")

@@ -19,6 +19,10 @@ OUR_SCHEME = "99CAMGUI"  # private codes, for what the standard has none for
 
 _TEXTS = {"PatientID": 64, "IssuerOfPatientID": 64, "StudyID": 16, "AccessionNumber": 16}
 _UIDS = ("SOPInstanceUID", "SeriesInstanceUID", "StudyInstanceUID")
+_STILLS = (
+    *(uid.UltrasoundImageStorage, uid.SecondaryCaptureImageStorage),
+    *(uid.CTImageStorage, uid.MRImageStorage),
+)
 
 
 class DicomSource:
@@ -73,6 +77,8 @@ class DicomSource:
     def finish(self, made: Dataset) -> None:
         """Give the references the scan's true class, and declare the private codes."""
         true_class = _uid(self.original, "SOPClassUID") or self.header.SOPClassUID
+        if "NumberOfFrames" in self.header and true_class in _STILLS:
+            true_class = self.header.SOPClassUID  # it is mislabelled, and a still has no frames
         for element in made.iterall() if true_class != self.header.SOPClassUID else ():
             if element.keyword == "ReferencedSOPClassUID":
                 element.value = true_class

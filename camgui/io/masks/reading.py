@@ -62,14 +62,14 @@ def _lie_alike(mask: Scan, scan: Scan) -> bool:
 
 
 def _palette_indices(path: Path, mask: Scan) -> np.ndarray | None:
-    """In a picture with a palette or of one bit, the labels are not the colours that are shown."""
+    """In a picture with a palette, the labels are not the colours that are shown."""
     if len(mask) > 1 or file_kind(path) not in ("PNG", "GIF", "BMP", "TIFF"):
         return None
     try:
         with Image.open(path) as image:
-            if image.mode not in ("P", "1") or image.size != mask.shape[::-1]:
+            if image.mode != "P" or image.size != mask.shape[::-1]:
                 return None
-            indices = np.asarray(image).astype(np.uint8)
+            indices = np.asarray(image)
             black = np.asarray(image.convert("RGB")).max(axis=2) == 0
     except OSError:  # a TIFF of a kind that only the scan's reader knows
         return None

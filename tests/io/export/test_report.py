@@ -81,3 +81,12 @@ def test_an_exams_results_have_standard_codes(tmp_path, exam, key, code, unit):
     (found,) = (it for it in group.get_measurements() if it.name.value == code)
     assert (found.value, found.unit.value) == (pytest.approx(examine(study, scan)[key]), unit)
     assert dicom_faults(tmp_path / "sr.dcm") == []
+
+
+def test_a_loop_that_calls_itself_a_still_gets_a_valid_report(tmp_path):
+    path = loop(tmp_path / "a", SOPClassUID=pydicom.uid.UltrasoundImageStorage)
+    group, *_ = report(
+        tmp_path, full_study(), camgui.read_scan(path)
+    ).content.get_planar_roi_measurement_groups()
+    assert group.roi.ContentSequence[0].referenced_frame_numbers == [2]
+    assert dicom_faults(tmp_path / "sr.dcm") == []
