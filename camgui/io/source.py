@@ -38,7 +38,7 @@ class Source:
             self._copy = self.read_at(0, self.size)
             close()
         voxels = None if is_detached else _detached_path(path, self.read_at(0, 2**16))
-        self.detached = voxels and Source(voxels, is_detached=True)
+        self.detached: Source | None = Source(voxels, is_detached=True) if voxels else None
 
     def open(self, spans: Sequence[tuple[int, int]] | None = None) -> BinaryIO:
         """A reader with a position of its own, of the whole file or of (start, length) parts."""

@@ -3,6 +3,7 @@
 import shutil
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -44,7 +45,14 @@ def backward(count):
 
 CASES = [
     ("JPEG DICOM with no offset table, any frame", ".dcm", jpeg_dicom, (500, 5000), anywhere),
-    ("TIFF, any frame", ".tif", tifffile.imwrite, (500, 5000), anywhere),
+    (
+        "LZW TIFF, any frame",
+        ".tif",
+        partial(tifffile.imwrite, compression="lzw"),
+        (500, 5000),
+        anywhere,
+    ),
+    ("Uncompressed TIFF, any frame", ".tif", tifffile.imwrite, (500, 5000), anywhere),
     ("GIF, a step back", ".gif", gif, (50, 500), backward),
     ("MP4, a step back", ".mp4", clip, (200, 2000), backward),
 ]
