@@ -1,10 +1,11 @@
 """The measures of an outline, taken from the curves that are drawn."""
 
 from dataclasses import dataclass, replace
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 import numpy as np
 
+from camgui.engine.pixels import brightness_of
 from camgui.errors import CamguiError
 from camgui.outline.model import Outline, Point
 from camgui.outline.shapes import geometry
@@ -13,6 +14,7 @@ from camgui.study import discs
 from camgui.study.calibration import Calibration, Scale, Spacing
 
 
+@runtime_checkable
 class Frames(Protocol):
     """What measuring needs of a scan."""
 
@@ -86,7 +88,7 @@ def measure(
     Parameters
     ----------
     outline : Outline
-    scan : Scan or 2-D array, optional
+    scan : Scan, or grey or RGB pixels, optional
         Gives the brightness. A scan also gives millimetres, if its scale covers the outline.
     frame : int
         Of the scan, from 0.
@@ -110,10 +112,13 @@ def measure(
     >>> result.area, result.unit
     (16.0, 'mm')
     """
-    if scan is None or isinstance(scan, np.ndarray):
-        scale, pixels = Scale(reason="no scale was given"), scan
-    else:
+    if not isinstance(outline, Outline):
+        raise CamguiError("measure takes an outline: outline_of makes one from a mask.")
+    scale, pixels = Scale(reason="no scale was given"), None
+    if isinstance(scan, Frames):
         scale, pixels = scan.scale, scan.frame(frame)
+    elif scan is not None:
+        pixels = brightness_of(scan)
     if pixels is not None and pixels.shape[:2] != tuple(outline.shape):
         raise CamguiError("The outline belongs to an image of another size.")
     patch = outline.patch

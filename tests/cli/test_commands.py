@@ -195,7 +195,7 @@ def test_a_manual_scale_on_two_panes_needs_its_pane(capsys):
     assert run(line) == 1
     assert "add --pane" in capsys.readouterr().err
     assert run(f"{line} --pane 0,0,59,59 --study two.camgui") == 0
-    assert "Millimetres from typed in" in capsys.readouterr().out
+    assert "millimetres: typed in" in capsys.readouterr().out
     study = camgui.load_study("two.camgui", camgui.read_scan("two.dcm"))
     assert study.calibration.pane == (0, 0, 59, 59)
 

@@ -164,6 +164,12 @@ def test_a_doubtful_outline_withholds_the_ejection_fraction_too():
     assert "ef_percent" not in examine(study, scan_of(2))
 
 
+def test_a_doubtful_ventricle_is_checked_before_it_is_carried():
+    study = study_of("heart", oval(50, 80, doubtful=True))
+    assert examine(study, scan_of(9)).step.action == "review"
+    assert examine(study.accepted(1, [0]), scan_of(9)).step.action == "carry"
+
+
 def test_the_user_chooses_the_frames_and_a_wrong_choice_gives_no_number():
     study, scan = study_of("heart", beat()), scan_of(12)
     full, empty = (key.choice for key in examine(study, scan).key_frames)

@@ -79,3 +79,10 @@ def test_with_only_an_aspect_ratio_a_disc_on_the_screen_measures_as_one():
     )
     assert result.perpendicular_diameter == pytest.approx(result.longest_diameter, rel=0.03)
     assert result.roundness == pytest.approx(4 * np.pi, rel=0.02)
+
+
+def test_colour_pixels_give_their_brightness_without_their_alpha():
+    rgba = np.full((120, 160, 4), (100, 100, 100, 255), np.uint8)
+    assert camgui.measure(disc((80, 60), 20), rgba).mean_brightness == pytest.approx(100)
+    with pytest.raises(camgui.CamguiError, match="outline_of"):
+        camgui.measure(disc_mask((80, 60), 20))

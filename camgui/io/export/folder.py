@@ -8,7 +8,7 @@ from typing import NamedTuple
 from camgui.errors import CamguiError
 from camgui.io.export.coco import Coco
 from camgui.io.export.images import checked_suffix
-from camgui.io.export.labels import label_bytes
+from camgui.io.export.labels import label_bytes, same_labels
 from camgui.io.export.tables import csv_bytes, joined, measurement_columns, table_text, with_file
 from camgui.io.masks.classes import COLOUR, NAMES_FILE, Legend, unnamed
 from camgui.io.masks.matching import plain
@@ -195,7 +195,7 @@ class _Export:
             write_file(target, content, self._overwrite)
         except AlreadyExists:
             with reading(target.name):
-                if target.read_bytes() != content:
+                if not same_labels(target.read_bytes(), content):
                     raise CamguiError(EXISTS) from None
 
     def _write(self, key: str, path: Path, study: Study, scan: Scan) -> None:

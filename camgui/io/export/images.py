@@ -106,6 +106,9 @@ def write_labels(path: Target, labels: np.ndarray, overwrite: bool = False) -> N
     [[0, 300]]
     """
     suffix = checked_suffix(path, LABEL_SUFFIXES)
+    labels = np.asarray(labels)
+    if labels.ndim != 2 or labels.dtype.kind not in "biu" or not labels.size or labels.min() < 0:
+        raise CamguiError("Labels must be a 2-D array of whole numbers from 0 up.")
     fits = labels.max() < 2**16
     numbers = labels.astype(np.uint16 if fits else np.uint32)
     content = io.BytesIO()

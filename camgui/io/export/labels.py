@@ -1,5 +1,6 @@
 """One scan's outlines with a value for each class, in the format that a file's name asks for."""
 
+import io
 from collections.abc import Iterable
 
 import numpy as np
@@ -55,6 +56,17 @@ def label_bytes(suffix: str, study: Study, scan: Scan, legend: Legend) -> bytes:
     if len(scan) > 1 or labels.itemsize > 2:
         raise CamguiError("a PNG holds one frame, and values up to 65,535: use .tif")
     return png_bytes(labels, description, size)
+
+
+def same_labels(first: bytes, second: bytes) -> bool:
+    """Whether two files say the same. Two DICOM files never share their UIDs and times."""
+    if not first[128:132] == second[128:132] == b"DICM":
+        return first == second
+    import pydicom
+
+    one, other = (pydicom.dcmread(io.BytesIO(content)) for content in (first, second))
+    groups = ("SharedFunctionalGroupsSequence", "PerFrameFunctionalGroupsSequence")
+    return all(one.get(k) == other.get(k) for k in ("SegmentSequence", *groups, "PixelData"))
 
 
 def _description(study: Study, frame: int) -> str:

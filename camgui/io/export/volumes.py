@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 
 import numpy as np
 
@@ -40,7 +41,9 @@ def nrrd_bytes(frames: np.ndarray, scan: Scan, size: PixelSize, note: str) -> by
     header |= {"content": note} if note else {}
     content = io.BytesIO()
     nrrd.write(content, voxels, header, compression_level=3)
-    return content.getvalue()
+    head, gap, body = content.getvalue().partition(b"\n\n")
+    # Without the comment that dates it, the same labels give the same file.
+    return re.sub(rb"\n#.*", b"", head) + gap + body
 
 
 def _grid(scan: Scan, size: PixelSize) -> Grid:

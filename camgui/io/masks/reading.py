@@ -12,7 +12,7 @@ from camgui.io.read.formats import file_kind, read_scan
 from camgui.io.read.grid import Grid
 from camgui.io.scan import Scan
 
-_FEW_VALUES = 16
+_FEW_VALUES, _MOST_VALUES = 16, 2000
 
 
 def read_labels(path: Path, scan: Scan, frame: int | None) -> Iterator[tuple[int, np.ndarray]]:
@@ -97,4 +97,6 @@ def _values(picture: np.ndarray) -> np.ndarray:
                 f"the mask has {len(values)} shades, as a photograph or a JPEG does; "
                 "save it as PNG, with one value for each class"
             )
+    if len(values) > _MOST_VALUES:
+        raise CamguiError(f"the mask has {len(values):,} values, and the limit is {_MOST_VALUES:,}")
     return labels

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from camgui.study.exams import units
 from camgui.study.exams.model import Exam, Findings, Result, Step, each_frame, pending
-from camgui.study.exams.views import View, Work
+from camgui.study.exams.views import View, Work, remembered
 from camgui.study.measure import measure_area
 
 
@@ -32,7 +32,8 @@ def through_slices(view: View) -> list[Result]:
     scan, outlines = view.scan, view.structure.outlines
     if not scan.slice_spacing or len(outlines) < 2 or _has_gaps(view):
         return []
-    areas = [measure_area(it, scan.scale, view.study.calibration) for it in outlines.values()]
+    calibration = view.study.calibration
+    areas = [remembered(measure_area, it, scan.scale, calibration) for it in outlines.values()]
     if not all(spacing.mm_per_pixel for _, spacing in areas):
         return []
     millilitres = sum(area for area, _ in areas) * scan.slice_spacing / 1000

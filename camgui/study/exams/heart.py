@@ -11,7 +11,7 @@ from camgui.outline.model import Outline
 from camgui.study import discs
 from camgui.study.exams import units
 from camgui.study.exams.model import Exam, Findings, KeyFrame, Result, Step, caution, pending
-from camgui.study.exams.views import Header, View, Work
+from camgui.study.exams.views import Header, View, Work, area_of
 from camgui.study.measure import Measurements, disc_widths, ventricle_axis
 from camgui.study.model import Study
 
@@ -75,7 +75,7 @@ def _beat(view: View) -> Beat:
     chosen = [view.study.choices.get(name) for name in _choices(view.structure.id)]
     if len(outlines) < 2 or any(frame not in outlines for frame in chosen if frame is not None):
         return []
-    areas = {f: outline.area() for f, outline in outlines.items() if f not in chosen}
+    areas = {f: area_of(outline) for f, outline in outlines.items() if f not in chosen}
     full, empty = chosen
     if full is None:
         del areas[full := _fullest(view, areas)]
@@ -115,6 +115,8 @@ def _unfinished(view: View) -> Step | None:
         frame = view.study.choices.get(name)
         if frame is not None and frame not in view.structure.outlines:
             return Step(f"Outline the ventricle at {phase.lower()}.", "outline", frame, id)
+    if not beat and not view.outline.settled:
+        return Step("Check the ventricle: correct it, or accept it.", "review", view.frame, id)
     if not beat and len(view.scan) == 1:
         return Step("An ejection fraction needs a loop, and this is one picture.", "report")
     if not beat:

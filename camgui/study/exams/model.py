@@ -170,7 +170,7 @@ def caution(*outlines: Outline) -> str:
 
 
 def scale_sentence(measured: Measurements) -> str:
-    lead = "Millimetres from" if measured.unit == "mm" else "Pixels, because"
+    lead = "Source of the millimetres:" if measured.unit == "mm" else "Pixels, because"
     return f"{lead} {measured.scale_note}"
 
 

@@ -1,9 +1,9 @@
 """What an exam looks at: the work on one scan, and perhaps on a second of the same visit."""
 
-import functools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Protocol
+from typing import Any, Protocol, TypeVar
+from weakref import WeakKeyDictionary
 
 from camgui.errors import CamguiError
 from camgui.outline.model import Outline
@@ -13,6 +13,9 @@ from camgui.study.model import Structure, Study
 
 SECOND_VIEW_NAME = "{}, second view"
 _SECOND = "second view of {}"  # its role, by id, which outlasts a renaming
+_KNOWN: WeakKeyDictionary[Outline, dict[object, Any]] = WeakKeyDictionary()
+
+Value = TypeVar("Value")
 
 
 class Header(Protocol):
@@ -47,9 +50,9 @@ class View:
     def outline(self) -> Outline:
         return self.structure.outlines[self.frame]
 
-    @functools.cached_property
+    @property
     def measured(self) -> Measurements:
-        return measure_shape(self.outline, self.scan.scale, self.study.calibration)
+        return remembered(measure_shape, self.outline, self.scan.scale, self.study.calibration)
 
     @property
     def in_mm(self) -> bool:
@@ -111,8 +114,21 @@ def check_same_visit(first: Header, second: Header) -> None:
         raise CamguiError("The two views were taken on different days.")
 
 
+def remembered(measure: Callable[..., Value], outline: Outline, *given: object) -> Value:
+    """The window asks again after every edit and frame, when nearly all outlines are the same."""
+    known, key = _KNOWN.setdefault(outline, {}), (measure, *given)
+    if key not in known:
+        known[key] = measure(outline, *given)
+    return known[key]
+
+
+def area_of(outline: Outline) -> float:
+    """In pixels."""
+    return remembered(Outline.area, outline)
+
+
 def _frame_of(structure: Structure, shown: int | None) -> int:
     outlines = structure.outlines
     if shown is not None and shown in outlines:
         return shown
-    return max(outlines, key=lambda frame: (outlines[frame].reviewed, outlines[frame].area()))
+    return max(outlines, key=lambda frame: (outlines[frame].reviewed, area_of(outlines[frame])))

@@ -82,6 +82,7 @@ def test_other_tools_read_every_format():
     import_masks("scans", "masks")
     targets = dict.fromkeys(("labels", "nifti", "nrrd", "seg"), "out")
     assert not export_folder("scans", coco="all.json", csv="all.csv", **targets).problems
+    assert not export_folder("scans", **targets).problems  # they are already right
     for name in ("a.png", "a.nii.gz", "a.nrrd"):
         image = sitk.ReadImage(f"out/{name}")
         assert np.array_equal(sitk.GetArrayFromImage(image).squeeze(), labels)
