@@ -6,6 +6,7 @@ import sys
 import threading
 from pathlib import Path
 
+import nibabel
 import numpy as np
 import pytest
 import tifffile
@@ -277,3 +278,14 @@ def test_masks_go_in_and_come_out(scans, capsys):
     Image.fromarray(labels[::-1]).save("masks/é.png")
     assert run("import scans --masks masks") == 1
     assert "add --overwrite" in capsys.readouterr().err
+
+
+def test_an_outline_carried_through_slices_gives_a_volume(capsys):
+    x, y, z = np.indices((64, 64, 16))
+    inside = np.hypot(np.hypot(x - 32, y - 30) / 20, (z - 7.3) / 5) < 1
+    voxels = np.random.default_rng(0).normal(np.where(inside, 50, 150), 8).astype(np.uint8)
+    nibabel.save(nibabel.Nifti1Image(voxels, np.diag([-0.5, -0.5, 2, 1])), "ball.nii")
+    assert run("trace ball.nii --frame 8 --click 32,30 --carry --exam general --csv t") == 0
+    (volume,) = (float(row["volume_ml"]) for row in read("t") if row["volume_ml"])
+    assert volume == pytest.approx(inside.sum() * 0.5 / 1000, rel=0.1)
+    assert "not reviewed" in capsys.readouterr().out
