@@ -17,8 +17,10 @@ from camgui.study.measure import Measurements, measure_distance
 from camgui.study.model import Caliper, Structure, Study
 from camgui.ui import theme
 from camgui.ui.contour.marks import Pen
+from camgui.ui.contour.placing import Box
 from camgui.workspace.contour.naming import is_given
 
+_CROWD = 12  # so many outlines are clearer, and quicker, with no dark edge
 _BAR_PIXELS = 130  # the longest that a scale bar gets on screen
 
 
@@ -62,14 +64,17 @@ def draw_key_frame(
 
 def draw_outlines(pen: Pen, outlines: Sequence[Drawn]) -> None:
     """Those that come first have the first choice of a place for their labels."""
-    pen.avoid([it.outline.contour for it in outlines])
+    boxes: list[Box] = []
     for outline, colour, _, lines, bold in reversed(outlines):
         for start, end in lines:
             pen.line(start, end, colour)
-        for curve in outline.curves:
-            pen.curve(curve, colour, 2 if bold else 1.3, dashed=not outline.settled)
-    for it in outlines:
-        pen.label(it.outline.contour, it.text, it.colour, caution(it.outline))
+        width, halo = 2 if bold else 1.3, bold or len(outlines) < _CROWD
+        dashed = not outline.settled
+        drawn = [pen.curve(it, colour, width, dashed=dashed, halo=halo) for it in outline.curves]
+        boxes.insert(0, drawn[0])
+    pen.avoid(boxes)
+    for box, it in zip(boxes, outlines, strict=True):
+        pen.label(box, it.text, it.colour, caution(it.outline))
 
 
 def length_of(start: Point, end: Point, scale: Scale, calibration: Calibration | None) -> str:
@@ -90,8 +95,7 @@ def draw_caliper(pen: Pen, start: Point, end: Point, colour: str, size: str = ""
     pen.curve([start, end], colour, 1, closed=False, dashed=True)
     pen.cross(start, colour)
     pen.cross(end, colour)
-    upper = np.array(min(start, end, key=lambda point: point[1]))
-    pen.label([upper - 4 * pen.pixel, upper + 4 * pen.pixel], size, colour)
+    pen.label(pen.box_at(min(start, end, key=lambda point: point[1]), 4), size, colour)
 
 
 def draw_scale_bars(
@@ -119,4 +123,4 @@ def _draw_scale_bar(pen: Pen, pane: Region) -> None:
     right, y = seen.right() - 24 * across, seen.bottom() - 14 * down
     left, tick = right - mm / pane.mm_per_pixel[0], y - 5 * down
     pen.curve([(left, tick), (left, y), (right, y), (right, tick)], theme.TEXT, closed=False)
-    pen.label(np.array([(left + right) / 2, y]), f"{mm:g} mm", theme.TEXT)
+    pen.label(pen.box_at(((left + right) / 2, y)), f"{mm:g} mm", theme.TEXT)

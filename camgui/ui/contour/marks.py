@@ -9,29 +9,23 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 
-from camgui.outline.shapes.geometry import thinned
-from camgui.ui import theme
+from camgui.ui.contour.placing import Box, Placer
+from camgui.ui.contour.style import BADGES
 
 _HALO = QColor(0, 0, 0, 130)
-_PLATE = QColor(0, 0, 0, 185)
-_GAP, _PADDING, _WIDEST = 5, 6, 320  # of a label
-_FINEST = 3.0  # screen pixels between a curve's points; more would only be slower
-
-# Where a label may go, from the middle of what it names, and how much less each place is liked.
-_SIDES = np.array([(0, -1), (0, 1), (1, 0), (-1, 0), (0, 0), (1, -1), (-1, -1), (1, 1), (-1, 1)])
-_RELUCTANCE = np.array([0, 0.05, 0.1, 0.1, 0.15, 0.6, 0.6, 0.6, 0.6])
+_PLATE = QColor(0, 0, 0, 215)
+_PADDING, _WIDEST = 6, 420  # of a label
+_FINEST = 2.5  # screen pixels between a curve's points; more would only be slower
 
 
 class Pen:
     """Takes image coordinates, and sizes in screen pixels."""
 
     def __init__(self, painter: QPainter, to_screen: QTransform, view: QRectF) -> None:
-        self._painter = painter
+        self._painter, self._metrics = painter, painter.fontMetrics()
         self._scale = np.array([to_screen.m11(), to_screen.m22()])
         self._offset = np.array([to_screen.dx(), to_screen.dy()])
-        self._screen = to_screen.mapRect(view)
-        self._plates = np.empty((0, 4))  # left, top, right and bottom, on screen
-        self._shapes = np.empty((0, 4))
+        self._placer = Placer(_corners(to_screen.mapRect(view)))
         self.view = view
         self.pixel = 1 / self._scale  # a screen pixel's (width, height) in the image
 
@@ -43,16 +37,22 @@ class Pen:
         *,
         closed: bool = True,
         dashed: bool = False,
-    ) -> None:
+        halo: bool = True,
+    ) -> Box:
+        """Returns its box on the screen."""
         places = self._places(points)
         places = np.concatenate([places, places[:1]]) if closed else places
-        path = polyline(thinned(places, _FINEST))
-        for shade, extra in ((_HALO, 1.6), (QColor(colour), 0)):
-            pen = QPen(shade, width + extra, c=Qt.PenCapStyle.FlatCap)
-            if dashed and not extra:
-                pen.setDashPattern([7 / width, 4 / width])
-            self._painter.setPen(pen)
-            self._painter.drawPolyline(path)
+        cells = np.floor(places / _FINEST) @ (1, 1e6)
+        kept = np.ones(len(places), bool)
+        np.not_equal(cells[1:-1], cells[:-2], out=kept[1:-1])
+        path = polyline(places[kept])
+        if halo:
+            self._stroke(path, QPen(_HALO, width + 1.6))
+        pen = QPen(QColor(colour), width)
+        if dashed:
+            pen.setDashPattern([7 / width, 4 / width])
+        self._stroke(path, pen)
+        return _corners(path.boundingRect())
 
     def line(self, start: ArrayLike, end: ArrayLike, colour: str) -> None:
         """A dimension: a fine dotted line, which hides little."""
@@ -88,56 +88,41 @@ class Pen:
         for arm in np.diag(6 * self.pixel):
             self.curve([point - arm, point + arm], colour, closed=False)
 
-    def avoid(self, curves: list[np.ndarray]) -> None:
-        """Have labels keep off these curves, where there is room."""
-        self._shapes = np.array([self._box(curve) for curve in curves]).reshape(-1, 4)
+    def avoid(self, boxes: list[Box]) -> None:
+        """Have labels keep off these curves' boxes, where there is room."""
+        self._placer.shapes = boxes
 
-    def label(self, points: ArrayLike, text: str, colour: str, badge: str = "") -> None:
-        """Text on a dark plate beside some points. It is left out if no place in view is free."""
-        painter, metrics = self._painter, self._painter.fontMetrics()
-        text = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, _WIDEST)
-        own, extra = (
-            metrics.horizontalAdvance(it) + 2 * _PADDING if it else 0 for it in (text, badge)
-        )
-        if not own + extra:
-            return
-        plate = self._free_place(self._box(points), own + extra, metrics.height() + 4)
-        if plate is None:
-            return
-        parts = [
-            (plate, plate.adjusted(0, 0, -extra, 0), text, _PLATE, QColor(colour).lighter(120))
-        ]
-        if badge:
-            tag = plate.adjusted(own, 0, 0, 0)
-            parts.append((tag, tag, badge, QColor(theme.ORANGE), QColor("black")))
-        for back, room, words, fill, ink in parts:
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(fill)
-            painter.drawRoundedRect(back, 4, 4)
-            painter.setPen(ink)
-            painter.drawText(room, Qt.AlignmentFlag.AlignCenter, words)
+    def box_at(self, point: ArrayLike, radius: float = 0) -> Box:
+        x, y = self._places(point)[0].tolist()
+        return x - radius, y - radius, x + radius, y + radius
 
-    def _free_place(self, box: np.ndarray, width: float, height: float) -> QRectF | None:
-        """Above, below, beside or on what is seen of a box: whichever hides least."""
-        screen = np.array(self._screen.getCoords())
-        size, seen = np.array([width, height]), np.clip(box.reshape(2, 2), screen[:2], screen[2:])
-        if (box[2:] < screen[:2]).any() or (box[:2] > screen[2:]).any():
-            return None
-        reach = (seen[1] - seen[0] + size) / 2 + _GAP
-        corners = seen.mean(axis=0) + _SIDES * reach - size / 2
-        corners = np.clip(corners, screen[:2], np.maximum(screen[2:] - size, screen[:2]))
-        places = np.hstack([corners, corners + size])
-        hidden = _overlaps(places, self._shapes) / size.prod() + _RELUCTANCE
-        hidden[_overlaps(places, self._plates) > 0] = np.inf
-        if np.isinf(hidden.min()):
-            return None
-        best = places[hidden.argmin()]
-        self._plates = np.vstack([self._plates, np.add(best, (-1, -1, 1, 1))])
-        return QRectF(best[0], best[1], width, height)
+    def label(self, box: Box, text: str, colour: str, badge: str = "") -> None:
+        """Text on a dark plate beside a box. It is left out if no place in view is free."""
+        metrics = self._metrics
+        if (own := metrics.horizontalAdvance(text)) > _WIDEST:
+            text, own = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, _WIDEST), _WIDEST
+        own += 2 * _PADDING if text else 0
+        extra = metrics.horizontalAdvance(badge) + 2 * _PADDING if badge else 0
+        height = metrics.height() + 4
+        if own + extra and (place := self._placer.place(box, own + extra + 1, height + 1)):
+            left, top = place[:2]
+            self._plate(QRectF(left, top, own, height), text, _PLATE, QColor(colour).lighter(120))
+            if badge:
+                fill, ink = map(QColor, BADGES[badge])
+                self._plate(QRectF(left + own, top, extra, height), badge, fill, ink)
 
-    def _box(self, points: ArrayLike) -> np.ndarray:
-        xs, ys = self._places(points).T
-        return np.array([xs.min(), ys.min(), xs.max(), ys.max()])
+    def _plate(self, plate: QRectF, text: str, fill: QColor, ink: QColor) -> None:
+        self._painter.setPen(Qt.PenStyle.NoPen)
+        self._painter.setBrush(fill)
+        self._painter.drawRoundedRect(plate, 4, 4)
+        self._painter.setPen(ink)
+        baseline = plate.top() + 2 + self._metrics.ascent()
+        self._painter.drawText(QPointF(plate.left() + _PADDING, baseline), text)
+
+    def _stroke(self, path: Any, pen: QPen) -> None:
+        pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+        self._painter.setPen(pen)
+        self._painter.drawPolyline(path)
 
     def _places(self, points: ArrayLike) -> np.ndarray:
         return np.asarray(points, float).reshape(-1, 2) * self._scale + self._offset
@@ -150,11 +135,8 @@ def polyline(places: np.ndarray) -> Any:
     return points
 
 
-def _overlaps(boxes: np.ndarray, others: np.ndarray) -> np.ndarray:
-    """The area that each box shares with all the others."""
-    low = np.maximum(boxes[:, None, :2], others[:, :2])
-    high = np.minimum(boxes[:, None, 2:], others[:, 2:])
-    return np.maximum(high - low, 0).prod(axis=2).sum(axis=1)
+def _corners(box: QRectF) -> Box:
+    return box.left(), box.top(), box.right(), box.bottom()
 
 
 class Marks(pg.GraphicsObject):

@@ -28,6 +28,7 @@ from camgui.workspace.contour.shaping import Shaping
 from camgui.workspace.workspace import Workspace
 
 _EXAM, _NAMES = "contour/exam", "contour/names"
+_HURRIED_MS = 120  # between refreshes of the panel while its numbers change too fast to read
 
 
 class ContourMode(Mode):
@@ -51,7 +52,7 @@ class ContourMode(Mode):
         self.marks = self.layer.add(Marks(self._draw_live))
         self._build_views()
         # An edit is told of several times over, and a carry makes hundreds a second.
-        self._due = QTimer(self, singleShot=True, interval=0)
+        self._due = QTimer(self, singleShot=True)
         self._due.timeout.connect(self._refresh)
         for source in (
             editor,
@@ -174,8 +175,9 @@ class ContourMode(Mode):
         self.services.playback.play.toggled.connect(self._refresh_soon)
 
     def _refresh_soon(self) -> None:
-        if self.active and not self._due.isActive():
-            self._due.start()
+        wait = _HURRIED_MS if self._playing or self.carrying.run else 0
+        if self.active and not (wait and self._due.isActive()):
+            self._due.start(wait)
 
     def _refresh(self) -> None:
         reading = self.examining.reading
@@ -185,7 +187,8 @@ class ContourMode(Mode):
         self.loop.refresh()
         prompt = "Carrying…" if self.carrying.run else self.replay.prompt
         self.exam.refresh(self.tool.prompt or prompt)
-        self.redraw()
+        if not self._playing:  # or the next frame will
+            self.redraw()
 
     def _report(self) -> None:
         if entry := self.services.menus.export.findChild(QAction, "report"):

@@ -63,9 +63,8 @@ class Replay(QObject):
     def draw(self, pen: Pen) -> None:
         if stage := self.stage:
             text = f"{stage.caption}  ·  roundness {stage.roundness:.1f}  (a circle has 12.6)"
-            pen.label(
-                [(pen.view.center().x(), pen.view.top() + 8 * pen.pixel[1])], text, theme.TEXT
-            )
+            top = pen.box_at((pen.view.center().x(), pen.view.top() + 40 * pen.pixel[1]))
+            pen.label(top, text, theme.TEXT)
 
     def _play(self, film: Film) -> None:
         # Pieces join one by one, quickly. The stages after that each have time to be read.

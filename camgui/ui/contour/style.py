@@ -9,6 +9,8 @@ from camgui.ui import theme, widgets
 
 _LEAD, _LEAD_LIT = "#2678b2", "#3189c7"
 _ARROW = (RESOURCES / "icons" / "unfolded.svg").as_posix()
+BADGES = {"check": (theme.ORANGE, "black"), "unreviewed": (theme.RULE, theme.TEXT)}  # fill, ink
+_BADGE = 'QLabel[role="{}"] {{ background: {}; color: {}; border-radius: 4px; padding: 0 5px; }}'
 SHEET = f"""
 QFrame[role="card"] {{ background: {theme.FIELD}; border-radius: 8px; }}
 QFrame[role="switch"] {{ background: {theme.FIELD}; border-radius: 6px; }}
@@ -35,8 +37,7 @@ QLabel[role="section"] {{ color: {theme.MUTED}; font-weight: 600; padding-left: 
 QLabel[role="value"] {{ font-weight: 600; }}
 QLabel[role="small"] {{ color: {theme.MUTED}; font-size: 11px; }}
 QLabel[role="caution"] {{ color: {theme.ORANGE}; }}
-QLabel[role="badge"] {{
-    background: {theme.ORANGE}; color: black; border-radius: 4px; padding: 0 5px; }}
+{" ".join(_BADGE.format(status, *colours) for status, colours in BADGES.items())}
 QComboBox[role="exam"] {{
     background: {theme.BUTTON}; border: none; border-radius: 6px; padding: 5px 12px;
     font-size: 15px; font-weight: 600; combobox-popup: 0; }}

@@ -52,7 +52,7 @@ class Carrying:
         )
         if scan is None or structure is None or self.run:
             return
-        sources = {frame: kept for frame, kept in structure.outlines.items() if kept.settled}
+        sources = {frame: kept for frame, kept in structure.outlines.items() if kept.reviewed}
         if workspace.read_only or not sources:
             workspace.say(workspace.read_only or "Correct or accept a frame to carry from.")
             return

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap
 from PySide6.QtWidgets import QWidget
 
 from camgui.io.scan import Scan
@@ -16,6 +16,8 @@ from camgui.study.model import Structure
 from camgui.ui import theme
 from camgui.ui.contour.drawing import round_number
 from camgui.ui.contour.marks import polyline
+
+_FLAG = 11  # half the width of a flag's two letters
 
 
 class Areas(NamedTuple):
@@ -66,6 +68,7 @@ class AreaPlot(QWidget):
         self.caption = ""  # shown while there is nothing to plot
         self._times: np.ndarray = np.arange(2.0)
         self._time_unit = ""
+        self._chart: QPixmap | None = None  # all but the marker, which moves as the loop plays
 
     def show_scan(self, scan: Scan) -> None:
         times = scan.frame_times
@@ -75,14 +78,18 @@ class AreaPlot(QWidget):
         self.show_areas(None)
 
     def show_areas(self, areas: Areas | None) -> None:
-        self.areas = areas
+        self.areas, self._chart = areas, None
         self.update()
 
-    def show_frame(self, frame: int, flags: list[tuple[int, str]]) -> None:
-        """`flags` name frames, such as end-diastole."""
-        if (frame, flags) != (self.frame, self.flags):
-            self.frame, self.flags = frame, flags
-            self.update()
+    def show_frame(self, frame: int) -> None:
+        self.frame = frame
+        self.update()
+
+    def show_flags(self, flags: list[tuple[int, str]]) -> None:
+        """Name some frames, such as end-diastole."""
+        if flags != self.flags:
+            self.flags = flags
+            self.show_areas(self.areas)
 
     def x_of(self, time: Any) -> Any:
         return np.interp(time, self._times[[0, -1]], (self._box.left(), self._box.right()))
@@ -96,43 +103,56 @@ class AreaPlot(QWidget):
             self.frame_chosen.emit(int(gaps.argmin()))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if (areas := self.areas) is None:
-            with QPainter(self) as painter:
+        with QPainter(self) as painter:
+            if self.areas is None:
                 painter.setPen(QColor(theme.MUTED))
                 painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, self.caption)
-            return
+                return
+            ratio, box = self.devicePixelRatio(), self._box
+            if self._chart is None or self._chart.size() != self.size() * ratio:
+                self._chart = QPixmap(self.size() * ratio)
+                self._chart.setDevicePixelRatio(ratio)
+                self._chart.fill(QColor(theme.PANEL))
+                with QPainter(self._chart) as on_chart:
+                    self._draw_chart(on_chart, self.areas)
+            painter.drawPixmap(0, 0, self._chart)
+            painter.setPen(QColor(theme.TEXT))
+            x = self.x_of(self._times[self.frame])
+            painter.drawLine(QLineF(x, box.top(), x, box.bottom()))
+
+    def _draw_chart(self, painter: QPainter, areas: Areas) -> None:
         box, low, high = self._box, np.nanmin(areas.values), np.nanmax(areas.values)
         margin = max(0.1 * (high - low), 0.02 * high)
         span = low - margin, high + margin
         y_of: Any = partial(np.interp, xp=span, fp=(box.bottom(), box.top()))
         xs, ys = self.x_of(self._times), y_of(areas.values)
-        with QPainter(self) as painter:
-            painter.fillRect(box, QColor(theme.FIELD))
-            for area in _ticks(*span, 3):
-                y = float(y_of(area))
-                painter.setPen(QColor(theme.RULE))
-                painter.drawLine(QLineF(box.left(), y, box.right(), y))
-                _write(painter, box.left() / 2, y, f"{area:.10g} {areas.unit}²")
-            for time in _ticks(self._times[0], self._times[-1], self.width() // 90 + 1):
-                middle = (box.bottom() + self.height()) / 2
-                _write(painter, self.x_of(time), middle, f"{time:g}{self._time_unit}")
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(QPen(QColor(areas.colour), 1))  # any wider is ten times slower
-            known = np.flatnonzero(np.isfinite(ys))
-            for run in np.split(known, np.flatnonzero(np.diff(known) > 1) + 1):
-                painter.drawPolyline(polyline(np.column_stack([xs[run], ys[run]])))
-            painter.setPen(QPen(QColor(areas.colour), 5, c=Qt.PenCapStyle.RoundCap))
-            _, apart = np.unique(xs[areas.reviewed] // 5, return_index=True)
-            dots = np.array(areas.reviewed, int)[apart]
-            painter.drawPoints(polyline(np.column_stack([xs[dots], ys[dots]])))
-            for frame, text in self.flags:
-                x, low = xs[frame], ys[frame] < box.center().y()
-                painter.setPen(QPen(QColor(theme.SKY), 1, Qt.PenStyle.DotLine))
-                painter.drawLine(QLineF(x, box.top(), x, box.bottom()))
-                x += 14 if x < box.right() - 28 else -14
-                _write(painter, x, box.bottom() - 9 if low else box.top() + 9, text, theme.SKY)
-            painter.setPen(QColor(theme.TEXT))
-            painter.drawLine(QLineF(xs[self.frame], box.top(), xs[self.frame], box.bottom()))
+        painter.fillRect(box, QColor(theme.FIELD))
+        for area in _ticks(*span, 3):
+            y = float(y_of(area))
+            painter.setPen(QColor(theme.BUTTON))
+            painter.drawLine(QLineF(box.left(), y, box.right(), y))
+            _write(painter, box.left() / 2, y, f"{area:.10g} {areas.unit}²")
+        below = (box.bottom() + self.height()) / 2
+        flagged = [xs[frame] for frame, _ in self.flags]
+        for time in _ticks(self._times[0], self._times[-1], self.width() // 90 + 1):
+            if all(abs(self.x_of(time) - x) > 3 * _FLAG for x in flagged):
+                _write(painter, self.x_of(time), below, f"{time:g}{self._time_unit}")
+        for x, (_, text) in zip(flagged, self.flags, strict=True):
+            painter.setPen(QPen(QColor(theme.SKY), 1, Qt.PenStyle.DotLine))
+            painter.drawLine(QLineF(x, box.top(), x, box.bottom()))
+            aside = sum(
+                np.sign(x - other) * max(_FLAG - abs(x - other) / 2, 0) for other in flagged
+            )
+            _write(painter, x + aside, below, text, theme.SKY)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QPen(QColor(areas.colour), 1))  # any wider is far slower
+        known = np.flatnonzero(np.isfinite(ys))
+        for run in np.split(known, np.flatnonzero(np.diff(known) > 1) + 1):
+            painter.drawPolyline(polyline(np.column_stack([xs[run], ys[run]])))
+        painter.setPen(QPen(QColor(areas.colour), 5, c=Qt.PenCapStyle.RoundCap))
+        _, apart = np.unique(xs[areas.reviewed] // 5, return_index=True)
+        dots = np.array(areas.reviewed, int)[apart]
+        painter.drawPoints(polyline(np.column_stack([xs[dots], ys[dots]])))
 
     @property
     def _box(self) -> QRectF:

@@ -23,6 +23,7 @@ class LoopStrip(QWidget):
         self._editor, self._workspace, self._carrying = editor, editor.workspace, carrying
         self._finder: AreaFinder | None = None
         self._plotted: object = None
+        self._counted: tuple[object, int] = None, 0  # a structure, and its frames to review
         self._add_entries(menu, examining)
         self.phases = Phases(self._workspace, examining, menu)
         self.progress, self.summary = QProgressBar(textVisible=False), widgets.label(role="small")
@@ -52,9 +53,10 @@ class LoopStrip(QWidget):
             column.addWidget(widget)
         column.addStretch(1)
         row = style.line(self, controls, self.plot, self.phases, spacing=0)
-        row.setContentsMargins(8, 6, 8, 0)
+        row.setContentsMargins(8, 6, 8, 2)
         row.setStretch(1, 1)
-        self.setFixedHeight(5 * self.fontMetrics().height() + 14)
+        self.setFixedHeight(5 * self.fontMetrics().height() + 20)
+        self._workspace.frame_changed.connect(lambda: self.plot.show_frame(self._workspace.frame))
         self._workspace.scan_changed.connect(self._follow_scan)
         self._follow_scan()
 
@@ -63,7 +65,9 @@ class LoopStrip(QWidget):
         scan, structure, outline = workspace.scan, workspace.structure, workspace.outline
         is_loop = scan is not None and len(scan) > 1
         outlines = structure.outlines if structure else {}
-        unsettled = sum(not it.settled for it in outlines.values())
+        if structure is not self._counted[0]:
+            self._counted = structure, sum(not it.settled for it in outlines.values())
+        unsettled = self._counted[1]
         self.carry.setEnabled(is_loop and structure is not None and not run)
         self.stop.setEnabled(run is not None)
         self.accept.setEnabled(outline is not None and not outline.settled)
@@ -75,15 +79,18 @@ class LoopStrip(QWidget):
             return
         self._idle.setVisible(not run)
         self._busy.setVisible(run is not None)
-        self._all.setVisible(self._editor.exam.gesture != "landmarks")  # it wants two frames seen
+        every_frame = self._editor.exam.gesture != "landmarks"  # a heart wants just two reviewed
+        self._all.setVisible(every_frame)
         self._ends.setVisible(scan.axis == "slice" and len(outlines) > 1)
         if run:
             self.progress.setRange(0, run.total)
             self.progress.setValue(run.done)
         frames = "slices" if scan.axis == "slice" else "frames"
         summary = f"On {len(outlines)} of {len(scan)} {frames}" if structure else ""
-        self.summary.setText(summary + (f", {unsettled} to review" if unsettled else ""))
-        self.plot.show_frame(workspace.frame, self.phases.flags())
+        self.summary.setText(
+            summary + (f", {unsettled} to review" if unsettled and every_frame else "")
+        )
+        self.plot.show_flags(self.phases.flags())
         self._plot()
 
     def _add_entries(self, menu: QMenu, examining: Examining) -> None:

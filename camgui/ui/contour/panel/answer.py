@@ -60,8 +60,9 @@ class AnswerCard(QFrame):
         super().__init__()
         self.setProperty("role", "card")
         self.answer: Answer | None = None
-        self._title, self._badge = _squeezable("value"), widgets.label(role="badge")
-        self._notes, self._making = widgets.label(role="caution", wrap=True), _squeezable("small")
+        self._title, self._badge = _squeezable("value"), widgets.label()
+        self._notes = widgets.label(role="caution", wrap=True)
+        self._making = widgets.label(role="small", wrap=True)
         self._large = [_Large() for _ in range(_MOST_LARGE)]
         self._small = [
             (_squeezable("note"), widgets.label(role="value")) for _ in range(_MOST_SMALL)
@@ -90,6 +91,7 @@ class AnswerCard(QFrame):
         if answer == self.answer:
             return
         self.answer = answer
+        style.set_role(self._badge, answer.status)
         large = [it for it in answer.numbers if it.main][:_MOST_LARGE]
         small = [it for it in answer.numbers if it not in large]
         for label, text in (
@@ -133,7 +135,7 @@ class _Large(QWidget):
         if number:
             whole = f"{number.label}, {number.note}" if number.note else number.label
             self._value.setText(number.text)
-            self._caption.setText(number.label if narrow else whole)
+            _put(self._caption, number.label if narrow else whole)
             self.setToolTip(whole)
 
 

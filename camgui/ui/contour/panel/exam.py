@@ -109,12 +109,13 @@ class ExamPanel(QWidget):
             return Answer(structure.name, (), caution(outline) if outline else "", notes, making)
         view = results[-1].views[0]
         title = view.structure.name
-        if view.frame != workspace.frame and all(len(it.views) == 1 for it in results):
+        frames = {each.frame for it in results if not it.overall for each in it.views}
+        if frames == {view.frame} != {workspace.frame} and not view.file:
             title += f", frame {view.frame + 1}"
         numbers = numbers_of(results)
         if results[0].overall:  # the card is about them all, so a row names its own
-            numbers[1:] = [it._replace(label=title, note="") for it in numbers[1:]]
-            title = ""
+            own = [it._replace(label=title, note="") for it in numbers[1:]]
+            title, numbers = numbers[0].label, [numbers[0]._replace(label=""), *own]
         return Answer(title, numbers, status, notes, making)
 
     def _button_for(self, step: Step) -> tuple[str, Callable[[], object]]:

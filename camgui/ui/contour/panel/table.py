@@ -60,7 +60,7 @@ def rows_of(editor: Editor, reading: Reading | None) -> list[Row]:
         if outline := it.outlines.get(frame):
             known, status = reading and reading.measured.get(it.id), caution(outline)
             size = f"{status}  {editor.exam.label(known[1]) if known else ''}".strip()
-            ink = theme.ORANGE if status else theme.TEXT
+            ink = {"check": theme.ORANGE, "unreviewed": theme.MUTED}.get(status, theme.TEXT)
         rows.append(Row(it.id, it.name, it.colour, size, ink))
     for line in study.calipers_on(frame):
         size = length_of(line.start, line.end, scan.scale, study.calibration)

@@ -35,7 +35,7 @@ class ClickTool(SketchingTool):
         if self._start:
             return "Let go on the far edge. Esc cancels."
         if self._border and self._border[0] != self.workspace.structure_id:
-            return "Drag to move the border. Click to select this outline."
+            return "Click to select this outline."
         if not (structure and self.workspace.outline):
             name = structure.name if structure else "a structure"
             sizes = sizes if self.pointer else ""
@@ -66,14 +66,14 @@ class ClickTool(SketchingTool):
                 pen.dot(point, self.editor.colour(), "+")
             for point in outline.exclude:
                 pen.dot(point, theme.TEXT, "-")
-        if self._border and (structure := self.workspace.study.structure(self._border[0])):
+        structure = self.workspace.study.structure(self._border[0]) if self._border else None
+        if structure and self._border and not self._has_handles:
             pen.dot(self._border[1], structure.colour)
 
     def hover(self, point: Point | None) -> None:
         super().hover(point)
         self._border = self._border_at(point) if point else None
-        if point is None or self._border or self._has_handles:
-            self._border = None if self._has_handles else self._border
+        if point is None or self._border:
             self.outlining.rest()
         else:
             self.outlining.hover(point, self.adds(), shifted())

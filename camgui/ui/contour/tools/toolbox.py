@@ -159,5 +159,5 @@ class Toolbox(QWidget):
             return
         # After a click the result is what matters; the next preview waits for the pointer to move.
         self._outlining.rest()
-        if workspace.scan and not (workspace.outline or workspace.pending):
+        if self.tool.pointer and workspace.scan and not (workspace.outline or workspace.pending):
             self.hover_again()
