@@ -8,6 +8,7 @@ from camgui.cli.inputs import checked_frame, is_batch
 from camgui.cli.terminal import Bar
 from camgui.errors import CamguiError
 from camgui.io.clicks import Mark, edits_of
+from camgui.io.masks.classes import taught_as
 from camgui.io.masks.matching import plain
 from camgui.io.scan import Scan
 from camgui.outline.editing.apply import from_edits
@@ -33,7 +34,7 @@ def outlined(study: Study, scan: Scan, marks: list[Mark], arguments: Namespace) 
 
     for name, frames in _structures(marks, arguments.frame - 1, exam.one_each):
         name, outlines = name or arguments.name, {}
-        method = arguments.method or (_taught(name) if name else None) or "guided"
+        method = arguments.method or (_taught(name, scan) if name else None) or "guided"
         for frame, own in frames.items():
             edits = _edits(own, image(frame), arguments.auto)
             existing = [outline for _, outline in study.outlines_on(frame)]
@@ -48,10 +49,10 @@ def outlined(study: Study, scan: Scan, marks: list[Mark], arguments: Namespace) 
     return study
 
 
-def _taught(name: str) -> Method | None:
+def _taught(name: str, scan: Scan) -> Method | None:
     from camgui.io.store.taught import load_taught
 
-    return load_taught(name)
+    return load_taught(taught_as(name, scan.path.parent) if scan.path else name)
 
 
 def _structures(marks: list[Mark], default: int, one_each: bool) -> list[tuple[str, Frames]]:

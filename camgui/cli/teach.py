@@ -7,6 +7,7 @@ from pathlib import Path
 from camgui.cli.inputs import list_jobs
 from camgui.cli.terminal import Bar, say, show
 from camgui.errors import CamguiError
+from camgui.io.masks.classes import taught_as
 from camgui.io.read.formats import quiet_decoders
 from camgui.io.source import fingerprint
 from camgui.io.store.examples import reviewed_examples
@@ -49,6 +50,7 @@ def _teach(images: list[Path], name: str | None) -> None:
     for step in teaching_steps(reviewed_examples(paths, name)):
         bar.update(int(100 * step.share), 100)
     assert step.taught
+    name = taught_as(name, paths[0].parent)
     save_taught(name, step.taught)
     show(f"{name}: {step.taught.summary}\n")
 

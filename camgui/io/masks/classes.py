@@ -7,6 +7,7 @@ from pathlib import Path
 from camgui.errors import CamguiError
 from camgui.io.sheets import read_sheet
 from camgui.io.source import reading
+from camgui.io.store.classes import labelled_folder
 from camgui.study.model import LabelClass, Structure
 
 NAMES_FILE = "classes.csv"
@@ -18,6 +19,12 @@ _HEADINGS = {"value": ("value", "id", "label", "index"), "name": ("name", "class
 def unnamed(value: int) -> LabelClass:
     name = f"Colour #{value - COLOUR:06x}" if value // COLOUR == 1 else f"Class {value}"
     return LabelClass(value, name)
+
+
+def taught_as(name: str, folder: Path) -> str:
+    """What a class's network is kept under. "Class 255" is another organ in every data set."""
+    made_up = re.fullmatch(r"(class|outline) \d+|colour #\w{6}", name, re.I)
+    return f"{name} in {labelled_folder(folder)}" if made_up else name
 
 
 class Legend:
