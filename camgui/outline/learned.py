@@ -2,23 +2,47 @@
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
+import cv2
 import numpy as np
 
-from camgui.outline.edits import Click, Prompt
+from camgui.outline.edits import Click, Landmarks, Prompt
 from camgui.outline.guided.layers import Network
 from camgui.outline.guided.predict import Picture, ProbabilityMap, correct, predict
 from camgui.outline.image import Image
-from camgui.outline.shapes.morphology import enlarged
-from camgui.outline.shapes.patch import Patch
+from camgui.outline.shapes.annulus import bullet
+from camgui.outline.shapes.geometry import longest_diameter
+from camgui.outline.shapes.morphology import enlarged, signed_depth
+from camgui.outline.shapes.patch import EMPTY, Patch, fill
 
 CELLS = 128  # along a side: as fine as the network's own grid
+BULLET_WEIGHT, AGGREGATE_WEIGHT = 3.0, 8.0
+WALL_BLUR = 0.1  # of the radius: a ventricle's wall is drawn smooth, behind its trabeculae
+
+
+class Prior(NamedTuple):
+    """A likely shape, and the log odds that it lends at one radius inside it."""
+
+    curve: np.ndarray
+    weight: float
+    blur: float = 0.0
 
 
 def first_region(image: Image, prompt: Prompt, network: Network | None) -> tuple[Patch, bool]:
     """What the network takes a prompt to mean, and whether it is in doubt."""
     found = predict(image.derived(Picture), prompt.points, network)
-    return _region(found, image.shape), found.doubtful
+    prior = (
+        Prior(bullet(prompt), BULLET_WEIGHT, WALL_BLUR) if isinstance(prompt, Landmarks) else None
+    )
+    return _region(found, image.shape, prior), found.doubtful
+
+
+def refined(image: Image, contour: np.ndarray, network: Network | None) -> tuple[Patch, bool]:
+    """A contour's region, its edge moved where the network sees one for a drag across it."""
+    ends = [(x, y) for x, y in longest_diameter(contour).tolist()]
+    found = predict(image.derived(Picture), ends, network)
+    return _region(found, image.shape, Prior(contour, AGGREGATE_WEIGHT)), found.doubtful
 
 
 def next_region(
@@ -40,9 +64,19 @@ def next_region(
     return _region(found, image.shape)
 
 
-def _region(found: ProbabilityMap, shape: tuple[int, int]) -> Patch:
+def _region(found: ProbabilityMap, shape: tuple[int, int], prior: Prior | None = None) -> Patch:
+    """Where the odds are better than even."""
     left, top, right, bottom = found.box(shape)
-    size = (max(bottom - top, 1), max(right - left, 1))
-    stride = max(1, round(math.sqrt(size[0] * size[1]) / CELLS))
+    corners = [(left, top), (right - 1, bottom - 1)]
+    box = EMPTY.around([*corners, *(prior.curve if prior else ())], 0, shape)
+    left, top, right, bottom = box.box
+    stride = max(1, round(math.sqrt(box.mask.size) / CELLS))
     xs, ys = np.arange(left, right + stride, stride), np.arange(top, bottom + stride, stride)
-    return Patch(enlarged(found.odds_at(xs[None], ys[:, None]), stride, size) > 0, left, top)
+    odds = found.odds_at(xs[None], ys[:, None])
+    if prior:
+        inside = fill((prior.curve - (left, top)) / stride, odds.shape).in_frame(odds.shape)
+        radius = math.sqrt(inside.sum() / math.pi) + 1
+        if prior.blur:
+            odds = cv2.GaussianBlur(odds, (0, 0), prior.blur * radius)
+        odds = odds + prior.weight / radius * signed_depth(inside)
+    return box._replace(mask=enlarged(odds, stride, box.mask.shape) > 0)

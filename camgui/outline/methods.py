@@ -46,5 +46,14 @@ def next_region(
     return next_aggregate(image, edges(region)[0], [*first, *clicks]).region
 
 
+def finished_aggregate(
+    image: Image, region: Patch, doubtful: bool, method: Method
+) -> tuple[Patch, bool]:
+    """An aggregate of pieces as a method would have it, and whether it is in doubt."""
+    if name_of(method) == "roundness":
+        return region, doubtful
+    return learned.refined(image, edges(region)[0], _network(method))
+
+
 def _network(method: Method) -> Network | None:
     return method if isinstance(method, Network) else None

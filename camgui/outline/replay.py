@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from camgui.outline.edits import Alternative, Click
+from camgui.engine.jigsaw import Jigsaw
+from camgui.outline.edits import Alternative, Click, Prompt
 from camgui.outline.image import ImageLike, as_image
 from camgui.outline.model import Outline
 
@@ -27,45 +28,39 @@ def replayable(outline: Outline) -> bool:
 
 
 def replay(image: ImageLike, outline: Outline) -> list[Stage]:
-    """Every aggregate that was tried for the first prompt, then the one after each correction."""
+    """Every stage that was tried as the outline's aggregate grew, then one for each correction."""
     if not replayable(outline):
         return []
     from camgui.outline.alternatives import candidates
     from camgui.outline.editing.apply import apply
-    from camgui.outline.editing.revision import prompt_and_clicks
-    from camgui.outline.editing.start import started
     from camgui.outline.roundness.method import first_aggregate
 
-    frame, (prompt, _) = as_image(image), prompt_and_clicks(outline)
-    assert prompt is not None
-    found, now = first_aggregate(frame, prompt), started(frame, prompt, "roundness")
-    for edit in outline.edits[1:2]:
-        if isinstance(edit, Alternative):
-            choices = [(found, now.patch.area)]
-            choices += [(c.aggregate, c.region.area) for c in candidates(frame, now, "roundness")]
-            found, _ = min(choices, key=lambda choice: abs(choice[1] - edit.area))
-    order, roundness, kept = found.growth
-    stages = [
-        Stage(order[:count], value, count <= kept, _caption(count, kept))
-        for count, value in enumerate(roundness.tolist(), 1)
-    ]
-    stages.append(Stage(order[:kept], float(roundness[kept - 1]), True, "The best stage is kept"))
-    for edit in outline.edits[1:]:
+    frame, stages, now = as_image(image), [], None
+    for edit in outline.edits:
         before, now = now, apply(frame, now, edit, "roundness") or now
-        if isinstance(edit, Click) and now is not before:
-            stages.append(_corrected(frame.jigsaw.labels, frame.jigsaw.pieces.size, now, edit))
+        if now is None or now is before:
+            continue
+        if before is None and isinstance(edit, Prompt):
+            stages = _grown(*first_aggregate(frame, edit).growth)
+        elif before and isinstance(edit, Alternative):
+            choices = {it.region.area: it for it in candidates(frame, before, "roundness")}
+            stages = _grown(*choices[now.patch.area].aggregate.growth)
+        elif isinstance(edit, Click):
+            stages.append(_corrected(frame.jigsaw, now, edit))
     return stages
 
 
-def _caption(count: int, kept: int) -> str:
-    if count == 1:
-        return "The first piece"
-    return f"Piece {count} joins" if count <= kept else f"Piece {count} is tried"
+def _grown(order: np.ndarray, roundness: np.ndarray, kept: int) -> list[Stage]:
+    stages = [Stage(order[:1], float(roundness[0]), True, "The first piece")]
+    for count, value in enumerate(roundness[1:].tolist(), 2):
+        caption = f"Piece {count} joins" if count <= kept else f"Piece {count} is tried"
+        stages.append(Stage(order[:count], value, count <= kept, caption))
+    return [*stages, stages[kept - 1]._replace(caption="The best stage is kept")]
 
 
-def _corrected(labels: np.ndarray, sizes: np.ndarray, outline: Outline, click: Click) -> Stage:
+def _corrected(jigsaw: Jigsaw, outline: Outline, click: Click) -> Stage:
     patch = outline.patch
-    inside = np.bincount(labels[patch.window][patch.mask], minlength=len(sizes))
+    inside = np.bincount(jigsaw.labels[patch.window][patch.mask], minlength=jigsaw.count)
     caption = "A click adds pieces" if click.include else "A click removes pieces"
     roundness = outline.perimeter() ** 2 / outline.area()
-    return Stage(np.flatnonzero(2 * inside > sizes), roundness, True, caption)
+    return Stage(np.flatnonzero(2 * inside > jigsaw.pieces.size), roundness, True, caption)

@@ -15,6 +15,8 @@ from camgui.outline.replay import replay
 from camgui.outline.roundness.growth import grow
 from camgui.samples.speckle import speckle_phantom
 
+pytestmark = pytest.mark.kernels
+
 Y, X = np.mgrid[:80, :80]
 TILES = Y // 4 * 20 + X // 4
 DISC = np.hypot(X - 39.5, Y - 39.5) < 22
@@ -33,6 +35,7 @@ def lesion():
     return phantom, jigsaw, camgui.trace(jigsaw, [phantom.click], method="roundness")
 
 
+@pytest.mark.small
 def test_roundness_fills_a_notch_and_drops_a_spur_against_the_votes():
     votes = np.where(DISC, 0.9, -0.9)
     votes[36:40, 44:60], votes[40:44, 0:20] = -0.2, 0.2
@@ -40,6 +43,7 @@ def test_roundness_fills_a_notch_and_drops_a_spur_against_the_votes():
     assert mask[37, 50] and not mask[41, 2] and dice(mask, DISC) > 0.93
 
 
+@pytest.mark.small
 def test_perimeter_is_isotropic_so_a_disc_beats_a_square():
     square = (abs(X - 39.5) < 22) & (abs(Y - 39.5) < 22)
     labels = square.astype(int) + DISC

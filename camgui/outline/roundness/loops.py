@@ -17,6 +17,7 @@ APART = 0.15  # the log of the ratio of radii within which two loops are one
 SMALLEST = 8.0  # pixels: the radius that a search reaches down to, in however large an image
 FLATNESSES = (0.35, 0.55, 0.75, 0.95)
 DRAG_PULL, END_PULL = 2.0, 60.0
+SCALES, SCALE_PULL = (1.3, 0.6, 1.6), 3.0
 SHAPE_PULL, CORRECTION_PULL = 5.0, 0.5
 
 
@@ -55,6 +56,12 @@ def loop_near(pane: Pane, curve: np.ndarray, clicks: Sequence[Click] = ()) -> Lo
     scales = [polar.place(complex(*click.point))[1] for click in clicks if click.include]
     polar = polar._replace(outer=max([polar.outer, *(1.5 * scale for scale in scales)]))
     return best_loops(pane, polar, [1], CORRECTION_PULL if clicks else SHAPE_PULL, clicks)[0]
+
+
+def scaled(pane: Pane, curve: np.ndarray, click: Click) -> list[Loop]:
+    """For each of a few sizes, the best loop round a click that has about a curve's shape."""
+    polar = around(curve, 0.2, 3.5)
+    return [best_loops(pane, polar, [scale], SCALE_PULL, [click])[0] for scale in SCALES]
 
 
 def _recentred(pane: Pane, loop: Loop, click: Click) -> Loop:

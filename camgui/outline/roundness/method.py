@@ -1,6 +1,6 @@
 """The roundness method's aggregates for a first prompt and for a correction."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -11,6 +11,8 @@ from camgui.outline.roundness.aggregate import Aggregate, aggregate
 from camgui.outline.roundness.polar import Pane
 from camgui.outline.shapes.annulus import bullet
 from camgui.outline.tissue import border_round
+
+RIVALS, RIVALS_APART = 7, 0.26  # radii 30% apart
 
 
 def first_aggregate(image: Image, prompt: Prompt) -> Aggregate:
@@ -31,11 +33,21 @@ def next_aggregate(image: Image, contour: np.ndarray, clicks: Sequence[Click]) -
     return aggregate(pane.jigsaw, loops.loop_near(pane, contour, clicks), clicks)
 
 
-def aggregates_about(image: Image, click: Click) -> Iterator[Aggregate]:
-    """Aggregates of clearly different sizes about a click, the best first."""
+def aggregates_about(image: Image, click: Click, contour: np.ndarray) -> list[Aggregate]:
+    """What else a click may have meant than a contour, the likeliest first.
+
+    By turns, the best aggregates of any size, and those of the contour's shape but not its size.
+    """
     pane = _pane(image, click.anchor)
-    for loop in loops.loops_about(pane, click, 7, 0.26):
-        yield aggregate(pane.jigsaw, loop, [click])
+    best, similar = (
+        [aggregate(pane.jigsaw, loop, [click]) for loop in found]
+        for found in (
+            loops.loops_about(pane, click, RIVALS, RIVALS_APART),
+            loops.scaled(pane, contour, click),
+        )
+    )
+    best.sort(key=lambda found: -found.score)
+    return [*best[:1], *similar[:2], *best[1:3], *similar[2:], *best[3:]]
 
 
 def _pane(image: Image, point: Point) -> Pane:

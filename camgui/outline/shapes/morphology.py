@@ -40,9 +40,15 @@ def filled(mask: np.ndarray) -> np.ndarray:
 
 def deepest(region: Patch) -> Pixel:
     """The pixel of a region that lies farthest from its edge."""
-    depths = cv2.distanceTransform(_bytes(np.pad(region.mask, 1)), cv2.DIST_L2, 5)[1:-1, 1:-1]
+    depths = _depth(np.pad(region.mask, 1))[1:-1, 1:-1]
     rows, columns = np.nonzero(depths == depths.max())
     return region.left + int(columns[len(rows) // 2]), region.top + int(rows[len(rows) // 2])
+
+
+def signed_depth(mask: np.ndarray) -> np.ndarray:
+    """How far each pixel lies inside a mask, negative outside it."""
+    padded = np.pad(mask, 1)
+    return (_depth(padded) - _depth(~padded))[1:-1, 1:-1]
 
 
 def enlarged(cells: np.ndarray, stride: int, shape: Iterable[int]) -> np.ndarray:
@@ -50,6 +56,10 @@ def enlarged(cells: np.ndarray, stride: int, shape: Iterable[int]) -> np.ndarray
     height, width = shape
     zoom = np.array([[stride, 0, 0], [0, stride, 0]], float)
     return cv2.warpAffine(cells, zoom, (width, height), borderMode=cv2.BORDER_REPLICATE)
+
+
+def _depth(mask: np.ndarray) -> np.ndarray:
+    return cv2.distanceTransform(_bytes(mask), cv2.DIST_L2, 5)
 
 
 def _bytes(mask: np.ndarray) -> np.ndarray:
