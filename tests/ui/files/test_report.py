@@ -23,7 +23,7 @@ LESION = Study(exam="lesion").with_outlines(1, {0: box(150, 120, 249, 179, SHAPE
 def scan(path, grey=90, **tags):
     """White on black stands for a name: one is above the tissue, and one inside it."""
     pixels = np.full(SHAPE, grey, np.uint8)
-    for top, left in ((4, 20), (98, 112)):
+    for top, left in ((4, 20), (98, 122)):
         pixels[top : top + 6, left : left + 24] = np.tile([0, 255], 12)
     return dicom(path, pixels, [region(0, 20, 399, 299, cm=0.02)], **tags)
 
@@ -48,7 +48,7 @@ def test_the_report_has_the_patient_the_results_the_scale_and_the_warnings(user,
     user.press("Ctrl+P")
     text = save(user, tmp_path / "report.pdf")
     expected = ["Åberg", "2024-02-29", "Nodule <b>", "Taller than wide", "10.0 mm", "Page 1 of"]
-    expected += ["Millimetres from", "Cyst: to be checked", "not a certified medical device"]
+    expected += ["Source of the millimetres", "Cyst: to be checked", "not a certified medical device"]
     assert [words for words in expected if words not in text] == []
 
 

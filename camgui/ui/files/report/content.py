@@ -1,10 +1,10 @@
 """What goes on the report. For a worker thread: it reads frames and the second view's work."""
 
+import functools
 from dataclasses import dataclass, field
 from datetime import date
 from typing import NamedTuple
 
-import numpy as np
 from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QBrush, QImage, QPainter, QPainterPath, QPen
 
@@ -18,7 +18,7 @@ from camgui.study.measure import measure_distance
 from camgui.study.model import Study
 from camgui.ui.files.drawing import image_of, path_of
 
-_ILLEGIBLE = QSize(14, 14)  # what the surroundings are shrunk to, when details are hidden
+_BLURRED_CELLS = 30  # across the whole image: each is wider than a printed letter
 _SMOOTH = Qt.TransformationMode.SmoothTransformation
 
 
@@ -68,15 +68,15 @@ def gather(study: Study, scan: Scan, frame: int, hidden: bool) -> Report:
     other = second_view(study) if exam.two_views else None
     findings = examine(study, scan, other=other, frame=frame)
     rows = [Row(r.subject, r.label, r.text, r.note, r.status, r.main) for r in findings.results]
-    scales = findings.scales
+    shown = (item.view.measured for item in findings.key_frames)
+    scales = [_scale(measured.unit, measured.scale_note) for measured in shown]
     for caliper in study.calipers:
         length, spacing = measure_distance(
             caliper.start, caliper.end, scan.scale, study.calibration
         )
         where = f"frame {caliper.frame + 1}" * (len(scan) > 1)
         rows.append(Row(caliper.name, "Distance", units.length(length, spacing.unit), where))
-        lead = "Millimetres from" if spacing.mm_per_pixel else "Pixels, because"
-        scales.append(f"{lead} {spacing.note}")
+        scales.append(_scale(spacing.unit, spacing.note))
     patient = (scan.patient or "No patient named") if scan.is_dicom else scan.name
     dates = [f"Scanned {scan.date}"] * bool(scan.date) + [f"Reported {date.today()}"]
     return Report(
@@ -85,10 +85,14 @@ def gather(study: Study, scan: Scan, frame: int, hidden: bool) -> Report:
         "" if hidden else "  ·  ".join(dates),
         rows,
         _key_images(findings, [(study, scan), *([other] if other else [])], hidden),
-        findings.to_review,
+        findings.to_review if rows else [f"There are no results yet. {findings.step.text[:-1]}"],
         list(findings.notes),
         list(dict.fromkeys(scales)),
     )
+
+
+def _scale(unit: str, note: str) -> str:
+    return f"Source of the millimetres: {note}" if unit == "mm" else f"Pixels, because {note}"
 
 
 def _key_images(
@@ -99,23 +103,24 @@ def _key_images(
         places.setdefault((item.view.file, item.view.frame), []).append(item)
     for caliper in files[0][0].calipers:
         places.setdefault((0, caliper.frame), [])
+    views = {place: [item.view for item in items] for place, items in places.items()}
+    marks = {(n, frame): _marks(files[n][0], frame, views[n, frame]) for n, frame in places}
     images = []
     for (file, frame), items in places.items():
-        (study, scan), views = files[file], [item.view for item in items]
-        image, crop = image_of(scan.picture(frame)), _tissue(scan)
-        marks = _marks(study, frame, views)
-        if hidden:
-            image, crop = _only_around(marks, image, crop)
-        elif not QRectF(crop).adjusted(-3, -3, 3, 3).contains(marks.boundingRect()):
-            crop = image.rect()
+        study, scan = files[file]
+        # One crop for all of a file's frames, so that they can be compared.
+        boxes = (path.boundingRect() for (other, _), path in marks.items() if other == file)
+        crop = _crop(scan, functools.reduce(QRectF.united, boxes))
+        image = image_of(scan.picture(frame))
+        image = _sharp_only_around(marks[file, frame], image, crop) if hidden else image.copy(crop)
         caption = _caption(items, scan, frame, file, hidden)
-        images.append(KeyImage(caption, study, scan, frame, views, crop, image.copy(crop)))
+        images.append(KeyImage(caption, study, scan, frame, views[file, frame], crop, image))
     return images
 
 
 def _caption(items: list[KeyFrame], scan: Scan, frame: int, file: int, hidden: bool) -> str:
     labels = list(dict.fromkeys(item.label for item in items))
-    parts = [", ".join(labels)] if 0 < len(labels) <= 3 else []
+    parts = ["; ".join(labels)] if 0 < len(labels) <= 3 else []
     if file:
         parts.append("second file" if hidden or scan.is_dicom else scan.name)
     if len(scan) > 1:
@@ -123,10 +128,17 @@ def _caption(items: list[KeyFrame], scan: Scan, frame: int, file: int, hidden: b
     return "  ·  ".join(parts)
 
 
-def _tissue(scan: Scan) -> QRect:
-    whole = QRect(0, 0, scan.shape[1], scan.shape[0])
-    left, top, right, bottom = scan.tissue_box or (0, 0, whole.width(), whole.height())
-    return QRect(left, top, right - left, bottom - top) & whole
+def _crop(scan: Scan, marked: QRectF) -> QRect:
+    """What was measured and plenty round it, but no more of the banner and margins than it needs."""
+    whole = QRectF(0, 0, scan.shape[1], scan.shape[0])
+    left, top, right, bottom = scan.tissue_box or whole.getCoords()  # type: ignore[misc]
+    allowed = (QRectF(left, top, right - left, bottom - top) | marked) & whole
+    height = max(marked.height() * 1.7, marked.width() * 1.2, allowed.height() / 2)
+    crop = QRectF(0, 0, min(height * 1.45, allowed.width()), min(height, allowed.height()))
+    crop.moveCenter(marked.center())
+    crop.moveLeft(min(max(crop.left(), allowed.left()), allowed.right() - crop.width()))
+    crop.moveTop(min(max(crop.top(), allowed.top()), allowed.bottom() - crop.height()))
+    return crop.toAlignedRect() & whole.toRect()
 
 
 def _marks(study: Study, frame: int, views: list[View]) -> QPainterPath:
@@ -140,23 +152,17 @@ def _marks(study: Study, frame: int, views: list[View]) -> QPainterPath:
     return path
 
 
-def _only_around(marks: QPainterPath, image: QImage, tissue: QRect) -> tuple[QImage, QRect]:
+def _sharp_only_around(marks: QPainterPath, image: QImage, crop: QRect) -> QImage:
     """Scanners burn names in anywhere, so all is blurred but the measured parts and their rim."""
     box = marks.boundingRect()
-    size = max(box.width(), box.height())
-    rim = float(np.clip(size / 8, 6, max(image.width(), image.height()) / 25))
-    wanted = QRectF(0, 0, max(box.width(), size * 1.2) + 8 * rim, box.height() + 6 * rim)
-    wanted.moveCenter(box.center())
-    allowed = tissue | (box.toAlignedRect() & image.rect())
-    crop = wanted.toAlignedRect() & allowed
-    tiny = image.copy(crop).scaled(
-        _ILLEGIBLE.boundedTo(crop.size() / 16 + QSize(1, 1)), mode=_SMOOTH
-    )
-    veiled = QImage(image.size(), image.format())
+    rim = max(min(max(box.width(), box.height()) / 8, max(image.width(), image.height()) / 30), 4)
+    cell = max(image.width(), image.height(), 600) / _BLURRED_CELLS
+    tiny = image.copy(crop).scaled(crop.size() / cell + QSize(1, 1), mode=_SMOOTH)
+    veiled = tiny.scaled(crop.size(), mode=_SMOOTH)
     with QPainter(veiled) as painter:
-        painter.drawImage(crop.topLeft(), tiny.scaled(crop.size(), mode=_SMOOTH))
+        painter.translate(-crop.topLeft())
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         sharp, cap, join = QBrush(image), Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin
         painter.fillPath(marks, sharp)
         painter.strokePath(marks, QPen(sharp, 2 * rim, Qt.PenStyle.SolidLine, cap, join))
-    return veiled, crop
+    return veiled

@@ -94,7 +94,7 @@ class Pages(Sheets):
     def _images(self, images: list[KeyImage]) -> None:
         across = min(len(images), 2)
         width = (self.width + _GAP) / max(across, 1) - _GAP
-        tallest = 1050 if len(images) <= 2 else 640
+        tallest = 1180 if len(images) <= 2 else 640
         for start in range(0, len(images), 2):
             pair = images[start : start + 2]
             height = min(max(width * image.aspect for image in pair), tallest)

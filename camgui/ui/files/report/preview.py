@@ -55,7 +55,8 @@ class ReportPreview(Question):
         column = QVBoxLayout(self)
         column.addWidget(area, 1)
         column.addLayout(bottom)
-        self.resize(QSize(_PAGE_WIDTH + 80, 1000).boundedTo(self.parentWidget().window().size()))
+        room = exporter.ask.parent.window().size() * 0.92
+        self.resize(QSize(_PAGE_WIDTH + 80, 1040).boundedTo(room))
         self.accepted.connect(self._save)
         self.finished.connect(lambda: workspace.jobs.cancel("report"))
         self._lay_out(None, {})
