@@ -11,7 +11,7 @@ from pathlib import Path
 from camgui.errors import CamguiError
 from camgui.io.scan import Scan
 from camgui.io.source import cause_of
-from camgui.io.store.journal import Change
+from camgui.io.store.journal import Change, Kind
 from camgui.io.store.saved_work import Kept, SavedWork, change_saved, work_on_same_pixels
 from camgui.study.model import Study
 from camgui.workspace.events import Event
@@ -124,7 +124,7 @@ class Keeper:
     def _leave(self) -> None:
         if slot := self._slot:
             self._save()
-            self._disk.submit(lambda: slot.work and slot.work.release())
+            self._disk.submit(lambda: slot.work.release() if slot.work else None)
         self._slot = None
         self._later(None)
 
@@ -187,8 +187,8 @@ class Keeper:
 
     def _record(self, text: str, continued: bool) -> None:
         if (slot := self._slot) and slot.writable:
-            kind = "more" if continued else "undo" if text.startswith("Undo ") else "edit"
-            slot.unsaved.append(Change(text.removeprefix("Redo "), self._workspace.study, kind))  # type: ignore[arg-type]
+            kind: Kind = "more" if continued else "undo" if text.startswith("Undo ") else "edit"
+            slot.unsaved.append(Change(text.removeprefix("Redo "), self._workspace.study, kind))
             self._save()
             self.changed.emit()
 
@@ -227,7 +227,8 @@ class Keeper:
         self._timer = None
         if call:
             due = partial(self._jobs.post, lambda: timer is self._timer and call())
-            timer = self._timer = threading.Timer(seconds, due)
+            timer: threading.Timer = threading.Timer(seconds, due)
+            self._timer = timer
             timer.daemon = True
             timer.start()
 

@@ -61,6 +61,7 @@ class Labelling:
         self.changed: Event[[]] = Event()
         self.classes: tuple[LabelClass, ...] = ()
         self.wanted = wanted
+        self.listed: Path | None = None  # the folder that the user opened
         self._workspace = workspace
         self._value = 0
         workspace.scan_changed.connect(self.read_classes)
@@ -86,10 +87,10 @@ class Labelling:
             self.classes = classes
             self.changed.emit()
 
-    def set_classes(self, folder: Path, labels: Iterable[LabelClass]) -> None:
-        """`folder` holds the open scan, perhaps in a sub-folder."""
-        set_classes(folder, labels)
-        self.read_classes()
+    def set_classes(self, labels: Iterable[LabelClass]) -> None:
+        if folder := self._folder:
+            set_classes(folder, labels)
+            self.read_classes()
 
     def choose(self, label: LabelClass) -> None:
         """The next gesture starts a structure of this class."""
@@ -122,8 +123,12 @@ class Labelling:
 
     @property
     def _folder(self) -> Path | None:
-        scan = self._workspace.scan
-        return scan.path.parent if scan and scan.path else None
+        """The one whose list of classes holds for the open scan, or would be made for it."""
+        scan, listed = self._workspace.scan, self.listed
+        if not (scan and scan.path):
+            return None
+        own = scan.path.parent
+        return listed if listed and own.is_relative_to(listed) and not classes_of(own) else own
 
     def _add_studys_classes(self) -> None:
         """As when masks are imported, or a labelled folder has been moved."""

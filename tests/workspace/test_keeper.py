@@ -2,6 +2,7 @@ import shutil
 import threading
 import time
 
+import numpy as np
 import pytest
 
 from camgui import CamguiError, read_scan
@@ -11,9 +12,10 @@ from camgui.io.store.saved_work import SavedWork, change_saved, saved_study
 from camgui.io.store.study_file import same_work
 from camgui.study.model import Study
 from camgui.workspace import keeper as keeper_module
+from camgui.workspace.contour.carrying import Carrying
 from camgui.workspace.frames import Frames
 from tests.benchmarks.saving import keeping, kills
-from tests.io.made import loop
+from tests.io.made import dark_disc, dicom, loop
 from tests.io.store.work import long_study, rich_study, ring
 
 
@@ -108,6 +110,20 @@ def test_a_carry_is_saved_as_it_comes_and_undoes_as_one_after_a_restart(open_, p
     assert keeper.flush()
     assert saved(path) == Study()
     assert losing_steps(workspace.scan.fingerprint)[0].text == "Undo Put"
+
+
+@pytest.mark.parametrize("leave", [close, lambda workspace: workspace.show(None)])
+def test_leaving_in_the_middle_of_a_carry_keeps_every_frame_that_was_shown(open_, tmp_path, leave):
+    path = dicom(tmp_path / "long", np.array([dark_disc(30 + n % 9) for n in range(200)]))
+    workspace, _ = open_(path)
+    put(workspace, Study().with_outlines(1, {0: ring(0)}))
+    workspace.select(1)
+    Carrying(workspace).start()
+    workspace.jobs.finish(until=lambda: len(workspace.study.frames()) > 5)
+    shown = workspace.study
+    leave(workspace)
+    assert 5 < len(shown.frames()) < 200
+    wait(open_(loop(tmp_path / "other"))[0], lambda: same_work(saved(path), shown))
 
 
 def test_a_second_window_is_read_only_until_the_first_lets_go(open_, path):

@@ -24,6 +24,8 @@ from camgui.io.store.records import DamagedStudy, NewerStudy, Record
 from camgui.outline.model import Outline
 from camgui.study.model import Study
 
+Kind = Literal["edit", "more", "undo"]
+
 _VERSION = 2
 _SCHEMA = f"""
 PRAGMA page_size = 1024;
@@ -43,7 +45,7 @@ class Change:
 
     text: str
     study: Study
-    kind: Literal["edit", "more", "undo"] = "edit"
+    kind: Kind = "edit"
 
 
 @dataclass(frozen=True)
@@ -184,7 +186,7 @@ def _changed_records(before: Study, after: Study) -> Iterable[tuple[str, Record 
                 yield f"{kind} {item.id}", record(item)
         yield from ((f"{kind} {id}", None) for id in left)
     for id, frame, outline in changed_outlines(before, after):
-        yield f"outline {id} {frame}", outline and records.outline_record(outline)
+        yield f"outline {id} {frame}", records.outline_record(outline) if outline else None
 
 
 def _settings(study: Study) -> Record:

@@ -1,5 +1,6 @@
 """One writer for each scan's saved work."""
 
+import os
 import sqlite3
 
 from camgui.io.store.places import lock_path, touch
@@ -23,9 +24,10 @@ class Lock:
         """False while another window or command holds it."""
         if self._holder:
             return True
-        if self._path.exists() and self._path.stat().st_size:  # junk, which nobody can have locked
-            self._path.unlink()
         touch(self._path)
+        if self._path.stat().st_size or not os.access(self._path, os.W_OK):
+            self._path.unlink()  # junk, or another user's: SQLite could never lock it
+            touch(self._path)
         holder = sqlite3.connect(self._path, 0, isolation_level=None, check_same_thread=False)
         try:
             holder.execute("PRAGMA journal_mode = OFF")

@@ -21,6 +21,7 @@ from camgui.io.store.journal import Change, Overtaken
 from camgui.io.store.lock import Lock
 from camgui.io.store.records import DamagedStudy
 from camgui.io.store.study_file import Misplaced, decode, for_another_file, read_saved
+from camgui.study.exams.catalogue import exam_of
 from camgui.study.model import SECOND_VIEW, Study
 
 _UNDO_STEPS = 10  # that are offered again when a scan is reopened
@@ -79,6 +80,9 @@ class SavedWork:
         if migrated:
             kept = self._read()
         self.study = kept.study
+        if self.scan.path and kept.study.has_work:
+            with contextlib.suppress(CamguiError):  # only `second_view` would miss it
+                self._write([], {"seen": os.fsencode(self.scan.path.absolute())})
         return Kept(kept.study, kept.frame, kept.past, kept.path, notice or remark)
 
     def save(self, changes: Sequence[Change], frame: int | None = None) -> None:
@@ -87,7 +91,7 @@ class SavedWork:
             raise Overtaken("another window has taken over this scan")
         facts: dict[str, object] = {} if frame is None else {"frame": frame}
         if changes and self.scan.path:
-            facts["path"] = os.fsencode(self.scan.path.absolute())
+            facts["path"] = facts["seen"] = os.fsencode(self.scan.path.absolute())
         with _storing():
             try:
                 self._write(changes, facts)
@@ -211,14 +215,22 @@ def work_on_same_pixels(scan: Scan) -> list[Kept]:
 def second_view(study: Study) -> tuple[Study, Scan] | None:
     """The other file that a study has chosen as its second view, and that file's work as it is."""
     fingerprint = study.choices.get(SECOND_VIEW)
-    if not (isinstance(fingerprint, str) and fingerprint.isalnum()):
+    if not (exam_of(study).two_views and isinstance(fingerprint, str) and fingerprint.isalnum()):
         return None
-    with contextlib.suppress(CamguiError):
-        with journal.opened(places.journal_path(fingerprint)) as file:
-            other, path = file.study(), _path_in(file)
-        if path and (scan := read_scan(path)).fingerprint == fingerprint:
-            return other, scan
+    paths: list[Path | None] = []
+    with contextlib.suppress(CamguiError), journal.opened(places.journal_path(fingerprint)) as file:
+        other, paths = file.study(), [_path_in(file, "seen"), _path_in(file)]
+    for path in filter(None, paths):
+        with contextlib.suppress(CamguiError):
+            if (scan := read_scan(path)).fingerprint == fingerprint:
+                return other, scan
     raise CamguiError("The file of the second view has moved or changed. Choose it again.")
+
+
+def note_place(scan: Scan) -> None:
+    """Call on choosing a second view, so that `second_view` finds its file even if it has moved."""
+    with contextlib.suppress(InUse):  # whoever has it open has noted it
+        change_saved(scan, "", lambda study: study)
 
 
 def _version_1(scan: Scan) -> tuple[Study, int]:
@@ -230,8 +242,9 @@ def _version_1(scan: Scan) -> tuple[Study, int]:
     return saved.study, saved.frame
 
 
-def _path_in(file: journal.Journal) -> Path | None:
-    return Path(os.fsdecode(file.facts["path"])) if "path" in file.facts else None
+def _path_in(file: journal.Journal, fact: str = "path") -> Path | None:
+    """Where the scan was last edited, or where it was last "seen"."""
+    return Path(os.fsdecode(file.facts[fact])) if fact in file.facts else None
 
 
 @contextlib.contextmanager

@@ -58,7 +58,8 @@ class Recovery(Question):
         super().__init__(parent, "Recover earlier work", "Bring back")
         self._workspace, self._sources = workspace, sources
         self._picture, self._caption = _Picture(), label(wrap=True)
-        self.list = QListWidget(uniformItemSizes=True)
+        self.list = QListWidget()
+        self.list.setUniformItemSizes(True)
         self.list.setStyleSheet("QListView::item { padding: 5px; }")
         self.list.addItems([_title(source) for source in sources])
         self.list.setFixedWidth(250)

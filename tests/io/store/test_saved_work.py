@@ -18,6 +18,7 @@ from camgui.io.store.saved_work import (
     InUse,
     SavedWork,
     change_saved,
+    note_place,
     saved_study,
     second_view,
     work_on_same_pixels,
@@ -123,13 +124,16 @@ def test_work_is_found_again_after_a_tag_has_changed(scan, retagged):
 
 def test_a_second_view_is_that_very_file_with_its_latest_work(scan, retagged):
     keep(scan, rich_study())
-    study = Study().with_choice(SECOND_VIEW, scan.fingerprint)
+    study = Study(exam="lesion").with_choice(SECOND_VIEW, scan.fingerprint)
     other, its_scan = second_view(study)
     assert (plain(other), its_scan.path) == (plain(rich_study()), scan.path)
+    moved = shutil.copy(scan.path, scan.path.with_name("moved"))
     retagged.path.replace(scan.path)
     with pytest.raises(CamguiError, match="moved or changed"):
         second_view(study)
-    assert second_view(Study()) is None
+    note_place(read_scan(moved))
+    assert second_view(study)[1].path == moved
+    assert second_view(study.with_exam("head")) is None
 
 
 def test_only_a_live_holder_keeps_others_out(scan):

@@ -3,8 +3,9 @@ import time
 import numpy as np
 import pytest
 from PIL import Image
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QDialog
+from PySide6.QtWidgets import QApplication, QDialog
 
 from camgui.io.store.taught import list_taught
 from camgui.outline.guided.learning import teaching
@@ -47,7 +48,10 @@ def name_classes(user, *names):
     for (_, field), name in zip(dialog.rows, names, strict=False):
         field.clear()
         QTest.keyClicks(field, name)
-    push(user, dialog, "OK")
+    QTest.keyClick(field, Qt.Key.Key_Return)
+    user.settle()
+    if not QApplication.activeModalWidget():
+        user.activate()
 
 
 def import_folder(user, masks, reviewed=False):

@@ -48,7 +48,11 @@ def test_the_report_has_the_patient_the_results_the_scale_and_the_warnings(user,
     user.press("Ctrl+P")
     text = save(user, tmp_path / "report.pdf")
     expected = ["Åberg", "2024-02-29", "Nodule <b>", "Taller than wide", "10.0 mm", "Page 1 of"]
-    expected += ["Source of the millimetres", "Cyst: to be checked", "not a certified medical device"]
+    expected += [
+        "Source of the millimetres",
+        "Cyst: to be checked",
+        "not a certified medical device",
+    ]
     assert [words for words in expected if words not in text] == []
 
 
@@ -71,7 +75,7 @@ def test_a_drag_in_the_preview_blanks_the_pixels_themselves(user, tmp_path):
     user.press("Ctrl+P")
     sheets = shown(user, ReportPreview).sheets
     place = sheets.to_screen(*sheets.pages.pictures[0][:2])
-    start, end = (place.topLeft() + QPointF(place.width(), place.height()) * n for n in (0.2, 0.4))
+    start, end = (place.topLeft() + QPointF(place.width(), place.height()) * n for n in (0.05, 0.3))
     QTest.mousePress(sheets, LEFT, pos=start.toPoint())
     QTest.mouseMove(sheets, end.toPoint())
     QTest.mouseRelease(sheets, LEFT, pos=end.toPoint())

@@ -8,7 +8,6 @@ from PySide6.QtCore import QObject, QPointF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QImage, QPainter, QTransform
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QHBoxLayout, QVBoxLayout, QWidget
 
-from camgui.io.export.images import checked_suffix
 from camgui.io.scan import Scan
 from camgui.io.writing import write_file
 from camgui.ui.canvas.canvas import Canvas
@@ -111,6 +110,8 @@ class Preview(QDialog):
 
 
 def write_png(path: Path, image: QImage, overwrite: bool) -> None:
+    from camgui.io.export.images import checked_suffix  # loads Pillow
+
     checked_suffix(path, (".png",))
     write_file(path, png_of(image), overwrite)
 

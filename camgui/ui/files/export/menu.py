@@ -48,7 +48,8 @@ class ExportMenu:
         menu.addSeparator()
         tip = "Label images and a table for every image in the folder that has work"
         self._offer("Whole folder…", tip, export_folder, lambda: exporter.ask.scan_folder)
-        self._entries = {title: [] for title in modes.all} | {"Contour": menu.actions()}
+        self._entries: dict[str, list[QAction]] = {title: [] for title in modes.all}
+        self._entries["Contour"] = menu.actions()
         for title, mode in modes.all.items():
             self._entries[title] += [self._add_for_mode(export) for export in mode.exports]
         menu.addSeparator()

@@ -30,7 +30,9 @@ class MaskImport:
     def for_scan(self) -> None:
         scan = self._workspace.scan
         self._ask.source(
-            "Import a mask", [], lambda path: self._workspace.scan is scan and self._take(path)
+            "Import a mask",
+            [],
+            lambda path: self._take(path) if self._workspace.scan is scan else None,
         )
 
     def for_folder(self, images: Path, then: Callable[[], object]) -> None:

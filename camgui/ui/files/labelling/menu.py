@@ -63,6 +63,7 @@ class LabelMenu(QMenu):
         self._left.counted.connect(self.strip.left.setText)
         services.stage.add_below(self.strip)
         services.menus.add_hidden(self)
+        folder.model.modelReset.connect(self._follow_listing)
         modes.changed.connect(self._follow)
         workspace.scan_changed.connect(self._follow)
         self.labelling.changed.connect(self._follow)
@@ -145,6 +146,9 @@ class LabelMenu(QMenu):
         self._forget.setVisible(bool(current and current.value in networks))
         self._follow_frame()
 
+    def _follow_listing(self) -> None:
+        self.labelling.listed = self._folder.model.listing.folder
+
     def _follow_frame(self) -> None:
         study, frame = self._workspace.study, self._workspace.frame
         self._nothing.setChecked(frame in study.empty_frames)
@@ -163,7 +167,7 @@ class LabelMenu(QMenu):
 
         def keep() -> None:
             try:
-                self.labelling.set_classes(listing.folder, dialog.classes)
+                self.labelling.set_classes(dialog.classes)
             except CamguiError as error:
                 self._workspace.fail(error)
                 return
@@ -197,12 +201,13 @@ class LabelMenu(QMenu):
         self._import.for_folder(listing.folder, follow)
 
     def _learn_class(self, listing: Listing) -> None:
+        label = self.labelling.current
+        assert label is not None
+
         def start() -> None:
             self._keeper.flush()
             self.learning.learn(label.name, listing.paths)
 
-        label = self.labelling.current
-        assert label is not None
         if label == unnamed(label.value):
             # What is learned goes by the name, which another data set would have too.
             self._workspace.fail(f"First give “{label.name}” a name, in Label > Classes.")

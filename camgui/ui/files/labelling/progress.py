@@ -19,7 +19,7 @@ class LeftToDo(QObject):
         self._model.states_changed.connect(self._count)
         labelling.changed.connect(self._list)
         workspace.scan_changed.connect(self._list)
-        workspace.jobs.idle.connect(lambda job: job == _JOB and self._count())
+        workspace.jobs.idle.connect(lambda job: self._count() if job == _JOB else None)
 
     def accept(self) -> None:
         self._labelling.accept_frame()

@@ -65,7 +65,7 @@ class Report:
 def gather(study: Study, scan: Scan, frame: int, hidden: bool) -> Report:
     """Raises if the second view is of another patient."""
     exam = exam_of(study)
-    other = second_view(study) if exam.two_views else None
+    other = second_view(study)
     findings = examine(study, scan, other=other, frame=frame)
     rows = [Row(r.subject, r.label, r.text, r.note, r.status, r.main) for r in findings.results]
     shown = (item.view.measured for item in findings.key_frames)
@@ -110,7 +110,7 @@ def _key_images(
         study, scan = files[file]
         # One crop for all of a file's frames, so that they can be compared.
         boxes = (path.boundingRect() for (other, _), path in marks.items() if other == file)
-        crop = _crop(scan, functools.reduce(QRectF.united, boxes))
+        crop = _crop(scan, functools.reduce(QRectF.united, boxes), 1.45 if len(places) == 1 else 1)
         image = image_of(scan.picture(frame))
         image = _sharp_only_around(marks[file, frame], image, crop) if hidden else image.copy(crop)
         caption = _caption(items, scan, frame, file, hidden)
@@ -128,13 +128,13 @@ def _caption(items: list[KeyFrame], scan: Scan, frame: int, file: int, hidden: b
     return "  ·  ".join(parts)
 
 
-def _crop(scan: Scan, marked: QRectF) -> QRect:
-    """What was measured and plenty round it, but no more of the banner and margins than it needs."""
+def _crop(scan: Scan, marked: QRectF, wide: float) -> QRect:
+    """What was measured and plenty of tissue round it, about `wide` times as wide as it is high."""
     whole = QRectF(0, 0, scan.shape[1], scan.shape[0])
-    left, top, right, bottom = scan.tissue_box or whole.getCoords()  # type: ignore[misc]
+    left, top, right, bottom = scan.tissue_box or (0, 0, scan.shape[1], scan.shape[0])
     allowed = (QRectF(left, top, right - left, bottom - top) | marked) & whole
-    height = max(marked.height() * 1.7, marked.width() * 1.2, allowed.height() / 2)
-    crop = QRectF(0, 0, min(height * 1.45, allowed.width()), min(height, allowed.height()))
+    height = max(marked.height() * 1.6, marked.width() * 1.6 / wide, allowed.height() / 2)
+    crop = QRectF(0, 0, min(height * wide, allowed.width()), min(height, allowed.height()))
     crop.moveCenter(marked.center())
     crop.moveLeft(min(max(crop.left(), allowed.left()), allowed.right() - crop.width()))
     crop.moveTop(min(max(crop.top(), allowed.top()), allowed.bottom() - crop.height()))

@@ -32,9 +32,11 @@ class Pages(Sheets):
         self._report = report
         self.title = "Measurements" if report.exam.key == "general" else report.exam.title
         self.pictures: list[tuple[int, QRectF, KeyImage]] = []  # each with its page and place
+        self._several = len({row.subject for row in report.rows} - {""}) > 1
         main = [row for row in report.rows if row.main]
         tiles = main if len(main) <= _MOST_TILES else []
-        self._several = len({row.subject for row in report.rows} - {""}) > 1
+        if len(main) == 1 and main[0].subject and not self._several:  # alone, it looks lost
+            tiles += [row for row in report.rows if row.note and not row.main][: _MOST_TILES - 1]
         self._head()
         self._warning(report.to_review)
         self._tiles(tiles)

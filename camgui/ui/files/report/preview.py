@@ -8,7 +8,6 @@ from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
 
 from camgui.errors import CamguiError
-from camgui.io.export.images import checked_suffix
 from camgui.io.scan import Scan
 from camgui.io.writing import write_file
 from camgui.ui import theme
@@ -40,7 +39,8 @@ class ReportPreview(Question):
         self.sheets = _PageView()
         self.sheets.blanked.connect(self._blank)
         self.sheets.cleared.connect(lambda: self._lay_out(self.report, {}))
-        self.details = QCheckBox("Patient details", checked=not workspace.details_hidden)
+        self.details = QCheckBox("Patient details")
+        self.details.setChecked(not workspace.details_hidden)
         self.details.setEnabled(not workspace.details_hidden)
         self.details.toggled.connect(lambda: self._lay_out(None, {}))
         area = QScrollArea(alignment=Qt.AlignmentFlag.AlignHCenter)
@@ -96,6 +96,8 @@ class ReportPreview(Question):
         assert pages is not None
 
         def write(_: Shown, path: Path, overwrite: bool) -> None:
+            from camgui.io.export.images import checked_suffix  # loads Pillow
+
             checked_suffix(path, (".pdf",))
             write_file(path, pages.pdf(pages.title), overwrite)
 

@@ -84,7 +84,7 @@ class Sheets:
         def paint(painter: QPainter) -> None:
             painter.setFont(style.font)
             painter.setPen(QColor(style.colour))
-            flags = align | Qt.TextFlag.TextWordWrap | Qt.TextFlag.TextDontClip  # type: ignore[operator]
+            flags = align | Qt.TextFlag.TextWordWrap | Qt.TextFlag.TextDontClip
             painter.drawText(place, flags, text)
 
         self.add(paint, page)
