@@ -11,6 +11,10 @@ def store_folder() -> Path:
     return data_folder() / "studies"
 
 
+def pasted_folder() -> Path:
+    return data_folder().absolute() / "pasted"
+
+
 def journal_path(fingerprint: str) -> Path:
     return store_folder() / f"{fingerprint}.sqlite"
 
@@ -45,6 +49,6 @@ def write_private(path: Path, content: bytes, overwrite: bool = False) -> None:
 
 
 def _make_folders(folder: Path) -> None:
-    if folder != data_folder():
+    if folder.absolute() != data_folder().absolute():
         _make_folders(folder.parent)
     make_folder(folder, mode=0o700)

@@ -8,7 +8,7 @@ from PySide6.QtCore import QStandardPaths, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QMessageBox, QWidget
 
-from camgui.folders import data_folder
+from camgui.io.store.places import pasted_folder
 from camgui.workspace.workspace import Workspace
 
 
@@ -22,7 +22,7 @@ class Asker:
     def scan_folder(self) -> Path | None:
         """None if the scan is no file of the user's: a sample, or a pasted picture."""
         path = self._workspace.scan and self._workspace.scan.path
-        return path.parent if path and not path.is_relative_to(data_folder().absolute()) else None
+        return path.parent if path and path.parent != pasted_folder() else None
 
     def start(self, writing: bool = False) -> Path:
         """Where a dialog starts. The scan's folder would show names that are to be hidden."""

@@ -6,8 +6,7 @@ from pathlib import Path
 
 from PySide6.QtGui import QGuiApplication, QImage
 
-from camgui.folders import data_folder
-from camgui.io.store.places import write_private
+from camgui.io.store.places import pasted_folder, write_private
 from camgui.io.writing import write_file
 from camgui.ui.files.drawing import png_of
 from camgui.ui.files.export.exporter import Exporter, Shown
@@ -34,7 +33,7 @@ class Paste:
 
     def _is_pasted(self) -> bool:
         scan = self._workspace.scan
-        return bool(scan and scan.path and scan.path.parent == _folder())
+        return bool(scan and scan.path and scan.path.parent == pasted_folder())
 
     def _paste(self) -> None:
         clipboard = QGuiApplication.clipboard()
@@ -48,13 +47,9 @@ class Paste:
             self._workspace.jobs.write(lambda: _kept(image), self._opener.open)
 
 
-def _folder() -> Path:
-    return data_folder().absolute() / "pasted"
-
-
 def _kept(image: QImage) -> Path:
     stem = f"Pasted {datetime.now():%Y-%m-%d %H.%M.%S}"
-    names = (_folder() / f"{stem}{f' ({n})' * (n > 1)}.png" for n in count(1))
+    names = (pasted_folder() / f"{stem}{f' ({n})' * (n > 1)}.png" for n in count(1))
     path = next(name for name in names if not name.exists())
     write_private(path, png_of(image))
     return path
