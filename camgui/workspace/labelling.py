@@ -82,13 +82,13 @@ class Labelling:
         self.changed.emit()
 
     def read_classes(self) -> None:
-        folder = self._folder
+        folder = self.folder
         if (classes := classes_of(folder) if folder else ()) != self.classes:
             self.classes = classes
             self.changed.emit()
 
     def set_classes(self, labels: Iterable[LabelClass]) -> None:
-        if folder := self._folder:
+        if folder := self.folder:
             set_classes(folder, labels)
             self.read_classes()
 
@@ -122,7 +122,7 @@ class Labelling:
         self._workspace.edit("Accept the outlines", accepted)
 
     @property
-    def _folder(self) -> Path | None:
+    def folder(self) -> Path | None:
         """The one whose list of classes holds for the open scan, or would be made for it."""
         scan, listed = self._workspace.scan, self.listed
         if not (scan and scan.path):
@@ -135,7 +135,7 @@ class Labelling:
         known = {label.value for label in self.classes}
         labels = (item.label for item in self._workspace.study.structures)
         new = [label for label in labels if label and label.value not in known]
-        if new and (folder := self._folder):
+        if new and (folder := self.folder):
             with contextlib.suppress(CamguiError):  # the keeper reports a store that is not working
                 add_classes(folder, new)
             self.read_classes()

@@ -1,10 +1,12 @@
 """Teaching the network a class in the background, and keeping what it learned at hand."""
 
 from collections.abc import Generator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from camgui.errors import CamguiError
+from camgui.io.masks.classes import taught_as
 from camgui.io.store.examples import reviewed_examples
 from camgui.workspace.events import Event
 from camgui.workspace.labelling import Labelling
@@ -25,11 +27,13 @@ class Learning:
         self.news = ""
         self.running = False
         self._workspace, self._jobs, self._labelling = workspace, workspace.jobs, labelling
-        self._classes = labelling.classes
+        self._keys: dict[int, str] = {}  # what each class's network is filed under
         labelling.changed.connect(self._follow_classes)
+        workspace.scan_changed.connect(self._follow_classes)
 
     def learn(self, name: str, paths: Sequence[Path]) -> None:
         """From the saved outlines of this class in these files."""
+        key = self._key(name)
 
         def work() -> Generator[float, None, str]:
             from camgui.io.store.taught import save_taught
@@ -38,7 +42,7 @@ class Learning:
             for step in teaching_steps(reviewed_examples(paths, name)):
                 yield step.share
             assert step.taught is not None
-            save_taught(name, step.taught)
+            save_taught(key, step.taught)
             return step.taught.summary
 
         def advance(share: float) -> None:
@@ -66,7 +70,10 @@ class Learning:
             self._workspace.say(f"Forgot what was learned of “{name}”.")
             self._load()
 
-        self._jobs.write(lambda: forget_taught(name), done)
+        self._jobs.write(partial(forget_taught, self._key(name)), done)
+
+    def _key(self, name: str) -> str:
+        return taught_as(name, self._labelling.folder or Path())
 
     def _tell(self, news: str, running: bool = False) -> None:
         if (news, running) != (self.news, self.running):
@@ -74,20 +81,21 @@ class Learning:
             self.changed.emit()
 
     def _follow_classes(self) -> None:
-        if self._labelling.classes != self._classes:
-            self._classes = self._labelling.classes
+        keys = {label.value: self._key(label.name) for label in self._labelling.classes}
+        if keys != self._keys:
+            self._keys = keys
             self._take({})
             self._load()
 
     def _load(self) -> None:
-        classes = self._classes
+        keys = self._keys
 
         def work() -> "dict[int, Taught]":
             from camgui.io.store.taught import load_taught
 
-            return {label.value: it for label in classes if (it := load_taught(label.name))}
+            return {value: it for value, key in keys.items() if (it := load_taught(key))}
 
-        if classes:
+        if keys:
             self._jobs.latest("taught", work, self._take, scope="window")
         else:
             self._jobs.cancel("taught")

@@ -160,8 +160,6 @@ def test_a_named_class_is_learned_used_and_forgotten(user, strip, images, monkey
     user.open(images, "Contour")
     push(user, import_folder(user, images / "masks", reviewed=True), "Close")
     user.press("2")
-    user.choose("Learn from my outlines")
-    assert "a name" in user.dismiss_error()
     user.choose("Classes…")
     name_classes(user, "wall", "lumen")
     push(user, shown(user, Batch), "Close")

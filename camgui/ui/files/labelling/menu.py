@@ -8,7 +8,6 @@ from PySide6.QtGui import QAction, QActionGroup, QColor, QIcon, QPixmap
 from PySide6.QtWidgets import QMenu
 
 from camgui.errors import CamguiError
-from camgui.io.masks.classes import unnamed
 from camgui.io.masks.progress import Progress
 from camgui.io.read.formats import read_scan
 from camgui.io.source import cause_of, fingerprint
@@ -208,11 +207,7 @@ class LabelMenu(QMenu):
             self._keeper.flush()
             self.learning.learn(label.name, listing.paths)
 
-        if label == unnamed(label.value):
-            # What is learned goes by the name, which another data set would have too.
-            self._workspace.fail(f"First give “{label.name}” a name, in Label > Classes.")
-        else:
-            self._workspace.pending.when_empty(start)
+        self._workspace.pending.when_empty(start)
 
     def _forget_class(self) -> None:
         if label := self.labelling.current:
