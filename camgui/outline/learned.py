@@ -18,7 +18,8 @@ from camgui.outline.shapes.patch import EMPTY, Patch, fill
 
 CELLS = 128  # along a side: as fine as the network's own grid
 BULLET_WEIGHT, AGGREGATE_WEIGHT = 3.0, 8.0
-WALL_BLUR = 0.1  # of the radius: a ventricle's wall is drawn smooth, behind its trabeculae
+BLUR = 0.1  # of the radius
+UNSURE, SURE = 1.5, 3.5  # mean log odds about an edge
 
 
 class Prior(NamedTuple):
@@ -26,15 +27,13 @@ class Prior(NamedTuple):
 
     curve: np.ndarray
     weight: float
-    blur: float = 0.0
+    smooth: bool = False  # as a ventricle's wall is drawn, behind its trabeculae
 
 
 def first_region(image: Image, prompt: Prompt, network: Network | None) -> tuple[Patch, bool]:
     """What the network takes a prompt to mean, and whether it is in doubt."""
     found = predict(image.derived(Picture), prompt.points, network)
-    prior = (
-        Prior(bullet(prompt), BULLET_WEIGHT, WALL_BLUR) if isinstance(prompt, Landmarks) else None
-    )
+    prior = Prior(bullet(prompt), BULLET_WEIGHT, True) if isinstance(prompt, Landmarks) else None
     return _region(found, image.shape, prior), found.doubtful
 
 
@@ -73,10 +72,12 @@ def _region(found: ProbabilityMap, shape: tuple[int, int], prior: Prior | None =
     stride = max(1, round(math.sqrt(box.mask.size) / CELLS))
     xs, ys = np.arange(left, right + stride, stride), np.arange(top, bottom + stride, stride)
     odds = found.odds_at(xs[None], ys[:, None])
+    radius = math.sqrt((odds > 0).sum() / math.pi) + 1
+    # Where the network is unsure, its level line wanders with the speckle. Clear corners are kept.
+    smooth, sureness = (cv2.GaussianBlur(it, (0, 0), BLUR * radius) for it in (odds, np.abs(odds)))
+    kept = 0 if prior and prior.smooth else np.clip((sureness - UNSURE) / (SURE - UNSURE), 0, 1)
+    odds = smooth + kept * (odds - smooth)
     if prior:
         inside = fill((prior.curve - (left, top)) / stride, odds.shape).in_frame(odds.shape)
-        radius = math.sqrt(inside.sum() / math.pi) + 1
-        if prior.blur:
-            odds = cv2.GaussianBlur(odds, (0, 0), prior.blur * radius)
-        odds = odds + prior.weight / radius * signed_depth(inside)
+        odds += prior.weight / (math.sqrt(inside.sum() / math.pi) + 1) * signed_depth(inside)
     return box._replace(mask=enlarged(odds, stride, box.mask.shape) > 0)

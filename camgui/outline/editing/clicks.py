@@ -1,11 +1,13 @@
 """Corrections by click: an include only adds, an exclude only removes, and every click holds."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from camgui.outline import tissue
-from camgui.outline.edits import Click, Landmarks, Prompt, pixel_at
+from camgui.outline.edits import Click, Landmarks, Prompt
 from camgui.outline.image import Image
 from camgui.outline.methods import Method, first_region, next_region
 from camgui.outline.shapes import annulus, geometry
@@ -15,7 +17,8 @@ from camgui.outline.shapes.patch import EMPTY, Patch, sweep, winding
 
 DOT = 2.5  # the least radius that a click adds or removes, so that it can be seen
 NEAR = 1.0  # of the radius: how far the border bends out to a click before a new part starts
-LOCAL = True
+SPECK = 0.05  # of the area: a hole or a remnant so small shows that the method saw no edge
+NUB = 0.3  # of the way from an include to an exclude: the least that such a remnant must reach
 
 
 def corrected(
@@ -71,7 +74,7 @@ def corrected_in_any_order(
 
 def bent_past(region: Patch, click: Click, shape: tuple[int, int]) -> Patch:
     """A region whose nearest border has been pulled just past a click, in a broad curve."""
-    curves, point = edges(region), np.array(pixel_at(click.point), float)
+    curves, point = edges(region), np.array(click.anchor)
     index = int(np.argmin([geometry.distance(curve, point) for curve in curves]))
     nearest = geometry.nearest_point(curves[index], point)
     past = point + (point - nearest) * DOT / max(np.linalg.norm(point - nearest), 1e-6)
@@ -83,10 +86,9 @@ def bent_past(region: Patch, click: Click, shape: tuple[int, int]) -> Patch:
 
 def _reached(image: Image, region: Patch, click: Click, method: Method) -> Patch:
     """What an include adds when the method does not see it as more of the same target."""
-    apart = min(geometry.distance(curve, click.point) for curve in edges(region))
-    if apart < NEAR * np.sqrt(region.area / np.pi):
+    if _depth(region, click.point) < NEAR * np.sqrt(region.area / np.pi):
         return bent_past(region, click, image.shape)
-    dot = sweep(np.array([pixel_at(click.point)], float), DOT, image.shape)
+    dot = sweep(np.array(click.points), DOT, image.shape)
     return first_region(image, click, method)[0].plus(dot)
 
 
@@ -105,22 +107,52 @@ def _without(
 ) -> Patch:
     """The region less what was not seen about the click, and less the scraps that this cuts off."""
     own = part_at(region, click.point)
-    if seen.holds(click.point) or not (seen.within(own).area or own.area < region.area):
-        seen = (seen if seen.holds(click.point) else own).within(bent_past(own, click, shape))
-    left = own.minus(_local(own.minus(seen), click, includes))
+    held = [np.array(include.anchor) for include in includes if own.holds(include.point)]
+    nearest = min(held, key=lambda point: math.dist(point, click.anchor), default=None)
+    if not _is_cut(region, own.within(seen), click, nearest):
+        seen = _plain_cut(own, click, nearest, shape)
     kept = EMPTY
-    for rank, part in enumerate(parts(left)):
-        if rank == 0 or any(part.holds(include.point) for include in includes):
+    for rank, part in enumerate(parts(own.minus(_local(own.minus(seen), click, includes)))):
+        if rank == 0 or any(map(part.holds, held)):
             kept = kept.plus(part)
     return region.minus(own).plus(kept).trimmed()
 
 
+def _is_cut(region: Patch, left: Patch, click: Click, include: np.ndarray | None) -> bool:
+    """Whether what a method leaves of a part is an answer: not all, a pinhole, a nub or nothing."""
+    own = part_at(region, click.point)
+    if left.holds(click.point) or not left.area:
+        return not left.area and own.area < region.area
+    gone = part_at(own.minus(left), click.point)
+    if left._replace(mask=filled(left.mask)).holds(click.point):
+        return gone.area > SPECK * own.area
+    if include is None or left.area > SPECK * own.area:
+        return True
+    return _depth(left, include) > NUB * math.dist(include, click.anchor)
+
+
+def _plain_cut(
+    part: Patch, click: Click, include: np.ndarray | None, shape: tuple[int, int]
+) -> Patch:
+    """With no edge to go by: halfway to an include that is near, or else a bite from the border."""
+    if include is not None and math.dist(include, click.anchor) < 2 * _depth(part, click.anchor):
+        return _nearer(part, include, click.anchor)
+    return bent_past(part, click, shape)
+
+
 def _local(change: Patch, click: Click, opposed: Sequence[Click]) -> Patch:
     """The part of a change at a click, stopped halfway to each opposite click that it covers."""
-    change = part_at(change, click.point) if LOCAL else change
+    change = part_at(change, click.point)
     for other in opposed:
         if change.holds(other.point):
-            here, there = np.array([pixel_at(click.point), pixel_at(other.point)], float)
-            nearer = change.on_side((here + there) / 2, here - there)
-            change = part_at(nearer, click.point) if LOCAL else nearer
+            change = part_at(_nearer(change, click.anchor, other.anchor), click.point)
     return change
+
+
+def _nearer(region: Patch, here: ArrayLike, there: ArrayLike) -> Patch:
+    return region.on_side(np.add(here, there) / 2, np.subtract(here, there))
+
+
+def _depth(region: Patch, point: ArrayLike) -> float:
+    """How far a point lies from a region's border, on either side."""
+    return min(geometry.distance(curve, point) for curve in edges(region))
