@@ -15,7 +15,10 @@ from camgui.release import version
 # Each is a module of camgui.cli with `add_arguments(parser)` and `run(arguments) -> int`.
 COMMANDS = {
     "segment": "cut images into pieces; write labels and tables of pieces and borders",
-    "trace": "outline what a click points at, and measure it",
+    "trace": "outline what a click or a drag points at, and measure it",
+    "import": "make masks the saved work of their scans",
+    "export": "write a folder's saved work as label images, COCO, volumes or a table",
+    "teach": "tune the outlining network on your own reviewed outlines",
     "corners": "find corners, with their descriptors",
     "experiment": "reproduce the paper's Figures 11 to 14, against Harris and SUSAN",
 }
@@ -51,7 +54,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _drop_output() -> None:
     """Or Python would try to write it again at exit, and complain."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    if sys.stdout:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _run_command(name: str, words: list[str]) -> int:

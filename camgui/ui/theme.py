@@ -24,6 +24,7 @@ MUTED = "#9ba3ad"
 DISABLED = "#626a74"
 SELECTED = "#1f5f8b"
 
+_TICK = (RESOURCES / "icons" / "tick.svg").as_posix()
 _STYLE = f"""
 QToolBar {{ border: none; border-bottom: 1px solid {RULE}; padding: 3px; spacing: 2px; }}
 QToolBar::separator {{ background: {RULE}; width: 1px; margin: 5px 6px; }}
@@ -44,6 +45,12 @@ QLabel[role="message"] {{ color: {YELLOW}; }}
 QLabel[role="banner"] {{ background: #4a3a10; padding: 6px 10px; }}
 QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QFileDialog QToolButton {{ background: {MUTED}; }}
+QCheckBox::indicator {{
+    width: 14px; height: 14px;
+    background: {FIELD}; border: 1px solid {MUTED}; border-radius: 3px; }}
+QCheckBox::indicator:checked {{
+    background: {SELECTED}; border-color: {SKY}; image: url("{_TICK}"); }}
+QCheckBox::indicator:disabled {{ background: {PANEL}; border-color: {RULE}; }}
 QStatusBar {{ border-top: 1px solid {RULE}; }}
 QStatusBar::item {{ border: none; }}
 QMenu {{ border: 1px solid {RULE}; }}

@@ -17,8 +17,6 @@ from camgui.workspace.jobs import Jobs
 from camgui.workspace.pending import Edit, PendingEdits
 from camgui.workspace.shown import ShownFrame
 
-Revision = Callable[[Outline | None], Outline | None]
-
 
 class Workspace(ShownFrame):
     """A new scan emits `scan_closing`, then, with everything in place, each change in turn."""
@@ -148,22 +146,6 @@ class Workspace(ShownFrame):
     def edit(self, text: str, change: Callable[[Study], Study], *, series: object = None) -> None:
         """Make a quick, undoable edit, after any that are still being worked out."""
         self.pending.add(Edit(text, lambda study, _: change(study), self.frame, series=series))
-
-    def revise(
-        self, text: str, revision: Revision, *, needs: str | None = None, mark: object = None
-    ) -> None:
-        """Make or change the selected outline of this frame, on another thread."""
-        frame = self.frame
-
-        def change(study: Study, id: int) -> Study:
-            old = study.outline(id, frame)
-            if (new := revision(old)) is old:
-                return study
-            return study.with_outlines(id, {frame: new}) if new else study.without(id, frame)
-
-        id = self.structure_id or self.new_id()
-        self.select(id)
-        self.pending.add(Edit(text, change, frame, id, slow=True, needs=needs, mark=mark))
 
     def undo(self) -> None:
         self.pending.add(partial(self._travel, History.undo))

@@ -14,7 +14,7 @@ from camgui.samples.catalogue import SAMPLES
 from camgui.ui import crashes
 from camgui.ui.help import entries
 from tests.ui.user import LEFT, NO_KEYS, wait_until
-from tests.workspace.helpers import Held, add_caliper, loop, noise
+from tests.workspace.helpers import Held, add_caliper, loop, noise, revise
 
 
 @pytest.fixture
@@ -73,7 +73,7 @@ def test_the_jigsaw_forms_on_screen_without_holding_back_the_result(user):
 
 def test_quitting_waits_for_the_edit_under_way(user):
     user.open(noise())
-    user.workspace.revise("Outline", held := Held(camgui.outline_of(noise() > 9)))
+    revise(user.workspace, "Outline", held := Held(camgui.outline_of(noise() > 9)))
     user.press("Ctrl+Q", settle=False)
     held.go.set()
     wait_until(user.window.isHidden)

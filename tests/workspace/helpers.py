@@ -4,6 +4,7 @@ import numpy as np
 
 from camgui.io.scan import Scan
 from camgui.workspace.opener import Opener
+from camgui.workspace.pending import Edit
 from camgui.workspace.workspace import Workspace
 
 
@@ -29,6 +30,18 @@ def loop(count=6, times=None):
 
 def add_caliper(study):
     return study.with_caliper(study.next_id, 0, (1, 1), (9, 9))
+
+
+def revise(workspace, text, revision):
+    """A slow edit of the selected outline, as the editor makes them."""
+    frame = workspace.frame
+
+    def change(study, id):
+        new = revision(old := study.outline(id, frame))
+        return study if new is old else study.with_outlines(id, {frame: new})
+
+    workspace.select(workspace.structure_id or workspace.new_id())
+    workspace.pending.add(Edit(text, change, frame, workspace.structure_id, slow=True))
 
 
 def show(workspace: Workspace, scan):

@@ -11,7 +11,7 @@ from camgui.io.scan import Scan
 from camgui.study.model import Study
 from camgui.workspace import frames
 from camgui.workspace.opener import Opener
-from tests.workspace.helpers import Held, add_caliper, loop, noise, show
+from tests.workspace.helpers import Held, add_caliper, loop, noise, revise, show
 
 
 def square(side):
@@ -32,7 +32,7 @@ def test_edits_apply_in_order_and_on_the_frame_that_they_were_aimed_at(workspace
     said, first = [], Held(square(8))
     workspace.said.connect(said.append)
     for revision in (first, fail, grow):
-        workspace.revise("Grow", revision)
+        revise(workspace, "Grow", revision)
     workspace.set_frame(3)
     workspace.jobs.finish(until=lambda: workspace.frame == 3)
     assert len(workspace.pending) == 3
@@ -44,8 +44,8 @@ def test_edits_apply_in_order_and_on_the_frame_that_they_were_aimed_at(workspace
 
 def test_an_unexpected_error_in_one_edit_holds_up_no_other(workspace):
     show(workspace, loop())
-    workspace.revise("Broken", lambda _: 1 / 0)
-    workspace.revise("Grow", grow)
+    revise(workspace, "Broken", lambda _: 1 / 0)
+    revise(workspace, "Grow", grow)
     with pytest.raises(ZeroDivisionError):
         workspace.jobs.finish()
     workspace.jobs.finish()
@@ -54,8 +54,8 @@ def test_an_unexpected_error_in_one_edit_holds_up_no_other(workspace):
 
 def test_undo_waits_its_turn_and_goes_to_the_undone_frame(workspace):
     show(workspace, loop())
-    workspace.revise("Outline", grow)
-    workspace.revise("Grow", held := Held(square(9)))
+    revise(workspace, "Outline", grow)
+    revise(workspace, "Grow", held := Held(square(9)))
     workspace.set_frame(4)
     workspace.undo()
     held.go.set()
@@ -68,7 +68,7 @@ def test_undo_waits_its_turn_and_goes_to_the_undone_frame(workspace):
 
 def test_an_edit_that_changes_nothing_leaves_nothing_to_undo(workspace):
     show(workspace, loop())
-    workspace.revise("Nothing", lambda outline: outline)
+    revise(workspace, "Nothing", lambda outline: outline)
     workspace.jobs.finish()
     assert not workspace.can_undo
 
@@ -87,8 +87,8 @@ def test_a_series_of_edits_undoes_as_one(workspace):
 def test_edits_made_before_saved_work_arrives_join_it_with_the_next_ids(workspace):
     show(workspace, loop())
     workspace.expect_saved_work()
-    workspace.revise("Outline", grow)
-    workspace.revise("Grow", grow)
+    revise(workspace, "Outline", grow)
+    revise(workspace, "Grow", grow)
     workspace.jobs.finish()
     workspace.restore(Study().with_outlines(1, {0: square(20)}).with_outlines(2, {0: square(9)}))
     workspace.jobs.finish()
@@ -111,10 +111,10 @@ def test_an_edit_under_way_lands_on_its_own_scan_before_the_next_opens(workspace
     show(workspace, Scan.from_arrays([noise()]))
     left_with = []
     workspace.scan_closing.connect(lambda: left_with.append(workspace.outline))
-    workspace.revise("Outline", held := Held(square(8)))
+    revise(workspace, "Outline", held := Held(square(8)))
     Opener(workspace).open_scan(loop)
     workspace.jobs.finish(until=lambda: not workspace.jobs.busy("open"))
-    workspace.revise("Grow", grow)
+    revise(workspace, "Grow", grow)
     held.go.set()
     workspace.jobs.finish()
     assert left_with[0].mask.sum() == 81
@@ -124,7 +124,7 @@ def test_an_edit_under_way_lands_on_its_own_scan_before_the_next_opens(workspace
 def test_a_slow_export_holds_up_no_edit(workspace):
     show(workspace, loop())
     workspace.jobs.write(held := Held(None))
-    workspace.revise("Outline", grow)
+    revise(workspace, "Outline", grow)
     workspace.jobs.finish(until=lambda: workspace.outline)
     assert workspace.jobs.busy("write 0")
     held.go.set()
