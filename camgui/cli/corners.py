@@ -34,7 +34,7 @@ def _threshold(text: str) -> float:
 
 def _corners(scan: Scan, job: Job, arguments: Namespace) -> Output:
     frame = checked_frame(scan, arguments.frame - 1)
-    jigsaw = camgui.segment(scan.pixels_for(arguments.model, frame), model=arguments.model)
+    jigsaw = camgui.segment(scan.picture(frame), model=arguments.model)
     corners = camgui.find_corners(jigsaw, t_c=arguments.tc, test=arguments.test)
     if path := job.targets.get("svg"):
         write_svg(path, jigsaw, corners, arguments.overwrite)

@@ -6,11 +6,28 @@ The runs are held as `cuts`: run k is the points from cuts[k] up to cuts[k + 1].
 import numpy as np
 
 from camgui.corners.line_test import discriminability, moments, scatter
-from camgui.jit import bare_helper, helper
+from camgui.jit import bare_helper, helper, kernel
 
 SHORTEST_RUN = 3
 _FIRST_RUN = 6
 _REACH = 3  # how far past its best place a creeping cut looks
+
+
+@kernel
+def cut_chains(
+    sums: np.ndarray, chains: np.ndarray, t_c: float, bayesian: bool, runs: np.ndarray
+) -> int:
+    """Fill `runs` and return their number. Chains that could give no line or corner are skipped."""
+    cuts = np.empty(len(sums) + 1, np.int64)
+    count = 0
+    for c in range(len(chains)):
+        chain = chains[c]
+        if chain.strong or chain.best_junction > -t_c:
+            for k in range(cut_into_runs(sums, chain.start, chain.stop, t_c, bayesian, cuts)):
+                run = runs[count]
+                run.chain, run.start, run.stop = c, cuts[k], cuts[k + 1]
+                count += 1
+    return count
 
 
 @helper

@@ -4,11 +4,12 @@ import math
 
 import numpy as np
 
+from camgui.corners.clarity import closure
 from camgui.corners.grey import brightness, grey_at
-from camgui.corners.strength import BOLD, faintest_beside
 from camgui.jit import bare_helper, helper, kernel
 
-_ROUGHNESS = 2.5  # an edge's step, over the texture on its smoother side
+_ROUGHNESS = 5.0  # an edge's step, over the texture on its smoother side
+_LEAST_STEP = 2.0
 
 # The columns of a profile across the border.
 _BRIGHT, _DARK, _BRIGHT_TEXTURE, _DARK_TEXTURE, _STEP, _WIDE_STEP = range(6)
@@ -16,15 +17,24 @@ _BRIGHT, _DARK, _BRIGHT_TEXTURE, _DARK_TEXTURE, _STEP, _WIDE_STEP = range(6)
 
 @kernel
 def measure_edges(
-    pixels: np.ndarray, levels: np.ndarray, points: np.ndarray, chains: np.ndarray
+    pixels: np.ndarray,
+    levels: np.ndarray,
+    least_noise: float,
+    points: np.ndarray,
+    chains: np.ndarray,
 ) -> None:
-    """Set each chain's noise, and each point's levels, strength and sub-pixel position."""
+    """Set each chain's noise, and each point's levels, strength and sub-pixel position.
+
+    `least_noise` is the image's own, which counts its grain. A point that is weak stays so.
+    """
     for chain in chains:
         own = points[chain.start : chain.stop]
         frames = _frames(own, chain.closed)
         profiles, noise, contrast = _profiles(pixels, levels, own, frames)
+        chain.white, noise = min(noise, least_noise), max(noise, least_noise)
         chain.noise = noise / contrast
-        chain.blur = _blur(profiles, len(own)) if contrast > max(BOLD, 6 * noise) else 0.0
+        chain.blur = _blur(profiles, len(own)) if contrast > 6 * noise else 0.0
+        roughness = _ROUGHNESS / closure(chain)
         # Average along the chain until the noise is well below the contrast.
         reach = int(min(5 + 100 * chain.noise**2, len(own)))
         trust = 0.15 / (0.15 + 4 * chain.noise**2)
@@ -40,10 +50,10 @@ def measure_edges(
                 _mean(profiles, _BRIGHT_TEXTURE, first, last),
                 _mean(profiles, _DARK_TEXTURE, first, last),
             )
-            seen = _mean(profiles, _STEP, first, last) + 2 * chance
-            point.strong = min(step, seen) > faintest_beside(texture) and (
-                step > min(_ROUGHNESS * (texture - 1.2 * noise - chance), BOLD)
-            )
+            doubt = chance * chain.white / noise
+            least = max(roughness * (texture - 1.3 * chain.white - doubt), _LEAST_STEP)
+            sharp_step = _mean(profiles, _STEP, first, last) + 2 * doubt
+            point.strong = point.strong and step > 0 and min(step + chance, sharp_step) > least
             point.x, point.y, nx, ny = frames[i, 0], frames[i, 1], frames[i, 2], frames[i, 3]
             if not point.strong:
                 point.bright = point.dark + max(step, contrast)

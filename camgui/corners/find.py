@@ -3,28 +3,52 @@
 import math
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from camgui.corners.borders import StrongBorders, strong_borders
-from camgui.corners.creep_merge import SHORTEST_RUN
+from camgui.corners.arms import describe_arms
+from camgui.corners.borders import Borders, borders_of
+from camgui.corners.creep_merge import SHORTEST_RUN, cut_chains
 from camgui.corners.meetings import find_meetings, thin_out
-from camgui.corners.records import CORNER, STRETCH
+from camgui.corners.proposals import proposed_junctions
+from camgui.corners.records import CORNER, RUN, STRETCH
 from camgui.corners.result import DEFAULT_T_C, TESTS, Corners
+from camgui.corners.splines import beziers
 from camgui.corners.stretches import find_stretches
-from camgui.engine.jigsaw import Jigsaw
+from camgui.engine.jigsaw import Jigsaw, as_jigsaw
 from camgui.errors import CamguiError
 
 
-def find_corners(jigsaw: Jigsaw, t_c: float = DEFAULT_T_C, test: str = "frequentist") -> Corners:
-    """Cut the jigsaw's strong borders into lines and arcs, and report where they meet.
+def find_corners(
+    jigsaw: Jigsaw | ArrayLike, t_c: float = DEFAULT_T_C, test: str = "frequentist"
+) -> Corners:
+    """Find the corners of an image, with the lines, arcs and splines of its strong borders.
 
-    This is section 6 of Basman, Lasenby and Cipolla. A corner is kept if its delta is below
-    `t_c`, so a more negative value gives fewer. `test` is "frequentist" or "bayesian". The first
-    call on a jigsaw traces its borders, and later calls reuse them. Any thread may call.
+    The jigsaw's borders are cut into straight runs, and each cut proposes a corner. The grey
+    levels then decide where it is and whether it stands. The first call on a jigsaw traces its
+    borders, and later calls reuse them. Any thread may call.
 
-    >>> import camgui
+    Parameters
+    ----------
+    jigsaw : Jigsaw or array
+        From `segment`, or plain pixels. Edges of colour alone count under every model.
+    t_c : float
+        A cut or a corner stays if its delta is below this, so a more negative value gives fewer.
+    test : {"frequentist", "bayesian"}
+        How two runs are told apart.
+
+    Returns
+    -------
+    Corners
+
+    References
+    ----------
+    Basman, Lasenby and Cipolla on corner detection by Creep-and-Merge, section 6.
+
+    Examples
+    --------
     >>> pixels = np.zeros((60, 60))
     >>> pixels[20:40, 10:50] = 1
-    >>> sorted(camgui.find_corners(camgui.segment(pixels)).xy.round(1).tolist())
+    >>> sorted(find_corners(pixels).xy.round(1).tolist())
     [[9.5, 19.5], [9.5, 39.5], [49.5, 19.5], [49.5, 39.5]]
     """
     if test not in TESTS:
@@ -32,38 +56,50 @@ def find_corners(jigsaw: Jigsaw, t_c: float = DEFAULT_T_C, test: str = "frequent
     if not -math.inf < t_c < 0:
         raise CamguiError(f"t_c must be a negative number, such as {DEFAULT_T_C:g}, not {t_c:g}.")
     t_c, bayesian = float(t_c), test == "bayesian"
-    borders = jigsaw.derived(strong_borders)
-    pixels, _, points, chains, sums, grid = borders
+    borders = as_jigsaw(jigsaw).derived(borders_of)
+    bands, _, _, points, chains, sums, grid = borders
 
-    stretches = np.empty(len(points) // SHORTEST_RUN + 1, STRETCH)
-    stretches = stretches[: find_stretches(pixels, points, sums, chains, t_c, bayesian, stretches)]
+    runs = np.empty(len(points) // SHORTEST_RUN + len(chains), RUN)
+    runs = runs[: cut_chains(sums, chains, t_c, bayesian, runs)]
+    stretches = np.empty(len(runs) + 1, STRETCH)
+    stretches = stretches[: find_stretches(bands, points, sums, chains, runs, stretches)]
     found = np.empty(2 * len(stretches) + 1, CORNER)
-    found = found[: find_meetings(points, sums, chains, grid, stretches, t_c, bayesian, found)]
-    stretches = stretches[stretches["strong"]]
+    found = found[
+        : find_meetings(bands, points, sums, chains, grid, stretches, t_c, bayesian, found)
+    ]
     found = found[np.argsort(found["y"])]
-    found = found[thin_out(found, pixels.shape[1], pixels.shape[0])]
-    return _described(found[np.argsort(-found["strength"])], stretches, borders, t_c)
+    found = found[thin_out(found, bands.shape[2], bands.shape[1])]
+
+    junctions = proposed_junctions(borders, runs, stretches, found, t_c)
+    describe_arms(bands, junctions)
+    found = np.append(found, junctions)
+    return _described(found[np.argsort(-found["strength"])], stretches, runs, borders, t_c)
 
 
 def _described(
-    found: np.ndarray, stretches: np.ndarray, borders: StrongBorders, t_c: float
+    found: np.ndarray, stretches: np.ndarray, runs: np.ndarray, borders: Borders, t_c: float
 ) -> Corners:
+    points, chains = borders.points, borders.chains
     arm1, arm2 = found["dx1"] + 1j * found["dy1"], found["dx2"] + 1j * found["dy2"]
     angle = np.angle(arm2 / arm1, deg=True)
     lengths = _columns(found, "length1", "length2")
+    plain = stretches[stretches["strong"] & ~stretches["in_spline"]]
+    cut = (runs["start"] > chains["start"][runs["chain"]]) | chains["closed"][runs["chain"]]
+    ends = _columns(runs, "start", "stop") - (0, 1)
+    ends = np.stack([points["x"][ends], points["y"][ends]], axis=-1)
     return Corners(
         xy=_columns(found, "x", "y"),
         angle=np.abs(angle),
         direction=np.angle(arm1 + arm2, deg=True) % 360,
-        contrast=found["contrast"] * borders.grey_range,
+        contrast=found["contrast"] * borders.unit,
         arm_lengths=np.where(angle[:, None] > 0, lengths, lengths[:, ::-1]),
         strength=found["strength"].copy(),
         junction=found["junction"].copy(),
-        lines=_columns(stretches, "x0", "y0", "x1", "y1")[~stretches["arc"]].reshape(-1, 2, 2),
-        arcs=_arc_rows(stretches[stretches["arc"]], borders.points),
-        splines=(),
-        runs=_columns(stretches, "x0", "y0", "x1", "y1").reshape(-1, 2, 2),
-        cuts=_columns(stretches, "x0", "y0"),
+        lines=_columns(plain, "x0", "y0", "x1", "y1")[~plain["arc"]].reshape(-1, 2, 2),
+        arcs=_arc_rows(plain[plain["arc"]], points),
+        splines=beziers(points, stretches),
+        runs=ends,
+        cuts=ends[cut, 0],
         t_c=t_c,
     )
 

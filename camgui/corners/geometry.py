@@ -12,7 +12,7 @@ from camgui.jit import bare_helper, helper
 # A point and a unit direction.
 Line = tuple[float, float, float, float]
 
-_LEAST_TURN = math.sin(math.radians(20))  # a gentler bend is no corner
+LEAST_TURN = math.radians(20)  # a gentler bend is no corner
 _CREEP = 16  # points by which a cut may follow its corner at a time
 _SHARPEST_TIP = math.sin(math.radians(10))
 
@@ -45,11 +45,20 @@ def tangent(points: np.ndarray, s: np.record, near: int, x: float, y: float) -> 
 
 
 @bare_helper
+def partway(points: np.ndarray, s: np.record, share: float) -> Line:
+    """The tangent at a share of the way along the stretch, from 0 up to 1."""
+    near = s.start + int(share * (s.stop - s.start))
+    if s.arc:
+        return tangent(points, s, near, points[near].x, points[near].y)
+    return tangent(points, s, near, s.x0 + share * (s.x1 - s.x0), s.y0 + share * (s.y1 - s.y0))
+
+
+@bare_helper
 def cross(first: Line, second: Line) -> tuple[float, float, float]:
     """Where two lines cross, and the sine of their angle: zero if they make no corner."""
     sine = first[2] * second[3] - first[3] * second[2]
     folded = first[2] * second[2] + first[3] * second[3] < 0
-    if not abs(sine) > (_SHARPEST_TIP if folded else _LEAST_TURN):
+    if not abs(sine) > (_SHARPEST_TIP if folded else math.sin(LEAST_TURN)):
         return 0.0, 0.0, 0.0
     along = ((second[0] - first[0]) * second[3] - (second[1] - first[1]) * second[2]) / sine
     return first[0] + along * first[2], first[1] + along * first[3], abs(sine)
@@ -78,6 +87,12 @@ def meet(
 @bare_helper
 def length_of(s: np.record) -> float:
     return (s.x1 - s.x0) * s.dx + (s.y1 - s.y0) * s.dy
+
+
+@bare_helper
+def rough_length(s: np.record) -> float:
+    """Of a line or an arc. A circle has 4 / pi pixel edges to each px."""
+    return math.pi / 4 * (s.stop - s.start) if s.arc else abs(length_of(s))
 
 
 @bare_helper

@@ -1,11 +1,13 @@
-"""Corners: where neighbours on a chain cross, and where a loose end runs into another stretch."""
+"""Corners of plain edges: where neighbours on a chain cross, or a loose end meets another."""
 
 import math
 from typing import NamedTuple
 
 import numpy as np
 
+from camgui.corners.clarity import PLAIN
 from camgui.corners.geometry import meet, reach
+from camgui.corners.grey import grey_at
 from camgui.corners.line_test import Moments, discriminability, moments
 from camgui.jit import bare_helper, kernel
 
@@ -23,19 +25,22 @@ class Grid(NamedTuple):
     members: np.ndarray
 
 
-def grid_of(points: np.ndarray, shape: tuple[int, ...]) -> Grid:
+def grid_of(points: np.ndarray, chains: np.ndarray, shape: tuple[int, ...]) -> Grid:
+    """Of every other point of the strong chains."""
+    members = np.flatnonzero(chains["strong"].repeat(chains["stop"] - chains["start"]))[::2]
     rows, columns = shape[0] // _NEAR + 3, shape[1] // _NEAR + 3
     row, column = (
-        points[axis][::2].clip(0, size - 1).astype(int) // _NEAR + 1
+        points[axis][members].clip(0, size - 1).astype(int) // _NEAR + 1
         for axis, size in zip("yx", shape, strict=True)
     )
     cells = row * columns + column
     firsts = np.bincount(cells + 1, minlength=rows * columns + 1).cumsum()
-    return Grid(columns, firsts, 2 * np.argsort(cells, kind="stable"))
+    return Grid(columns, firsts, members[np.argsort(cells)])
 
 
 @kernel
 def find_meetings(
+    bands: np.ndarray,
     points: np.ndarray,
     sums: np.ndarray,
     chains: np.ndarray,
@@ -69,7 +74,17 @@ def find_meetings(
                 if near_b < 0 or holder[near_b] == k:
                     continue
                 b, corner = stretches[holder[near_b]], corners[count]
-                if not (b.strong and _describe(points, chain, a, near_a, b, near_b, corner)):
+                if not loose and b.flows:
+                    joined[k, 1] = joined[holder[near_b], 0] = True
+                    continue
+                if not (
+                    min(a.clarity, b.clarity) > PLAIN
+                    and _describe(points, chain, a, near_a, b, near_b, corner)
+                    and _arrives(bands, points[near_a], chain, corner, corner.dx1, corner.dy1)
+                    and _arrives(
+                        bands, points[near_b], chains[b.chain], corner, corner.dx2, corner.dy2
+                    )
+                ):
                     continue
                 own = _placed(points, sums, chain, a)
                 other = _placed(points, sums, chains[b.chain], b)
@@ -84,6 +99,23 @@ def find_meetings(
                         joined[k, 1] = joined[holder[near_b], 0] = True
                     count += 1
     return count
+
+
+@bare_helper
+def _arrives(
+    bands: np.ndarray, point: np.record, chain: np.record, corner: np.record, dx: float, dy: float
+) -> bool:
+    """Whether half of an arm's step is still there by the corner. Lines also cross in mid-air."""
+    pixels, side = bands[chain.band], 1.5 + chain.blur
+    # A sharp tip is read from where it is wide enough.
+    cosine = corner.dx1 * corner.dx2 + corner.dy1 * corner.dy2
+    start = 2 + chain.blur + side * max(cosine, 0.0) / math.sqrt(1 - cosine * cosine)
+    step = 0.0
+    for along in range(4):
+        x, y = corner.x + (start + along) * dx, corner.y + (start + along) * dy
+        step += grey_at(pixels, x + side * dy, y - side * dx) / 4
+        step -= grey_at(pixels, x - side * dy, y + side * dx) / 4
+    return abs(step) > (0.5 - chain.noise) * (point.bright - point.dark)
 
 
 @bare_helper

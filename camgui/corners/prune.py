@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from camgui.corners.geometry import cross, fit_to_points, length_of, reach, tangent
+from camgui.corners.geometry import cross, fit_to_points, reach, tangent
 from camgui.corners.grey import triangle_area, triangle_gain
 from camgui.corners.refine import free_end, refine_line
 from camgui.jit import bare_helper, helper
@@ -33,7 +33,7 @@ def prune(
         gone, price = 0, 0.0
         for last in range(k, min(k + _MOST_AT_ONCE, count)):
             run = lines[k : last + 1]
-            price += rigour * _price(chain, lines[last])
+            price += rigour * _price(chain)
             if count - len(run) >= 3 if chain.closed else 0 < k <= last < count - 1:
                 before, after = lines[k - 1 if k else count - 1], lines[(last + 1) % count]
                 if _gain_over_corner(pixels, points, chain, before, run, after, price) < price:
@@ -43,7 +43,7 @@ def prune(
             if last == k or (chain.closed and count - len(run) < 2):
                 continue
             # Lines that would make no corner anyway must earn more.
-            saving = price + rigour * _price_of_long(chain) * (1 if _straight(run) else -1)
+            saving = price + rigour * _price(chain) * (1 if _straight(run) else -1)
             if _gain_over_line(pixels, points, sums, chain, run, merged, saving) < saving:
                 lines[last] = merged
                 gone = len(run) - 1
@@ -56,14 +56,9 @@ def prune(
 
 
 @bare_helper
-def _price_of_long(chain: np.record) -> float:
+def _price(chain: np.record) -> float:
+    """What a line must earn, in px²."""
     return max(_SIGNIFICANT * chain.noise * chain.noise, _BLUR_GAIN * (1 + chain.blur) ** 2)
-
-
-@bare_helper
-def _price(chain: np.record, s: np.record) -> float:
-    """What a line must earn, in px². In noise, a short one is most likely a bump in the border."""
-    return _price_of_long(chain) * (2 if length_of(s) < min(20 * chain.noise, 13) else 1)
 
 
 @bare_helper

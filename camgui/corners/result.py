@@ -14,24 +14,63 @@ TESTS = {
 
 @dataclass(frozen=True, eq=False)
 class Corners:
-    """The corners of an image, strongest first, with the lines and arcs of its strong borders.
+    """The corners of an image, strongest first, with the lines and curves of its strong borders.
 
-    Angles are in degrees. Directions run from +x towards +y, which is clockwise on screen.
-    At a junction, the descriptors are those of the two arms that make the strongest corner.
+    `find_corners` makes it. Angles are in degrees. Directions run from +x towards +y, which is
+    clockwise on screen. At a junction, the descriptors are those of its two boldest arms.
+
+    Attributes
+    ----------
+    xy : (n, 2)
+    angle : (n,)
+        Between the two arms, 0 to 180.
+    direction : (n,)
+        Of the bisector, from the corner into that angle, 0 to 360.
+    contrast : (n,)
+        The grey level inside the angle minus that outside. At an edge of colour, it is half the
+        step in red or blue less brightness.
+    arm_lengths : (n, 2)
+        In px, along the arm at `direction` minus, then plus, half the angle.
+    strength : (n,)
+        Minus delta, in nats: the evidence that the two arms are not one.
+    junction : (n,)
+        True where three or more edges meet.
+    lines : (m, 2, 2)
+        The two ends of each straight stretch.
+    arcs : (k, 7)
+        x, y, semi-major axis, semi-minor axis, tilt, start and sweep.
+    splines : tuple of (s, 4, 2)
+        The cubic Bézier segments of each curve that is no ellipse.
+    runs : (r, 2, 2)
+        The straight runs into which `t_c` cuts the borders, before the grey levels prune them.
+    cuts : (c, 2)
+        Where one of those runs gives way to the next.
+    t_c : float
+
+    Examples
+    --------
+    >>> import camgui
+    >>> pixels = np.zeros((60, 70))
+    >>> pixels[15:45, 15:55] = 100
+    >>> corners = camgui.find_corners(pixels)
+    >>> corners
+    <Corners: 4 at t_c -50; lines 4, arcs 0, splines 0>
+    >>> corners.angle.round().tolist()
+    [90.0, 90.0, 90.0, 90.0]
     """
 
-    xy: np.ndarray  # (n, 2)
-    angle: np.ndarray  # between the two arms, 0 to 180
-    direction: np.ndarray  # of the bisector, from the corner into that angle, 0 to 360
-    contrast: np.ndarray  # grey level inside the angle minus that outside
-    arm_lengths: np.ndarray  # (n, 2) in px, along the arm at direction -, then +, angle / 2
-    strength: np.ndarray  # -delta, in nats: the evidence that the two arms are not one
-    junction: np.ndarray  # True where three or more strong borders meet
-    lines: np.ndarray  # (m, 2, 2): the two ends of each straight stretch
-    arcs: np.ndarray  # (k, 7): x, y, semi-major, semi-minor, tilt, start, sweep
-    splines: tuple[np.ndarray, ...]  # for each, (s, 4, 2): its cubic Bézier segments
-    runs: np.ndarray  # (r, 2, 2): the straight runs that t_c cuts, before any grey level is read
-    cuts: np.ndarray  # (c, 2): where one of those runs gives way to the next
+    xy: np.ndarray
+    angle: np.ndarray
+    direction: np.ndarray
+    contrast: np.ndarray
+    arm_lengths: np.ndarray
+    strength: np.ndarray
+    junction: np.ndarray
+    lines: np.ndarray
+    arcs: np.ndarray
+    splines: tuple[np.ndarray, ...]
+    runs: np.ndarray
+    cuts: np.ndarray
     t_c: float = DEFAULT_T_C
 
     def __repr__(self) -> str:

@@ -6,26 +6,22 @@ from camgui.jit import bare_helper, bare_kernel
 
 _SLIVER_WIDTH = 3  # px: a piece this narrow, between a darker and a brighter, is their mixture
 _RAMP_WIDTH = 12  # and so is one this wide, if its own pixels climb
-_MOST_SLIDE = 6  # px
 
 
 @bare_kernel
-def dissolve_slivers(levels: np.ndarray, pixels: np.ndarray, clear: float) -> None:
-    """Along each row of piece means, turn a staircase into one step, at half its height.
-
-    A step higher than `clear` stands so far above the noise that single pixels can place it.
-    """
+def dissolve_slivers(levels: np.ndarray, pixels: np.ndarray) -> None:
+    """Along each row of piece means, turn a staircase into one step, at half its height."""
     for y in range(len(levels)):
         row, greys = levels[y], pixels[y]
         x = 1
         while x < len(row):
             if row[x] != row[x - 1]:
-                x = _dissolve(row, greys, x, clear)
+                x = _dissolve(row, greys, x)
             x += 1
 
 
 @bare_helper
-def _dissolve(row: np.ndarray, greys: np.ndarray, x: int, clear: float) -> int:
+def _dissolve(row: np.ndarray, greys: np.ndarray, x: int) -> int:
     """Deal with the staircase that starts at x, and return where its last stair now starts."""
     before, rising = row[x - 1], row[x] > row[x - 1]
     top, ahead = x, x + 1
@@ -36,18 +32,8 @@ def _dissolve(row: np.ndarray, greys: np.ndarray, x: int, clear: float) -> int:
                 break
             top = ahead
         ahead += 1
-    after, first = row[top], x
+    after = row[top]
     middle = (before + after) / 2
-    if abs(after - before) > clear:
-        while (
-            x > max(first - _MOST_SLIDE, 1)
-            and row[x - 2] == before
-            and (greys[x - 1] > middle) == rising
-        ):
-            x -= 1
-        last = min(top + _MOST_SLIDE, len(row) - 1)
-        while top < last and row[top + 1] == after and (greys[top] < middle) == rising:
-            top += 1
     while x < top and (greys[x] < middle) == rising:
         row[x] = before
         x += 1

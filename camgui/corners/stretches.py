@@ -1,36 +1,38 @@
-"""From chains to lines and arcs."""
+"""From chains to lines, arcs and splines."""
 
 import numpy as np
 
 from camgui.corners.arcs import join_arcs
-from camgui.corners.creep_merge import cut_into_runs
+from camgui.corners.clarity import VISIBLE, clarity
 from camgui.corners.geometry import fit_to_points
 from camgui.corners.prune import prune
 from camgui.corners.refine import refine_lines
+from camgui.corners.splines import mark_splines
 from camgui.corners.step_fit import NOISY
-from camgui.corners.strength import is_edge
 from camgui.jit import kernel
 
 
 @kernel
 def find_stretches(
-    pixels: np.ndarray,
+    bands: np.ndarray,
     points: np.ndarray,
     sums: np.ndarray,
     chains: np.ndarray,
-    t_c: float,
-    bayesian: bool,
+    runs: np.ndarray,
     stretches: np.ndarray,
 ) -> int:
-    """Fill `stretches`, chain after chain, and return how many there are."""
-    total = 0
-    cuts = np.empty(len(points) + 2, np.int64)
+    """Fill `stretches` from the runs of the strong chains, and return how many there are."""
+    total = run = 0
     for c in range(len(chains)):
-        chain, own = chains[c], stretches[total:]
-        count = cut_into_runs(sums, chain.start, chain.stop, t_c, bayesian, cuts)
-        for k in range(count):
-            own[k].start, own[k].stop = cuts[k], cuts[k + 1]
-            fit_to_points(points, sums, chain, own[k])
+        chain, own, count = chains[c], stretches[total:], 0
+        while run < len(runs) and runs[run].chain == c:
+            own[count].start, own[count].stop = runs[run].start, runs[run].stop
+            count, run = count + 1, run + 1
+        if not chain.strong:
+            continue
+        pixels = bands[chain.band]
+        for s in own[:count]:
+            fit_to_points(points, sums, chain, s)
         for rigour in (0.25, 1.0):
             before = 0
             while count != before:
@@ -42,6 +44,8 @@ def find_stretches(
                 s.chain, s.fitted = c, False
             refine_lines(pixels, points, chain, own[:count])
         for s in own[:count]:
-            s.strong = is_edge(pixels, points, chain, s)
+            s.clarity = clarity(pixels, points, chain, s)
+            s.strong = s.clarity > VISIBLE
+        mark_splines(pixels, points, chain, own[:count])
         total += count
     return total

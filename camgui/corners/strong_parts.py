@@ -1,59 +1,75 @@
-"""Cutting the weak parts out of chains."""
+"""Splitting chains into their strong and weak parts."""
 
 import numpy as np
 
-from camgui.corners.strength import least_weight
 from camgui.jit import bare_helper, bare_kernel
 
-_LONGEST_GAP = 8  # weak points that a strong chain may cross
-_SHORTEST_EDGE = 13
+_LONGEST_GAP = 8  # weak points that a strong part may cross
+_SHORTEST_EDGE = 16
 
 
 @bare_kernel
-def keep_strong(
-    points: np.ndarray, chains: np.ndarray, kept_points: np.ndarray, kept: np.ndarray
+def split_by_strength(
+    points: np.ndarray, chains: np.ndarray, new_points: np.ndarray, parts: np.ndarray
 ) -> int:
-    """Copy out the strong parts of the chains, and return how many there are.
+    """Fill `parts` with spans of `new_points` that leave none out, and return how many there are.
 
-    A loop is made to start at its outermost point, which is a corner if it has any.
+    A loop that is strong all round starts at its outermost point, which is a corner if it has any.
     """
-    count = used = 0
+    count = 0
     for chain in chains:
         own = points[chain.start : chain.stop]
-        size = len(own)
         first = _after_gap(own) if chain.closed else 0
-        closed = first < 0
-        if closed:
+        if first < 0:
             first = _outermost(own)
-        begin, gap, strong, weight = used, 0, 0, 0.0
-        for i in range(size):
-            point = own[(first + i) % size]
-            if closed or point.strong or used > begin:
-                kept_points[used] = point
-                used += 1
-                strong += point.strong
-                weight += point.strong * (point.bright - point.dark)
-                gap = 0 if closed or point.strong else gap + 1
-            if gap > _LONGEST_GAP or i == size - 1:
-                used -= gap
-                if strong >= _SHORTEST_EDGE and weight > 2 * least_weight(chain):
-                    part = kept[count]
-                    part.start, part.stop = begin, used
-                    part.closed, part.noise, part.blur = closed, chain.noise, chain.blur
-                    count += 1
-                else:
-                    used = begin
-                begin, gap, strong, weight = used, 0, 0, 0.0
+        for i in range(len(own)):
+            new_points[chain.start + i] = own[(first + i) % len(own)]
+        done = start = chain.start
+        while start < chain.stop:
+            stop = _strong_until(new_points, start, chain.stop)
+            if stop - start >= _SHORTEST_EDGE:
+                if start - done <= _LONGEST_GAP:
+                    start = done
+                if chain.stop - stop <= _LONGEST_GAP:
+                    stop = chain.stop
+                count = _add(parts, count, chain, done, start, False)
+                count, done = _add(parts, count, chain, start, stop, True), stop
+            start = stop + 1
+        count = _add(parts, count, chain, done, chain.stop, False)
     return count
+
+
+@bare_helper
+def _strong_until(points: np.ndarray, start: int, limit: int) -> int:
+    stop = start
+    for i in range(start, limit):
+        if points[i].strong:
+            stop = i + 1
+        elif stop == start or i - stop >= _LONGEST_GAP:
+            break
+    return stop
+
+
+@bare_helper
+def _add(
+    parts: np.ndarray, count: int, chain: np.record, start: int, stop: int, strong: bool
+) -> int:
+    if start == stop:
+        return count
+    parts[count] = chain
+    part = parts[count]
+    part.start, part.stop, part.strong = start, stop, strong
+    part.closed = chain.closed and stop - start == chain.stop - chain.start
+    return count + 1
 
 
 @bare_helper
 def _after_gap(loop: np.ndarray) -> int:
     """A point in a long run of weak ones, or -1 if the loop is strong all round."""
     gap = 0
-    for i in range(len(loop) + _LONGEST_GAP):
+    for i in range(len(loop) + 2 * _LONGEST_GAP):
         gap = 0 if loop[i % len(loop)].strong else gap + 1
-        if gap > _LONGEST_GAP:
+        if gap > _LONGEST_GAP and loop[(i + 1) % len(loop)].strong:
             return (i + 1) % len(loop)
     return -1
 

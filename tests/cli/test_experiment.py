@@ -1,4 +1,5 @@
 import csv
+import sys
 
 from PIL import Image
 
@@ -17,6 +18,14 @@ def test_a_figure_is_printed_and_saved_but_never_replaced_unasked(tmp_path, caps
         assert picture.width > 600
     assert main(words) == 1
     assert "--overwrite" in capsys.readouterr().err
+
+
+def test_without_matplotlib_the_tables_are_still_written(tmp_path, capsys, monkeypatch):
+    monkeypatch.setitem(sys.modules, "matplotlib", None)
+    assert main(["experiment", "12", "--scenes", "1", "--out", str(tmp_path)]) == 0
+    assert [path.name for path in tmp_path.iterdir()] == ["figure-12.csv"]
+    (line,) = capsys.readouterr().err.splitlines()
+    assert "camgui[plots]" in line
 
 
 def test_an_unknown_figure_is_refused(capsys):

@@ -6,14 +6,19 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.ndimage import gaussian_filter
 
-from camgui.corners import line_test
+from camgui.corners import junctions, line_test
 from camgui.corners.chains import SHORTEST_CHAIN, trace_chains
 from camgui.corners.creep_merge import cut_into_runs
 from camgui.corners.ellipses import fit_ellipse, touch
+from camgui.corners.levels import Levels, levels_of
 from camgui.corners.line_test import SAMPLES_PER_POINT, VARIANCE_FLOOR, discriminability, moments
 from camgui.corners.records import CHAIN, POINT
 from camgui.corners.slivers import dissolve_slivers
+from camgui.samples.polygons import coverage
+
+pytestmark = [pytest.mark.kernels, pytest.mark.small]
 
 
 def sums_of(xy):
@@ -90,7 +95,7 @@ def test_a_strong_border_is_followed_past_a_weak_one():
 
 def test_a_sliver_dissolves_and_a_thin_line_stays():
     levels = np.array([[0, 0, 0, 0, 2, 7, 7, 9, 9, 9, 9, 1, 9, 9]], np.float32)
-    dissolve_slivers(levels, levels.copy(), 1.0)
+    dissolve_slivers(levels, levels.copy())
     assert levels.tolist() == [[0, 0, 0, 0, 0, 9, 9, 9, 9, 9, 9, 1, 9, 9]]
 
 
@@ -105,3 +110,34 @@ def test_an_ellipse_is_recovered_from_part_of_it():
     assert touch(ellipse, beyond.real, beyond.imag)[:2] == pytest.approx(
         (points[0].real, points[0].imag)
     )
+
+
+def test_a_junctions_misfit_is_the_energy_of_the_gradients_that_point_at_it():
+    grey = np.random.default_rng(0).normal(size=(1, 31, 31)).astype(np.float32)
+    products = np.zeros((3, 31, 31), np.float32)
+    junctions._add_products(gaussian_filter(grey[0], 1), *products)
+    scores = np.zeros((31, 31), np.float32)
+    junctions._score(*junctions.gradient_covariance(grey), scores)
+
+    y, x = (np.indices((31, 31)) - 15) / junctions._WINDOW
+    window = np.exp(-(x * x + y * y) / 2)
+    window /= window.sum()
+    xx, xy, yy = (products * window).sum(axis=(1, 2))
+    radial = (products * window * [x * x, 2 * x * y, y * y]).sum()
+    of_edge = (xx * yy - xy * xy) / (xx + yy)
+    assert scores[15, 15] == pytest.approx((xx + yy) * (of_edge / radial) ** 2, rel=0.1)
+
+
+@pytest.mark.parametrize("turn", [0, 0.3, 0.8, 2])
+def test_a_wedge_has_one_junction_at_its_apex_however_it_is_turned(turn):
+    wedge = np.array([0, 40, 40j]) * np.exp(1j * turn) + (12.3 + 11.6j)
+    grey = 100 * coverage(np.column_stack([wedge.real, wedge.imag]), (25, 25))
+    covariance = junctions.gradient_covariance(grey[None].astype(np.float32))
+    found = junctions.fit_junctions(covariance, Levels(0, 0, 16))
+    (apex,) = found[(found["strength"] > 50) & (np.hypot(found["x"] - 12, found["y"] - 12) < 7)]
+    assert (apex["x"], apex["y"]) == pytest.approx((12.3, 11.6), abs=0.7)
+
+
+def test_the_level_of_white_noise_is_its_deviation():
+    grey = np.random.default_rng(0).normal(0, 5, (1, 128, 128)).astype(np.float32)
+    assert levels_of(junctions.gradient_covariance(grey)).noise == pytest.approx(5, rel=0.1)

@@ -18,6 +18,8 @@ def test_a_square_has_four_corners_and_the_frame_none(peer, refinement, error):
     assert np.linalg.norm(square[:, None] - xy, axis=2).min(axis=1).max() < error
 
 
+@pytest.mark.kernels
+@pytest.mark.small
 def test_susan_responds_by_the_area_that_a_corner_lacks():
     grey = np.zeros((20, 20), np.float32)
     grey[10:, 10:] = 100

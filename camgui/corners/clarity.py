@@ -1,0 +1,76 @@
+"""How well a fitted line or arc stands out from the texture and shading beside it."""
+
+import math
+
+import numpy as np
+
+from camgui.corners.geometry import partway, rough_length
+from camgui.corners.grey import grey_at
+from camgui.jit import bare_helper
+
+VISIBLE = 6.0  # the clarity of a line that is reported
+PLAIN = 11.0  # and of one that may make a corner with no fitted junction
+
+_SECTION = 5  # px along the edge
+_END = 2.5  # px left out at each end
+_CHANCE = 0.27  # the most variance that white noise of variance 1 leaves in a strip
+_SLOPE = 0.4  # what a slope beside the edge counts for as texture
+_LEAST_TEXTURE = 0.2
+_LONG_ENOUGH = 24.0  # px, past which more length adds no clarity
+_CLOSURE = 2.8
+_FIGURE = 60  # points
+
+
+@bare_helper
+def clarity(pixels: np.ndarray, points: np.ndarray, chain: np.record, s: np.record) -> float:
+    """The stretch's step over its texture, marked down if it is short and up if it closes a figure.
+
+    Texture is how much three strips, on the edge and on each side, change from one section to the
+    next, beyond what white noise explains. A slope that goes on past the strips adds to it.
+    """
+    length = max(rough_length(s), 1.0)
+    end = min(_END, length / 4)
+    count = max(int((length - 2 * end) / _SECTION + 0.5), 2)
+    scale = 1 + chain.blur / 2
+    step = changes = above = below = 0.0
+    before = (0.0, 0.0, 0.0)
+    for k in range(count):
+        x, y, dx, dy = partway(points, s, (end + (length - 2 * end) * (k + 0.5) / count) / length)
+        place = (x, y, dx, dy, scale)
+        strips = (
+            _strip(pixels, place, 1.5, 3),
+            _strip(pixels, place, -0.5, 2),
+            _strip(pixels, place, -3.5, 3),
+        )
+        for i in range(3 if k else 0):
+            changes += (strips[i] - before[i]) ** 2 / (6 * (count - 1))
+        step += (strips[0] - strips[2]) / count
+        above += (_strip(pixels, place, 6.0, 1) - strips[0]) / count
+        below += (strips[2] - _strip(pixels, place, -6.0, 1)) / count
+        before = strips
+    # A ramp rises on both sides. A thin line or a sharp tip falls again on one.
+    ramp = max(max(above, 0.0) + max(below, 0.0) - 2 * chain.white / math.sqrt(count), 0.0)
+    texture = max(changes - _CHANCE * chain.white**2, 0.0) + (_SLOPE * ramp) ** 2
+    # Where white noise is what makes a step faint, a long line averages it away.
+    texture += (_LEAST_TEXTURE * max(1 - chain.white, 0.1)) ** 2
+    return closure(chain) * min(length / _LONG_ENOUGH, 1.0) ** 1.5 * step / math.sqrt(texture)
+
+
+@bare_helper
+def closure(chain: np.record) -> float:
+    """Texture seldom closes a large figure, so the sides of one need less contrast."""
+    return _CLOSURE if chain.closed and chain.stop - chain.start > _FIGURE else 1.0
+
+
+@bare_helper
+def _strip(
+    pixels: np.ndarray, place: tuple[float, float, float, float, float], first: float, width: int
+) -> float:
+    """The mean of a section's grey levels, from `first` px towards the bright side onwards."""
+    x, y, dx, dy, scale = place
+    total = 0.0
+    for row in range(width):
+        out = (first + row) * scale
+        for along in (-1.6, 0.0, 1.6):
+            total += grey_at(pixels, x + along * dx + out * dy, y + along * dy - out * dx)
+    return total / (3 * width)

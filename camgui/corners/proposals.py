@@ -1,0 +1,58 @@
+"""The borders propose corners, and the junctions that were fitted near them are taken."""
+
+import numpy as np
+
+from camgui.corners.borders import REACH, Borders
+from camgui.corners.clarity import PLAIN
+from camgui.corners.records import CORNER
+
+_SAME_CORNER = 4.0  # px
+
+
+def proposed_junctions(
+    borders: Borders, runs: np.ndarray, stretches: np.ndarray, met: np.ndarray, t_c: float
+) -> np.ndarray:
+    """Corners, with no arms yet, at the junctions that stand and lie near either end of a run.
+
+    `met` are the corners that long lines have already given, more precisely.
+    """
+    junctions = borders.junctions[borders.junctions["strength"] > -t_c]
+    shape = borders.bands.shape[1:]
+    ends = np.append(runs["start"], runs["stop"] - 1)
+    ends = borders.points[ends[~_explained(ends, stretches)]]
+    ends = ends[~_near(ends, met["x"], met["y"], _SAME_CORNER, shape)]
+    junctions = junctions[_near(junctions, ends["x"], ends["y"], REACH, shape)]
+    # A sharp tip fades before its arms meet, and the junction fits further in.
+    inwards = np.array([[0], [2]])
+    x, y = (met[c] + inwards * (met[f"d{c}1"] + met[f"d{c}2"]) for c in "xy")
+    junctions = junctions[~_near(junctions, x, y, _SAME_CORNER, shape)]
+    corners = np.zeros(len(junctions), CORNER)
+    for name in ("x", "y", "strength"):
+        corners[name] = junctions[name]
+    return corners
+
+
+def _explained(indices: np.ndarray, stretches: np.ndarray) -> np.ndarray:
+    """Which points lie inside a plain line, arc or spline, where a cut was no corner after all."""
+    plain = stretches[stretches["clarity"] > PLAIN]
+    joined = np.isin(plain["stop"], plain["start"][plain["flows"]])
+    begun = np.searchsorted(plain["start"] + ~plain["flows"], indices, side="right")
+    return begun > np.searchsorted(plain["stop"] - 1 + joined, indices, side="right")
+
+
+def _near(
+    places: np.ndarray, x: np.ndarray, y: np.ndarray, radius: float, shape: tuple[int, ...]
+) -> np.ndarray:
+    """Which places have one of these points within `radius`, to the nearest pixel."""
+    pad = int(radius)
+    width = shape[1] + 2 * pad
+
+    def index(x: np.ndarray, y: np.ndarray) -> np.ndarray:
+        row, column = np.rint(y).clip(0, shape[0] - 1), np.rint(x).clip(0, shape[1] - 1)
+        return ((row + pad) * width + column + pad).astype(np.int64)
+
+    marked = np.zeros((shape[0] + 2 * pad) * width, bool)
+    marked[index(x, y)] = True
+    dy, dx = np.mgrid[-pad : pad + 1, -pad : pad + 1]
+    disc = (dy * width + dx)[np.hypot(dx, dy) <= radius]
+    return marked[index(places["x"], places["y"])[:, None] + disc].any(axis=1)
