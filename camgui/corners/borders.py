@@ -17,7 +17,7 @@ from camgui.corners.strong_parts import split_by_strength
 from camgui.engine.jigsaw import Jigsaw
 from camgui.jit import bare_kernel
 
-REACH = 6  # px from a cut to the junction that it proposes
+REACH = 8  # px from a cut to the junction that it proposes
 
 _FAINTEST_BORDER = 0.5
 _BRIGHTNESS_FIRST = 2.0  # how much bolder a step in colour must be, to be the one that is followed

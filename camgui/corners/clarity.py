@@ -12,7 +12,7 @@ VISIBLE = 6.0  # the clarity of a line that is reported
 PLAIN = 11.0  # and of one that may make a corner with no fitted junction
 
 _SECTION = 5  # px along the edge
-_END = 2.5  # px left out at each end
+_END = 7.0  # px: the most that is left out at each end, where other edges meet this one
 _CHANCE = 0.27  # the most variance that white noise of variance 1 leaves in a strip
 _SLOPE = 0.4  # what a slope beside the edge counts for as texture
 _LEAST_TEXTURE = 0.2
@@ -29,7 +29,7 @@ def clarity(pixels: np.ndarray, points: np.ndarray, chain: np.record, s: np.reco
     next, beyond what white noise explains. A slope that goes on past the strips adds to it.
     """
     length = max(rough_length(s), 1.0)
-    end = min(_END, length / 4)
+    end = min(_END, length / 7)
     count = max(int((length - 2 * end) / _SECTION + 0.5), 2)
     scale = 1 + chain.blur / 2
     step = changes = above = below = 0.0

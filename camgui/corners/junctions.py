@@ -21,9 +21,9 @@ _MOST_SHIFT = 2.5  # px from the best window to the junction in it
 _WEAKEST = 1 / 16  # of the floor: about what t_c = -5 lets through
 
 # What a junction must stand out from, as multiples of:
-_OVER_NOISE = 7.0  # the gradients in the quiet part of the image
+_OVER_NOISE = 5.0  # the gradients in the quiet part of the image
 _OVER_BUSY = 0.12  # those in its busy part
-_OVER_OWN = 0.06  # its own, which a gentle bend falls short of
+_OVER_OWN = 0.05  # its own, which a gentle bend falls short of
 
 
 def fit_junctions(covariance: np.ndarray, levels: Levels) -> np.ndarray:

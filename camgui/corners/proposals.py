@@ -12,13 +12,13 @@ _SAME_CORNER = 4.0  # px
 def proposed_junctions(
     borders: Borders, runs: np.ndarray, stretches: np.ndarray, met: np.ndarray, t_c: float
 ) -> np.ndarray:
-    """Corners, with no arms yet, at the junctions that stand and lie near either end of a run.
+    """Corners, with no arms yet, at the junctions that stand and lie near a cut or a loose end.
 
     `met` are the corners that long lines have already given, more precisely.
     """
     junctions = borders.junctions[borders.junctions["strength"] > -t_c]
     shape = borders.bands.shape[1:]
-    ends = np.append(runs["start"], runs["stop"] - 1)
+    ends = np.append(runs["start"], borders.chains["stop"][~borders.chains["closed"]] - 1)
     ends = borders.points[ends[~_explained(ends, stretches)]]
     ends = ends[~_near(ends, met["x"], met["y"], _SAME_CORNER, shape)]
     junctions = junctions[_near(junctions, ends["x"], ends["y"], REACH, shape)]
@@ -35,9 +35,8 @@ def proposed_junctions(
 def _explained(indices: np.ndarray, stretches: np.ndarray) -> np.ndarray:
     """Which points lie inside a plain line, arc or spline, where a cut was no corner after all."""
     plain = stretches[stretches["clarity"] > PLAIN]
-    joined = np.isin(plain["stop"], plain["start"][plain["flows"]])
     begun = np.searchsorted(plain["start"] + ~plain["flows"], indices, side="right")
-    return begun > np.searchsorted(plain["stop"] - 1 + joined, indices, side="right")
+    return begun > np.searchsorted(plain["stop"] - 1, indices, side="right")
 
 
 def _near(

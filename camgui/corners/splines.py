@@ -27,7 +27,7 @@ def mark_splines(
     """Set `flows` and `in_spline` on the stretches of one chain."""
     count = len(stretches)
     odds = np.full(count, -np.inf)
-    for k in range(0 if chain.closed and count > 1 else 1, count):
+    for k in range(0 if chain.closed else 1, count):
         odds[k] = _odds_of_bend(pixels, points, chain, stretches[k - 1], stretches[k])
     for s in stretches:
         s.flows = s.in_spline = False
@@ -36,7 +36,7 @@ def mark_splines(
         a, b = stretches[k - 1], stretches[k]
         curves = int(a.arc or a.flows) + int(b.arc or stretches[(k + 1) % count].flows)
         b.flows = odds[k] + _BESIDE_A_CURVE * curves > 0
-        if b.flows and _bends(a) and _bends(b):
+        if b.flows and count > 1 and _bends(a) and _bends(b):
             a.in_spline = b.in_spline = True
 
 

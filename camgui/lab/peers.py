@@ -116,9 +116,7 @@ SUSAN = Peer(
     smoothings=(0.0, 0.6, 1.0, 1.5, 2.2, 3.0),
     shape_name="geometric threshold",
     shapes=(0.5, 0.6),
-    for_noise=lambda noise: Settings(
-        round(14 + noise / 4), round(0.6 + 0.1 * noise**0.5, 1), 0.5, 0
-    ),
+    for_noise=lambda noise: Settings(80, round(1 + 0.17 * noise**0.5, 1), 0.6, 0),
 )
 PEERS = (HARRIS, SUSAN)
 
@@ -126,10 +124,18 @@ PEERS = (HARRIS, SUSAN)
 def strongest(
     peer: Peer, pixels: np.ndarray, count: int, wanted: Callable[[np.ndarray], np.ndarray]
 ) -> np.ndarray:
-    """The `count` best of the corners that `wanted` flags, with settings that suit the noise."""
+    """The `count` best of the corners that `wanted` flags, with settings that suit the noise.
+
+    The threshold is lowered only until there are enough.
+    """
     picture = Picture(pixels)
-    xy = detect(peer, picture, peer.for_noise(picture.noise), most=None)
-    return xy[wanted(xy)][:count]
+    settings = peer.for_noise(picture.noise)
+    while True:
+        xy = detect(peer, picture, settings, most=None)
+        xy = xy[wanted(xy)]
+        if len(xy) >= count or settings.threshold < min(peer.thresholds):
+            return xy[:count]
+        settings = settings._replace(threshold=0.75 * settings.threshold)
 
 
 def detect(
