@@ -17,8 +17,9 @@ _CHANCE = 0.27  # the most variance that white noise of variance 1 leaves in a s
 _SLOPE = 0.4  # what a slope beside the edge counts for as texture
 _LEAST_TEXTURE = 0.2
 _LONG_ENOUGH = 24.0  # px, past which more length adds no clarity
-_CLOSURE = 2.8
-_FIGURE = 60  # points
+_CLOSURE = 5.0
+_FIGURE = 70  # points
+_HIDDEN = 5.0  # px: white noise hides texture of its own deviation along this much of an edge
 
 
 @bare_helper
@@ -51,8 +52,10 @@ def clarity(pixels: np.ndarray, points: np.ndarray, chain: np.record, s: np.reco
     # A ramp rises on both sides. A thin line or a sharp tip falls again on one.
     ramp = max(max(above, 0.0) + max(below, 0.0) - 2 * chain.white / math.sqrt(count), 0.0)
     texture = max(changes - _CHANCE * chain.white**2, 0.0) + (_SLOPE * ramp) ** 2
-    # Where white noise is what makes a step faint, a long line averages it away.
+    # No edge is surely smoother than the image's faintest steps, or than its noise would hide.
+    span = chain.stop - chain.start if closure(chain) > 1 else length
     texture += (_LEAST_TEXTURE * max(1 - chain.white, 0.1)) ** 2
+    texture += (_HIDDEN * chain.white / span) ** 2
     return closure(chain) * min(length / _LONG_ENOUGH, 1.0) ** 1.5 * step / math.sqrt(texture)
 
 

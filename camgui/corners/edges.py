@@ -51,8 +51,10 @@ def measure_edges(
                 _mean(profiles, _DARK_TEXTURE, first, last),
             )
             doubt = chance * chain.white / noise
-            least = max(roughness * (texture - 1.3 * chain.white - doubt), _LEAST_STEP)
             sharp_step = _mean(profiles, _STEP, first, last) + 2 * doubt
+            # Beside a step that is climbed at once, what changes further out is another edge.
+            texture = min(texture - 1.3 * chain.white - doubt, abs(step - sharp_step))
+            least = max(roughness * texture, _LEAST_STEP)
             point.strong = point.strong and step > 0 and min(step + chance, sharp_step) > least
             point.x, point.y, nx, ny = frames[i, 0], frames[i, 1], frames[i, 2], frames[i, 3]
             if not point.strong:

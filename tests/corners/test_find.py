@@ -169,6 +169,25 @@ def test_three_borders_make_one_corner_and_the_frame_makes_none():
     assert corners.junction.all()
 
 
+def test_a_junction_in_heavy_noise_is_found_from_its_long_arms():
+    levels = np.zeros((160, 160))
+    levels[80:, :80], levels[80:, 80:] = 60, 90
+    corners = camgui.find_corners(noisy(levels, 15))
+    assert corners.xy == pytest.approx(np.array([(79.5, 79.5)]), abs=0.6)
+
+
+def test_close_rings_are_arcs():
+    radii = np.hypot(*(np.indices((100, 100)) - 49.3))
+    corners = camgui.find_corners(noisy(90.0 * (radii // 5 % 2) * (radii < 45)))
+    assert not len(corners)
+    assert sorted(corners.arcs[:, 2])[-6:] == pytest.approx(np.arange(15, 45, 5), abs=0.3)
+
+
+def test_a_mask_has_corners():
+    mask = coverage(TRIANGLE, (100, 120)) > 0.5
+    assert camgui.find_corners(mask).contrast == pytest.approx([1] * 3, abs=0.1)
+
+
 def test_a_chequerboard_has_one_corner_at_each_crossing():
     board = 200.0 * np.kron(np.indices((5, 5)).sum(axis=0) % 2, np.ones((16, 16)))
     corners = camgui.find_corners(noisy(gaussian_filter(board, 1)))
