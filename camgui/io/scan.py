@@ -133,9 +133,6 @@ class Scan:
         picture = self.picture(index)
         return picture if picture.ndim == 3 else np.dstack([picture] * 3)
 
-    def pixels_for(self, model: str, index: int = 0) -> np.ndarray:
-        return self.picture(index)
-
     def mm_per_pixel(self, x: float, y: float) -> tuple[float, float] | None:
         """(dx, dy) at a point, or None where the file justifies no scale."""
         return self.scale.at(x, y).mm_per_pixel
