@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
 
 from camgui.errors import CamguiError
 from camgui.outline.model import Outline
+from camgui.study.model import Study
 from camgui.workspace.events import Event
 from camgui.workspace.workspace import Workspace
 
@@ -72,14 +74,13 @@ class Carrying:
         run = self.run
         assert run is not None
         run.done, run.total = step.done, step.total
+        workspace, id, frame = self._workspace, run.structure, step.frame
         if outline := step.outline:
-            self._workspace.edit(
-                "Carry",
-                lambda study: study.with_carried(run.structure, {step.frame: outline}),
-                series=run,
-            )
+            workspace.edit("Carry", lambda it: it.with_carried(id, {frame: outline}), series=run)
+        elif workspace.scan and workspace.scan.axis == "slice":  # past the end of the structure
+            workspace.edit("Carry", partial(_without_carried, id=id, frame=frame), series=run)
         else:
-            run.lost |= {step.frame}
+            run.lost |= {frame}
         self.changed.emit()
 
     def _finish(self, _: object) -> None:
@@ -100,3 +101,9 @@ class Carrying:
             gone = not any(study.outline(run.structure, frame) for frame in run.sources)
             if gone or (run.done and self._workspace.history.redo_text):
                 self.stop()
+
+
+def _without_carried(study: Study, id: int, frame: int) -> Study:
+    """Less what an earlier carry left on a frame."""
+    old = study.outline(id, frame)
+    return study.without(id, frame) if old and old.carried and not old.reviewed else study

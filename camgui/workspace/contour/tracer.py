@@ -1,7 +1,7 @@
 """Outlining one frame by one method, as the exam wants it. Call it on a worker thread."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -51,10 +51,7 @@ class Tracer:
     def retraced(self, outline: Outline) -> Outline:
         from camgui.outline.editing.apply import retrace
 
-        if self.oval:
-            kept = tuple(edit for edit in outline.edits if not isinstance(edit, Oval))
-            outline = replace(outline, edits=kept)
-        return self._finished(retrace(self.image, outline, self.method))
+        return retrace(self.image, outline, self.method)
 
     def sizes(self, outline: Outline) -> list[Outline]:
         """An outline and its alternatives, smallest first."""
@@ -68,8 +65,7 @@ class Tracer:
     def _finished(self, outline: Outline) -> Outline:
         if not self.oval:
             return outline
-        oval = self.applied(outline, Oval(*geometry.fit_ellipse(outline.contour))) or outline
-        return replace(oval, doubtful=outline.doubtful)  # the user has not looked at it yet
+        return self.applied(outline, Oval(*geometry.fit_ellipse(outline.contour))) or outline
 
 
 def holds(outline: Outline, point: Point) -> bool:
@@ -87,5 +83,7 @@ def is_corrected(outline: Outline) -> bool:
     """Whether the user has changed an outline since it was first made, carried or imported."""
     if outline.carried or outline.method == "imported":
         return bool(outline.edits)
-    later = [edit for edit in outline.edits[1:] if not isinstance(edit, Alternative)]
-    return len(later) > 1 or any(not (isinstance(it, Oval) and outline.traceable) for it in later)
+    later = outline.edits[1:]
+    return not all(
+        isinstance(it, Alternative) or (isinstance(it, Oval) and it.fitted) for it in later
+    )

@@ -6,22 +6,27 @@ import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
-from tests.ui.contour.conftest import drifting_discs, listed
+from tests.ui.contour.conftest import listed, numbers
 from tests.ui.user import LEFT, wait_until
+from tests.workspace.contour.scenes import ACROSS_LEFT, across, ball, drifting_discs
 
 
 @pytest.fixture
 def carried(user, mode):
     user.open(drifting_discs())
-    user.click((80, 100))
-    user.push("Carry through the loop")
-    return mode.editor.workspace.structure
+    user.drag(ACROSS_LEFT)
+    user.push("Carry")
+    return user.workspace.structure
 
 
-def test_carrying_follows_the_target_marks_it_unreviewed_and_undoes_at_once(user, mode, carried):
+def test_a_carried_frame_is_unreviewed_until_accepted_and_still_says_carried(user, mode, carried):
     user.press("End")
-    assert mode.editor.workspace.outline.contour.mean(axis=0) == pytest.approx((94, 100), abs=1.5)
-    assert listed(mode)[0][1].startswith("unreviewed")
+    answer = mode.exam.card.answer
+    assert listed(mode)[0][1].startswith("unreviewed") and answer.status == "unreviewed"
+    user.press("K")
+    assert mode.exam.card.answer == answer._replace(status="")
+    assert answer.making == "By the neural network, carried"
+    user.press("Ctrl+Z")
     user.press("Ctrl+Z")
     assert listed(mode) == [("Outline 1", "not on this frame")]
 
@@ -31,13 +36,13 @@ def test_a_corrected_or_accepted_frame_is_never_overwritten(user, mode, carried)
     user.press("K")
     assert user.workspace.frame == 2
     user.drag([(84, 130), (84, 138), (84, 145)])
-    before = mode.editor.workspace.structure.outlines
+    before = user.workspace.structure.outlines
     user.press("L")
-    after = mode.editor.workspace.structure.outlines
+    after = user.workspace.structure.outlines
     assert [after[frame] is before[frame] for frame in range(5)] == [True] * 3 + [False] * 2
     assert after[7].contour[:, 1].max() > 140
     user.push("Accept all")
-    assert all(outline.reviewed for outline in mode.editor.workspace.structure.outlines.values())
+    assert all(outline.reviewed for outline in user.workspace.structure.outlines.values())
 
 
 def test_the_plot_shows_every_area_and_is_linked_to_the_frame_both_ways(user, mode, carried):
@@ -66,7 +71,7 @@ def test_stopping_keeps_the_frames_done_so_far(user, mode):
     user.push("Stop", settle=False)
     gate.set()
     user.settle()
-    assert list(mode.editor.workspace.structure.outlines) == list(range(7))
+    assert list(user.workspace.structure.outlines) == list(range(7))
 
 
 def test_undo_goes_to_the_frame_that_it_changes(user, mode, carried):
@@ -74,4 +79,15 @@ def test_undo_goes_to_the_frame_that_it_changes(user, mode, carried):
     user.press("Delete")
     user.press("Home")
     user.press("Ctrl+Z")
-    assert user.workspace.frame == 7 and mode.editor.workspace.outline is carried.outlines[7]
+    assert user.workspace.frame == 7 and user.workspace.outline is carried.outlines[7]
+
+
+def test_slices_give_a_volume_that_follows_where_the_structure_ends(user, mode):
+    user.open(ball())
+    user.workspace.set_frame(10)
+    user.settle()
+    user.drag(across((150, 100), 30))
+    user.push("Carry")
+    whole = float(numbers(mode)["Volume"].removesuffix(" mL"))
+    user.push("Ends here")
+    assert float(numbers(mode)["Volume"].removesuffix(" mL")) == pytest.approx(0.55 * whole, 0.15)

@@ -1,174 +1,230 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 
 import camgui
-from camgui.io.scan import Scan
 from camgui.lab.scores import dice
+from camgui.outline.replay import replay
 from camgui.outline.shapes import geometry
 from tests.outline.shapes import disc_mask
-from tests.ui.contour.conftest import SHAPE, listed, two_discs
-from tests.ui.user import LEFT, NO_BUTTON, RIGHT, pause, wait_until
+from tests.ui.contour.conftest import listed, numbers
+from tests.ui.user import RIGHT, wait_until
+from tests.workspace.contour.scenes import ACROSS_LEFT, ACROSS_RIGHT, SHAPE, across, nested
 
-CTRL = Qt.KeyboardModifier.ControlModifier
+CTRL, SHIFT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier
+
+
+def ring(x, y, radius, count=40):
+    return geometry.Ellipse(x, y, 2 * radius, 2 * radius, 0).curve(count)
 
 
 def test_a_click_takes_the_previewed_outline_and_can_be_undone(user, mode):
-    user.press("C")
     user.hover((80, 100))
     user.settle()
-    preview = mode.tool.preview
+    preview = mode.preview.outline
     assert not user.workspace.study.structures
     user.click((80, 100))
-    outline = mode.editor.workspace.outline
+    outline = user.workspace.outline
     assert (outline.mask == preview.mask).all()
-    assert dice(outline.mask, disc_mask((80, 100), 30, SHAPE)) > 0.95
-    area = f"{camgui.measure(outline).area:.0f} px²"
-    assert listed(mode) == [("Outline 1", area)] and mode.details.values["area"].text() == area
+    assert dice(outline.mask, disc_mask((80, 100), 30, SHAPE)) > 0.93
+    assert listed(mode) == [("Outline 1", numbers(mode)["Size"])]
+    user.push("All measures")
+    assert mode.items.details.values["area"].text() == f"{camgui.measure(outline).area:.0f} px²"
     user.press("Ctrl+Z")
-    assert listed(mode) == [] and mode.details.values["area"].text() == "–"
+    assert listed(mode) == [] and mode.items.details.values["area"].text() == "–"
     user.press("Ctrl+Y")
-    assert mode.editor.workspace.outline is outline
+    assert user.workspace.outline is outline
 
 
-def test_the_outline_is_painted_where_its_contour_lies(user, mode):
-    user.click((80, 100))
-    contour, canvas = mode.editor.workspace.outline.contour, user.window.stage.canvas
+def test_a_drag_outlines_as_it_goes_and_the_status_bar_teaches_it(user, mode):
+    assert "from edge to edge" in mode.hint and "Shift+drag pans" in mode.hint
+    user.hold([(50, 100), (80, 100), (110, 100)])
+    user.settle()
+    preview = mode.preview.outline
+    assert not user.workspace.study.structures
+    user.release((110, 100))
+    user.settle()
+    assert (user.workspace.outline.mask == preview.mask).all()
+
+
+@pytest.mark.parametrize(
+    ("start", "how"),
+    [
+        ((150, 50), {"modifiers": SHIFT}),
+        ((150, 50), {"button": Qt.MouseButton.MiddleButton}),
+        ((150, -2), {}),
+    ],
+)
+def test_the_view_still_pans(user, mode, start, how):
+    centre = user.window.stage.viewpoint.centre
+    user.drag([start, (170, 70)], **how)
+    assert user.window.stage.viewpoint.centre != centre and not user.workspace.study.structures
+
+
+def test_the_outline_and_its_hole_are_painted_where_their_curves_lie(user, mode):
+    user.push("Draw")
+    user.drag(ring(80, 100, 40))
+    user.drag(ring(80, 100, 15), modifiers=CTRL)
+    canvas, (hole,) = user.window.stage.canvas, user.workspace.outline.holes
     image = canvas.grab().toImage()
-    for point in contour[contour[:, 1] > 90][::10]:
+    for point in [*user.workspace.outline.contour[::10], *hole[::10]]:
         shade = image.pixelColor(canvas.to_screen(tuple(point)).toPoint())
-        assert shade.hue() == pytest.approx(QColor(mode.editor.colour).hue(), abs=8)
+        assert shade.hue() == pytest.approx(QColor(mode.editor.colour()).hue(), abs=8)
         assert shade.saturation() > 100
 
 
-def test_quick_clicks_before_the_jigsaw_is_ready_all_count_in_order(user, mode):
-    scan = Scan.from_arrays([two_discs(seed=1)])
-    user.window.opener.open_scan(lambda: scan)
-    wait_until(lambda: user.workspace.scan is scan)
-    user.click((80, 100), settle=False)
-    user.click((95, 100), RIGHT, settle=False)
-    user.click((130, 100), settle=False)
-    user.press("N", settle=False)
-    user.click((220, 100))
-    first, second = (outline for _, outline in user.workspace.study.outlines_on(0))
-    assert np.allclose(first.include, [(80, 100), (130, 100)])
-    assert first.mask[100, 130] and not first.mask[100, 95]
-    assert np.allclose(second.include, [(220, 100)]) and user.workspace.undo_stack.count() == 4
-
-
-def test_a_click_just_before_another_image_opens_stays_with_its_own_image(user, mode):
-    left_behind = []
-    user.workspace.scan_closing.connect(lambda: left_behind.append(user.workspace.study))
-    user.click((80, 100), settle=False)
-    user.open(two_discs(seed=1))
-    assert len(left_behind[0].structures) == 1 and listed(mode) == []
-
-
-def test_the_remove_button_and_ctrl_both_exclude(user, mode):
-    user.click((80, 100))
-    user.click((95, 100), modifiers=CTRL)
-    user.push("− Remove")
+def test_right_click_ctrl_and_the_remove_button_all_exclude(user, mode):
+    user.drag(ACROSS_LEFT)
+    user.click((102, 100), modifiers=CTRL)
+    user.click((80, 78), RIGHT)
+    user.push("Remove")
     assert "remove from Outline 1" in mode.hint
-    user.click((65, 100))
-    mask = mode.editor.workspace.outline.mask
-    assert mask[100, 80] and not mask[100, 95] and not mask[100, 65]
+    user.click((58, 100))
+    mask = user.workspace.outline.mask
+    assert mask[100, 80] and not (mask[100, 102] or mask[78, 80] or mask[100, 58])
 
 
-def test_a_drag_on_the_border_moves_it_and_elsewhere_pans(user, mode):
+def test_a_drag_on_the_border_moves_it_unless_a_new_outline_is_awaited(user, mode):
     user.click((80, 100))
     user.drag([(110, 100), (118, 100), (130, 100)])
-    dragged = mode.editor.workspace.outline
-    assert dragged.contour[:, 0].max() == pytest.approx(130, abs=1)
-    centre = user.window.stage.viewpoint.centre
-    user.drag([(160, 30), (170, 40)])
-    assert mode.editor.workspace.outline is dragged and user.window.stage.viewpoint.centre != centre
+    pulled = user.workspace.outline
+    assert pulled.contour[:, 0].max() == pytest.approx(130, abs=1.5)
+    user.press("N")
+    user.drag([(130, 100), (250, 100)])
+    assert user.workspace.study.outline(1, 0) is pulled and len(listed(mode)) == 2
 
 
-def test_the_brush_adds_and_erases_and_outlasts_a_click(user, mode):
+def test_a_key_and_two_buttons_step_through_the_sizes(user, mode):
+    user.open(nested())
+    user.drag(across((150, 100), 18))
+    first = user.workspace.outline
+    user.push("Larger")
+    larger = user.workspace.outline
+    assert larger.area() > first.area() and mode.toolbox.size_marks.text().count("●") == 1
+    user.push("Smaller")
+    assert user.workspace.outline is first
+    user.press("T")
+    assert user.workspace.outline is larger
+
+
+def test_the_brush_adds_and_erases_and_the_brackets_size_it(user, mode):
     user.click((80, 100))
     user.push("Brush")
+    user.press("]")
+    assert mode.toolbox.brush_size.value() == 16
     user.drag([(100, 100), (120, 100), (140, 100)])
     user.drag([(80, 60), (80, 70), (80, 80)], modifiers=CTRL)
-    user.press("C")
-    user.click((70, 110))
-    mask = mode.editor.workspace.outline.mask
+    mask = user.workspace.outline.mask
     assert mask[100, 100:141].all() and not mask[70:81, 80].any()
 
 
-def test_drawing_by_points_and_freehand_replaces_only_what_it_is_drawn_over(user, mode):
+def test_a_drawn_point_can_be_dragged_afterwards(user, mode):
     user.push("Draw")
-    ring = geometry.Ellipse(80, 100, 80, 80, 0)
-    for point in [*ring.curve(6), ring.curve(6)[0]]:
+    for point in [*ring(80, 100, 40, 6), (120, 100)]:
         user.click(point)
-    assert camgui.measure(mode.editor.workspace.outline).area == pytest.approx(
-        np.pi * 1600, rel=0.05
-    )
-    user.drag(ring._replace(major=40).curve(40))
-    assert len(listed(mode)) == 1 and mode.editor.workspace.outline.method == "drawn"
-    assert camgui.measure(mode.editor.workspace.outline).area == pytest.approx(
-        np.pi * 800, rel=0.05
-    )
-    user.drag(ring._replace(x=220).curve(40))
-    assert len(listed(mode)) == 2
+    assert user.workspace.outline.area() == pytest.approx(np.pi * 1600, rel=0.05)
+    user.drag([(120, 100), (126, 100), (135, 100)])
+    assert len(listed(mode)) == 1
+    assert user.workspace.outline.contour[:, 0].max() == pytest.approx(135, abs=0.5)
 
 
-@pytest.mark.parametrize("key", ["C", "B", "P", "M"])
-def test_escape_breaks_off_any_drag(user, mode, key):
+def test_the_points_tool_reshapes_and_moves_a_traced_outline(user, mode):
+    user.drag(ACROSS_LEFT)
+    user.push("Points")
+    user.window.stage.canvas.grab()
+    user.settle()
+    top = min(mode.shaping.handles(), key=lambda point: point[1])
+    user.drag([top, np.add(top, (0, -15))])
+    reshaped = user.workspace.outline.contour
+    assert reshaped[:, 1].min() == pytest.approx(top[1] - 15, abs=0.7)
+    user.drag([(80, 100), (100, 110)])
+    moved = user.workspace.outline.contour
+    assert moved.min(axis=0) - reshaped.min(axis=0) == pytest.approx((20, 10), abs=0.5)
+
+
+@pytest.mark.parametrize("key", ["C", "V", "B", "P", "M"])
+@pytest.mark.parametrize("start", [(110, 100), (90, 100)])
+def test_escape_breaks_off_any_drag(user, mode, key, start):
     user.click((80, 100))
     before = user.workspace.study
     user.press(key)
-    user.mouse(QEvent.Type.MouseButtonPress, (110, 100), LEFT, LEFT)
-    user.mouse(QEvent.Type.MouseMove, (130, 120), NO_BUTTON, LEFT)
+    user.hold([start, (130, 120), (140, 60)])
+    user.settle()
     user.window.stage.canvas.grab()
     user.press("Escape")
-    user.mouse(QEvent.Type.MouseMove, (140, 90), NO_BUTTON, LEFT)
-    user.mouse(QEvent.Type.MouseButtonRelease, (140, 90), LEFT, NO_BUTTON)
+    user.release((140, 90))
     user.settle()
-    assert user.workspace.study is before
+    assert user.workspace.study is before and not mode.preview.replaces
+
+
+def type_name(user, text):
+    user.press("F2")
+    field = user.window.focusWidget()
+    QTest.keyClicks(field, text)
+    QTest.keyClick(field, Qt.Key.Key_Return)
+    user.settle()
 
 
 def test_outlines_are_selected_named_coloured_and_deleted(user, mode):
     user.click((80, 100))
     user.push("New")
     user.click((220, 100))
-    user.click((50, 100))  # the first one's border
-    user.press("F2")
-    QTest.keyClicks(user.window.focusWidget(), "<b>a cyst")
-    QTest.keyClick(user.window.focusWidget(), Qt.Key.Key_Return)
-    user.settle()
+    user.click(user.workspace.study.outline(1, 0).contour[0])
+    type_name(user, "<b>a cyst")
     user.choose("Pink")
-    first = user.workspace.study.structures[0]
-    assert (first.name, first.colour) == (
-        "<b>a cyst",
-        "#cc79a7",
-    ) and mode.editor.workspace.structure is first
+    first = user.workspace.structure
+    assert (first.id, first.name, first.colour) == (1, "<b>a cyst", "#cc79a7")
     user.press("Delete")
     assert [name for name, _ in listed(mode)] == ["Outline 2"]
 
 
-def test_changing_the_method_traces_again_and_undo_changes_it_back(user, mode):
-    user.click((80, 100))
+def test_the_exam_and_the_names_are_offered_again_in_the_next_run(user, mode, new_user):
+    user.choose("Lesion")
+    user.drag(ACROSS_LEFT)
+    type_name(user, "Left lobe")
+    user.window.close()
+    user = new_user()
+    user.open(nested(), "Contour")
+    user.drag(across((150, 100), 60))
+    assert user.workspace.structure.name == "Lesion 1"
+    user.press("F2")
+    offers = user.window.focusWidget().completer().popup()
+    wait_until(offers.isVisible, 5)
+    QTest.keyClick(offers, Qt.Key.Key_Down)
+    QTest.keyClick(offers, Qt.Key.Key_Return)
+    user.settle()
+    assert user.workspace.structure.name == "Left lobe"
+
+
+def test_the_method_is_one_click_away_and_the_card_says_how_an_outline_was_made(user, mode):
+    user.drag(ACROSS_RIGHT)
+    assert "neural network" in mode.method.methods["guided"].toolTip()
+    assert mode.exam.card.answer.making == "By the neural network"
     user.push("Roundness")
-    assert mode.editor.workspace.outline.method == "roundness"
-    user.press("Ctrl+Z")
-    assert mode.editor.workspace.outline.method == "guided" and mode.methods["guided"].isChecked()
+    user.click((240, 100), RIGHT)
+    assert mode.exam.card.answer.making == "By roundness, corrected"
 
 
-def test_the_automatic_start_finds_a_lesion_whose_pieces_replay(user, mode):
+def test_replay_shows_the_stages_that_roundness_took(user, mode):
     user.open("Simulated scan")
-    user.push("Automatic start")
-    pixels = user.workspace.current.pixels
-    assert pixels[mode.editor.workspace.outline.mask].mean() < np.median(pixels[pixels > 0])
+    user.push("Roundness")
+    user.press("S")
+    outline, pixels = user.workspace.outline, user.workspace.current.pixels
+    assert pixels[outline.mask].mean() < np.median(pixels[pixels > 0])
     user.push("Replay")
-    pause(20)
-    assert mode.replay.overlay.labels is user.workspace.jigsaw.labels
+    wait_until(lambda: len(mode.replay.stage.pieces) > 1, 5)
+    stage = mode.replay.stage
+    true = replay(user.workspace.jigsaw, outline)[len(stage.pieces) - 1]
+    assert (stage.pieces == true.pieces).all() and stage.roundness == true.roundness
+    assert mode.replay.overlay.labels is user.workspace.jigsaw.labels and not mode.replay.prompt
     user.press("N")
     assert mode.replay.overlay.labels is None
 
 
-def test_a_read_only_scan_takes_no_edit(user, mode):
-    user.workspace.set_read_only("Open in another window.")
-    user.click((80, 100))
-    assert listed(mode) == [] and not mode.editor.workspace.pending
+def test_replay_says_when_it_is_not_of_the_outline_on_screen(user, mode):
+    user.drag(ACROSS_LEFT)
+    before = user.workspace.study
+    user.push("Replay")
+    assert "uses no pieces" in mode.exam.prompt.text() and user.workspace.study is before

@@ -1,13 +1,12 @@
-from types import SimpleNamespace
-
 import pytest
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog
 
 from camgui.io.scan import Scan
 from camgui.study.calibration import Region, Scale
-from tests.ui.contour.conftest import listed, two_discs
+from tests.ui.contour.conftest import listed
+from tests.workspace.contour.scenes import two_discs
 
 
 def answer(user, text):
@@ -24,9 +23,9 @@ def test_a_caliper_is_dragged_or_clicked_and_its_end_can_be_moved(user, mode):
     user.drag([(20, 20), (35, 40), (50, 60)])
     user.click((100, 20))
     user.click((160, 20))
-    assert listed(mode) == [("Distance 1", "50.0 px"), ("Distance 2", "60.0 px")]
+    assert listed(mode) == [("Distance 1", "50 px"), ("Distance 2", "60 px")]
     user.drag([(160, 20), (200, 20), (400, 20)])  # past the edge of the image
-    assert listed(mode)[1] == ("Distance 2", "199.0 px")
+    assert listed(mode)[1] == ("Distance 2", "199 px")
 
 
 def test_two_points_calibrate_this_image_and_no_other(user, mode):
@@ -36,10 +35,10 @@ def test_two_points_calibrate_this_image_and_no_other(user, mode):
     user.drag([(20, 20), (70, 20), (120, 20)])
     answer(user, "25")
     assert user.workspace.study.calibration.mm_per_pixel == pytest.approx((0.25, 0.25))
-    assert listed(mode)[0][1].endswith("mm²") and "25 mm apart" in mode.scale.note.text()
+    assert listed(mode)[0][1].endswith(" mm") and "25 mm apart" in mode.scale.note.text()
     user.open(two_discs(seed=1))
     user.click((80, 100))
-    assert listed(mode)[0][1].endswith("px²")
+    assert listed(mode)[0][1].endswith(" px")
 
 
 def test_a_typed_size_must_be_positive_and_can_be_removed(user, mode):
@@ -53,28 +52,22 @@ def test_a_typed_size_must_be_positive_and_can_be_removed(user, mode):
     assert user.workspace.study.calibration is None
 
 
-def test_a_doubtful_scale_is_explained_and_waits_for_the_users_word(user, mode):
+@pytest.mark.parametrize(("typed", "size"), [("50", 0.5), ("100", 1.0)])
+def test_a_doubtful_scale_counts_only_once_checked_against_depth_marks(user, mode, typed, size):
     scale = Scale((Region(0, 0, 599, 399, (0.5, 0.5)),), "regions", "the image was resized")
     user.open(Scan.from_arrays([two_discs()], scale=scale))
-    user.click((80, 100))
+    user.drag([(50, 100), (110, 100)])
     assert mode.scale.note.text() == "In pixels, because the image was resized."
-    user.push("Confirm the file's 0.5 mm a pixel")
-    assert listed(mode)[0][1].endswith("mm²") and "confirmed" in mode.scale.note.text()
-
-
-def test_each_pane_has_a_bar_as_long_as_its_label_says(user, mode):
-    panes = (Region(0, 0, 149, 199, (0.1, 0.3)), Region(150, 0, 299, 199, (0.7, 0.7)))
-    user.open(Scan.from_arrays([two_discs()], scale=Scale(panes, "regions")))
-    bars, labels = [], []
-    pen = SimpleNamespace(
-        view=QRectF(0, 0, 300, 200),
-        pixel=(0.5, 0.5),
-        curve=lambda points, *_, **__: bars.append(points),
-        label=lambda point, text, colour: labels.append(text),
-    )
-    mode.draw(pen)
-    assert labels == ["5 mm", "20 mm"]
-    assert [bar[-1][0] - bar[0][0] for bar in bars] == pytest.approx([5 / 0.1, 20 / 0.7])
+    user.push("Check scale")
+    assert "depth scale" in mode.exam.prompt.text()
+    user.click((280, 50))
+    user.click((280, 150))
+    answer(user, "")  # there is no guess to accept
+    assert user.workspace.study.calibration is None
+    answer(user, typed)
+    assert "reads 50.0 mm" in user.window.status.message.text()
+    assert float(listed(mode)[0][1].split()[0]) == pytest.approx(60 * size, rel=0.06)
+    assert mode.toolbox.tool.prompt == ""
 
 
 def test_a_manual_scale_stays_in_its_pane(user, mode):

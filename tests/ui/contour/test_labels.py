@@ -1,0 +1,67 @@
+from dataclasses import replace
+from itertools import combinations
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from camgui.study.calibration import Region, Scale
+from camgui.ui.contour.marks import Pen
+from camgui.ui.contour.placing import Placer
+from tests.workspace.contour.scenes import ACROSS_LEFT, measured, two_discs
+
+corner, side = st.integers(-100, 500), st.integers(0, 300)
+
+
+@given(st.lists(st.tuples(corner, corner, side, side), max_size=40))
+def test_labels_stay_in_view_and_off_each_other(shapes):
+    placer = Placer((0, 0, 400, 300))
+    placer.shapes = [(x, y, x + width, y + height) for x, y, width, height in shapes]
+    places = [place for box in placer.shapes if (place := placer.place(box, 70, 20))]
+    assert all(x0 >= 0 and y0 >= 0 and x1 <= 400 and y1 <= 300 for x0, y0, x1, y1 in places)
+    for a, b in combinations(places, 2):
+        assert a[2] <= b[0] or b[2] <= a[0] or a[3] <= b[1] or b[3] <= a[1]
+
+
+def test_a_label_goes_below_an_outline_that_has_a_neighbour_above():
+    placer = Placer((0, 0, 400, 300))
+    placer.shapes = [(100, 100, 160, 140), (100, 50, 160, 95)]
+    assert placer.place(placer.shapes[0], 50, 20)[1] > 140
+
+
+def painted(user, monkeypatch, method):
+    calls, paint = [], getattr(Pen, method)
+    with monkeypatch.context() as patch:
+        patch.setattr(Pen, method, lambda *it, **how: calls.append(it[1:]) or paint(*it, **how))
+        user.window.stage.canvas.grab()
+    return calls
+
+
+def test_the_label_gives_the_size_and_says_check_until_accepted(user, mode, monkeypatch):
+    user.open(measured(two_discs()))
+    user.push("Draw")
+    user.drag([(42, 78), (118, 78), (118, 122), (42, 122)])
+    doubted = replace(user.workspace.outline, doubtful=True)
+    user.workspace.edit("Test", lambda study: study.with_outlines(1, {0: doubted}))
+    user.settle()
+    _, text, _, badge = painted(user, monkeypatch, "label")[-1]
+    assert text.endswith(" mm") and " × " in text
+    assert badge == mode.exam.card.answer.status == "check"
+    user.push("Accept")
+    assert painted(user, monkeypatch, "label")[-1][1::2] == (text, "")
+
+
+def test_click_marks_show_only_while_the_pointer_is_on_the_image(user, mode, monkeypatch):
+    user.drag(ACROSS_LEFT)
+    user.click((80, 140))
+    user.hover((80, 100))
+    assert len(painted(user, monkeypatch, "dot")) == 1
+    mode.hover(None)
+    assert not painted(user, monkeypatch, "dot")
+
+
+def test_each_pane_has_a_bar_as_long_as_its_label_says(user, mode, monkeypatch):
+    panes = (Region(0, 0, 149, 199, (0.1, 0.3)), Region(150, 0, 299, 199, (0.7, 0.7)))
+    user.open(replace(measured(two_discs()), scale=Scale(panes, "regions")))
+    said = [float(it[1].removesuffix(" mm")) for it in painted(user, monkeypatch, "label")]
+    bars = [it[0][-1][0] - it[0][0][0] for it in painted(user, monkeypatch, "curve")]
+    assert [round(bar * size, 6) for bar, size in zip(bars, (0.1, 0.7), strict=True)] == said
