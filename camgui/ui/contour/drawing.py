@@ -21,6 +21,7 @@ from camgui.ui.contour.placing import Box
 from camgui.workspace.contour.naming import is_given
 
 _CROWD = 12  # so many outlines are clearer, and quicker, with no dark edge
+_LONGEST_NAME = 24
 _BAR_PIXELS = 130  # the longest that a scale bar gets on screen
 
 
@@ -34,9 +35,13 @@ class Drawn(NamedTuple):
     bold: bool = False
 
 
+def shortened(name: str) -> str:
+    return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…"
+
+
 def caption(structure: Structure, exam: Exam, measured: Measurements | None) -> str:
     """The size, after the name if the user gave one."""
-    name = "" if is_given(structure.name) else structure.name
+    name = "" if is_given(structure.name) else shortened(structure.name)
     return f"{name}  {exam.label(measured) if measured else ''}".strip()
 
 

@@ -14,7 +14,7 @@ from camgui.ui.contour.style import BADGES
 
 _HALO = QColor(0, 0, 0, 130)
 _PLATE = QColor(0, 0, 0, 215)
-_PADDING, _WIDEST = 6, 420  # of a label
+_PADDING = 6  # of a label
 _FINEST = 2.5  # screen pixels between a curve's points; more would only be slower
 
 
@@ -59,7 +59,7 @@ class Pen:
         pen = QPen(QColor(colour), 1, c=Qt.PenCapStyle.FlatCap)
         pen.setDashPattern([2, 3])
         self._painter.setPen(pen)
-        self._painter.drawLine(QLineF(*self._places([start, end]).ravel()))
+        self._painter.drawLine(QLineF(*self._places(np.array([start, end])).ravel()))
 
     def smear(self, path: ArrayLike, radius: float, colour: str) -> None:
         """A see-through brush stroke. `radius` is in image pixels."""
@@ -99,9 +99,7 @@ class Pen:
     def label(self, box: Box, text: str, colour: str, badge: str = "") -> None:
         """Text on a dark plate beside a box. It is left out if no place in view is free."""
         metrics = self._metrics
-        if (own := metrics.horizontalAdvance(text)) > _WIDEST:
-            text, own = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, _WIDEST), _WIDEST
-        own += 2 * _PADDING if text else 0
+        own = metrics.horizontalAdvance(text) + 2 * _PADDING if text else 0
         extra = metrics.horizontalAdvance(badge) + 2 * _PADDING if badge else 0
         height = metrics.height() + 4
         if own + extra and (place := self._placer.place(box, own + extra + 1, height + 1)):

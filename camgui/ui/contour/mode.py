@@ -6,7 +6,9 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction
 
 from camgui.outline.model import Point
+from camgui.ui import theme
 from camgui.ui.contour import overlay, style
+from camgui.ui.contour.drawing import draw_caliper
 from camgui.ui.contour.loop.strip import LoopStrip
 from camgui.ui.contour.marks import Marks, Pen
 from camgui.ui.contour.panel.exam import ExamPanel
@@ -54,17 +56,10 @@ class ContourMode(Mode):
         # An edit is told of several times over, and a carry makes hundreds a second.
         self._due = QTimer(self, singleShot=True)
         self._due.timeout.connect(self._refresh)
-        for source in (
-            editor,
-            self.examining,
-            self.carrying,
-            self.items,
-            self.toolbox,
-            self.replay,
-        ):
+        for source in (editor, self.examining, self.carrying):
             source.changed.connect(self._refresh_soon)
-        for source in (self.preview, self.shaping):
-            source.changed.connect(self.redraw)
+        self.preview.changed.connect(self.redraw)
+        self.shaping.changed.connect(self.redraw)
         editor.changed.connect(self._remember)
         workspace.scan_changed.connect(self._load_methods)
 
@@ -81,7 +76,7 @@ class ContourMode(Mode):
         self.replay.stop()
 
     def hover(self, point: Point | None) -> None:
-        self.tool.hover(None if self.replay.stage else point)
+        self.tool.hover(None if self.replay.stage or self._playing else point)
         self.redraw()
 
     def click(self, point: Point, button: Button, modifiers: Modifier) -> None:
@@ -131,25 +126,13 @@ class ContourMode(Mode):
         if self.workspace.scan:
             self.replay.draw(pen)
             self.draw(pen)
+            if self.scale.line:
+                draw_caliper(pen, *self.scale.line, theme.TEXT)
             if not (self._playing or self.replay.stage):
                 self.tool.sketch(pen)
 
     def _build_views(self) -> None:
         editor, menu = self.editor, self.menu
-        steps = {
-            "scale": lambda: self.scale.next_step(),
-            "carry": lambda: self.loop.carry,
-            "review": lambda: self.loop.accept,
-        }
-        self.exam = ExamPanel(
-            editor,
-            self.examining,
-            menu,
-            steps,
-            lambda id: self.toolbox.start_new_outline(id),
-            self._report,
-        )
-        menu.addSeparator()
         self.toolbox = Toolbox(self.outlining, self.shaping, self.canvas, menu)
         self.method = MethodPanel(editor, menu, self.replay.start)
         menu.addSeparator()
@@ -157,6 +140,13 @@ class ContourMode(Mode):
         self.scale = ScalePanel(editor, menu, self.toolbox.pick_two_points)
         menu.addSeparator()
         self.loop = LoopStrip(editor, self.carrying, self.examining, menu)
+        steps = {
+            "scale": self.scale.next_step,
+            "carry": lambda: self.loop.carry,
+            "review": lambda: self.loop.accept,
+        }
+        start_new = self.toolbox.start_new_outline
+        self.exam = ExamPanel(editor, self.examining, menu, steps, start_new, self._report)
         self.footer.addWidget(self.loop)
         self.column.setContentsMargins(10, 8, 10, 6)
         rules = style.frame("rule"), style.frame("rule")
@@ -172,7 +162,13 @@ class ContourMode(Mode):
             self.column.addWidget(part, part is self.items)
         for widget in (self.panel, self.loop):
             widget.setStyleSheet(style.SHEET)
-        self.services.playback.play.toggled.connect(self._refresh_soon)
+        for view in (self.items, self.toolbox, self.scale, self.replay):
+            view.changed.connect(self._refresh_soon)
+        self.services.playback.play.toggled.connect(self._follow_playing)
+
+    def _follow_playing(self) -> None:
+        self.hover(None)
+        self._refresh_soon()
 
     def _refresh_soon(self) -> None:
         wait = _HURRIED_MS if self._playing or self.carrying.run else 0

@@ -17,12 +17,13 @@ from camgui.workspace.contour.editor import Editor
 from camgui.workspace.contour.tracer import PIECES
 
 _GROWING_MS, _A_PIECE_MS, _A_STEP_MS = 4000, 350, 1300
+_TRIED = "#8f7bff"  # no outline has this colour
 _BORROWED = "The network uses no pieces. This is what Roundness makes of the same gesture."
 
 
 class Film(NamedTuple):
     labels: np.ndarray
-    count: int
+    pieces: int
     stages: list[Stage]
     borrowed: bool  # whether the outline on screen is the network's, and so another
 
@@ -87,9 +88,9 @@ class Replay(QObject):
         )
         if (stage := film.stages[index]) is self.stage:
             return
-        self.stage, table = stage, np.zeros(film.count, np.uint32)
+        self.stage, table = stage, np.zeros(film.pieces, np.uint32)
         kept = next(it for it in film.stages[index::-1] if it.kept)
-        for pieces, colour in ((stage.pieces, theme.TEXT), (kept.pieces, self._editor.colour())):
+        for pieces, colour in ((stage.pieces, _TRIED), (kept.pieces, self._editor.colour())):
             # Neighbours differ in shade, so that the pieces can be told apart.
             shades = np.array([rgba(colour, it) for it in (0.2, 0.5, 0.3, 0.6, 0.4)], np.uint32)
             table[pieces] = shades[pieces % len(shades)]

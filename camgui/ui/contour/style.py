@@ -10,7 +10,7 @@ from camgui.ui import theme, widgets
 _LEAD, _LEAD_LIT = "#2678b2", "#3189c7"
 _ARROW = (RESOURCES / "icons" / "unfolded.svg").as_posix()
 BADGES = {"check": (theme.ORANGE, "black"), "unreviewed": (theme.RULE, theme.TEXT)}  # fill, ink
-_BADGE = 'QLabel[role="{}"] {{ background: {}; color: {}; border-radius: 4px; padding: 0 5px; }}'
+_BADGE = 'QLabel[role="{}"] {{ background: {}; color: {}; }}'
 SHEET = f"""
 QFrame[role="card"] {{ background: {theme.FIELD}; border-radius: 8px; }}
 QFrame[role="switch"] {{ background: {theme.FIELD}; border-radius: 6px; }}
@@ -33,9 +33,11 @@ QToolButton[role="lead"]:disabled, QToolButton[role="plain"]:disabled {{
     background: {theme.FIELD}; color: {theme.DISABLED}; }}
 QToolButton::menu-indicator {{ image: none; width: 0; }}
 QLabel[role="answer"] {{ font-size: 26px; font-weight: 600; }}
+QLabel[role="long answer"] {{ font-size: 22px; font-weight: 600; }}
 QLabel[role="section"] {{ color: {theme.MUTED}; font-weight: 600; padding-left: 2px; }}
 QLabel[role="value"] {{ font-weight: 600; }}
 QLabel[role="small"] {{ color: {theme.MUTED}; font-size: 11px; }}
+QLabel#badge {{ border-radius: 4px; padding: 1px 6px; }}
 QLabel[role="caution"] {{ color: {theme.ORANGE}; }}
 {" ".join(_BADGE.format(status, *colours) for status, colours in BADGES.items())}
 QComboBox[role="exam"] {{
@@ -44,6 +46,9 @@ QComboBox[role="exam"] {{
 QComboBox[role="exam"]:hover, QComboBox[role="exam"]:focus {{ background: {theme.RULE}; }}
 QComboBox[role="exam"]::drop-down {{ border: none; width: 28px; }}
 QComboBox[role="exam"]::down-arrow {{ image: url("{_ARROW}"); width: 16px; height: 16px; }}
+QComboBox[role="exam"] QAbstractItemView {{
+    background: {theme.BUTTON}; border: 1px solid {theme.RULE}; font-weight: normal;
+    selection-background-color: {theme.SELECTED}; }}
 QComboBox[role="exam"] QAbstractItemView::item {{ padding: 5px 8px; }}
 QTreeWidget {{ background: transparent; border: none; outline: 0; }}
 QTreeWidget::item {{ padding: 2px; }}

@@ -97,11 +97,9 @@ class Editor:
         return self._image[1]
 
     def choose_exam(self, key: str) -> None:
+        exam, study, before = EXAMS[key], self.workspace.study, self.exam
         self.usual_exam, self.second_of = key, None
-        exam, study = EXAMS[key], self.workspace.study
-        if (study.exam or study.structures or self.workspace.pending) and exam is not exam_of(
-            study
-        ):
+        if (study.exam or study.structures or self.workspace.pending) and exam is not before:
             self.workspace.edit("Change exam", partial(naming.with_exam, exam=exam))
         self.changed.emit()
 

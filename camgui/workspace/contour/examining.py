@@ -8,9 +8,9 @@ from pathlib import Path
 from camgui.errors import CamguiError
 from camgui.io.read.formats import read_scan
 from camgui.io.scan import Scan
-from camgui.io.store.saved_work import saved_study, second_view
+from camgui.io.store.saved_work import note_place, saved_study, second_view
 from camgui.outline.model import Outline
-from camgui.study.exams.catalogue import examine
+from camgui.study.exams.catalogue import exam_of, examine
 from camgui.study.exams.model import Exam, Findings, KeyFrame, Result, Step
 from camgui.study.exams.views import check_same_visit
 from camgui.study.measure import Measurements, measure_shape
@@ -58,7 +58,11 @@ class Examining:
     def step(self) -> Step | None:
         if first := self._workspace.study.structure(self._editor.second_of):
             return Step(f"Outline {first.name} in its second view.", "outline")
-        return self.reading.findings.step if self.reading else None
+        step, scan = self.reading.findings.step if self.reading else None, self._workspace.scan
+        unchecked = scan and scan.scale.doubtful and not self._workspace.study.calibration
+        if step and step.action == "scale" and unchecked:
+            return Step("The file's scale may be wrong. Check it by the depth marks.", "scale")
+        return step
 
     @property
     def at_step(self) -> bool:
@@ -142,6 +146,7 @@ class Examining:
             if other.fingerprint == scan.fingerprint:
                 raise CamguiError("That is this same scan. Choose the file of the other view.")
             check_same_visit(scan, other)
+            note_place(other)
             return (saved_study(other), other), other.fingerprint
 
         def done(found: tuple[Other, str]) -> None:
@@ -181,7 +186,7 @@ class Examining:
         if scan is None:
             return
         study, frame = workspace.study, workspace.frame
-        if study.choices.get(SECOND_VIEW) != self._other_key and not workspace.pending:
+        if _second_of(study) != self._other_key and not workspace.pending:
             self._load_other(study)
         asked = id(study), exam.key, id(self.other), frame
         if asked != self._asked[:4]:
@@ -203,7 +208,7 @@ class Examining:
             self._follow()
             self.changed.emit()
 
-        self.other, self._other_key, self.problem = None, study.choices.get(SECOND_VIEW), ""
+        self.other, self._other_key, self.problem = None, _second_of(study), ""
         self._workspace.jobs.latest(
             "second view",
             work,
@@ -222,6 +227,11 @@ class Examining:
             self._leading, step = False, self.reading.findings.step
             if self.reading.phases and step.action == "review":
                 self.go_to(step.structure, step.frame)
+
+
+def _second_of(study: Study) -> object:
+    """The fingerprint of the second view's file, if the exam takes one."""
+    return study.choices.get(SECOND_VIEW) if exam_of(study).two_views else None
 
 
 def _read(

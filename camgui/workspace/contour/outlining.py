@@ -1,6 +1,7 @@
 """What a click, a drag or three points mean in the chosen exam, and stepping through sizes."""
 
 import math
+from functools import partial
 
 from camgui.errors import CamguiError
 from camgui.outline.edits import Click, Drag, Landmarks, Point
@@ -119,7 +120,7 @@ class Outlining:
             try:
                 return self._next(tracer, outline, step, wrap)
             except CamguiError as error:
-                self._workspace.jobs.post(lambda error=error: self._workspace.say(error))  # type: ignore[misc]
+                self._workspace.jobs.post(partial(self._workspace.say, error))
                 return outline
 
         self._sizes, self._stepped = self._sizes if self._stepped else [], True

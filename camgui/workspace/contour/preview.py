@@ -46,7 +46,7 @@ class Preview:
                 outline = make()
             except CamguiError:
                 return None, None  # the gesture itself will say why
-            return outline, outline and measure_shape(outline, scan.scale, calibration)
+            return outline, measure_shape(outline, scan.scale, calibration) if outline else None
 
         def done(found: tuple[Outline | None, Measurements | None]) -> None:
             self.outline, self.measured = found

@@ -36,9 +36,7 @@ class Shaping:
         """The selected outline's, as the drag has them. A curve's take a moment to find."""
         outline, edit = self._workspace.outline, self._edit
         if isinstance(edit, Oval):
-            return points.ellipse_handles(
-                edit.ellipse
-            )
+            return points.ellipse_handles(edit.ellipse)
         if isinstance(edit, Reshape):
             return np.array(edit.points)
         if outline is None or edit or self._workspace.pending:

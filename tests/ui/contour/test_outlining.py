@@ -98,6 +98,7 @@ def test_a_drag_on_the_border_moves_it_unless_a_new_outline_is_awaited(user, mod
 
 def test_a_key_and_two_buttons_step_through_the_sizes(user, mode):
     user.open(nested())
+    user.push("Roundness")
     user.drag(across((150, 100), 18))
     first = user.workspace.outline
     user.push("Larger")

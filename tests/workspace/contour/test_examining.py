@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from camgui.workspace.keeper import Keeper
@@ -115,3 +116,22 @@ def test_a_chosen_frame_needs_its_own_review(clinic, ventricle):
     assert phases(clinic) == [1, 4] and "ef_percent" not in clinic.findings
     clinic.examining.propose_again()
     assert phases(clinic) == [1, 5] and "ef_percent" in clinic.findings
+
+
+def test_a_second_loop_gives_biplane_volumes(clinic, tmp_path):
+    Keeper(clinic.workspace)
+    clinic.editor.choose_exam("heart")
+    clinic.carrying.finished.connect(clinic.examining.lead_to_review)
+    timing = {"FrameTime": 70, "FrameIncrementPointer": 0x00181063}
+    for name, go in (("four", clinic.opener.open), ("two", clinic.examining.join)):
+        regions = [region(0, 0, 299, 199, 0.025)]
+        go(dicom(tmp_path / name, np.array(scenes.beat()), regions, **timing))
+        clinic.finish()
+        clinic.click(scenes.APEX, *scenes.HINGES)
+        clinic.examining.accept()
+        clinic.carrying.start()
+        for _ in range(2):
+            assert "ef_percent" not in clinic.findings
+            clinic.examining.accept()
+        assert "ef_percent" in clinic.findings
+    assert clinic.findings.results[0].note.endswith("biplane")

@@ -68,6 +68,7 @@ def test_a_click_that_changes_nothing_signs_nothing_off(clinic):
 
 def test_sizes_step_both_ways_and_one_key_goes_round(clinic):
     clinic.open(scenes.nested())
+    clinic.editor.set_method("roundness")
     clinic.drag(scenes.across((150, 100), 18))
     first = clinic.outline
     clinic.outlining.resize(1)
@@ -87,6 +88,7 @@ def test_sizes_step_both_ways_and_one_key_goes_round(clinic):
 
 def test_a_size_chosen_while_hovering_is_the_one_that_the_click_takes(clinic):
     clinic.open(scenes.nested())
+    clinic.editor.set_method("roundness")
     clinic.outlining.hover((150, 100))
     clinic.finish()
     first = clinic.preview.outline
@@ -109,6 +111,7 @@ def test_another_size_never_throws_a_correction_away(clinic):
 
 def test_a_new_click_never_repeats_an_outline(clinic):
     clinic.open(scenes.nested())
+    clinic.editor.set_method("roundness")
     clinic.click((150, 100))
     clinic.editor.start_new()
     clinic.click((150, 100))

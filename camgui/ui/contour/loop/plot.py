@@ -127,7 +127,7 @@ class AreaPlot(QWidget):
         y_of: Any = partial(np.interp, xp=span, fp=(box.bottom(), box.top()))
         xs, ys = self.x_of(self._times), y_of(areas.values)
         painter.fillRect(box, QColor(theme.FIELD))
-        for area in _ticks(*span, 3):
+        for area in _ticks(*span, 4):
             y = float(y_of(area))
             painter.setPen(QColor(theme.BUTTON))
             painter.drawLine(QLineF(box.left(), y, box.right(), y))

@@ -44,8 +44,7 @@ class LoopStrip(QWidget):
         )
         style.line(self._busy, self.progress, style.button(self.stop, "plain"))
         style.line(self._ends, *map(style.button, self.ends), None, spacing=0)
-        controls = QWidget()
-        controls.setFixedWidth(self._idle.sizeHint().width() + 12)
+        controls = self._controls = QWidget()
         column = QVBoxLayout(controls)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(2)
@@ -81,12 +80,15 @@ class LoopStrip(QWidget):
         self._busy.setVisible(run is not None)
         every_frame = self._editor.exam.gesture != "landmarks"  # a heart wants just two reviewed
         self._all.setVisible(every_frame)
+        self._controls.setFixedWidth(
+            self.fontMetrics().averageCharWidth() * (22 + 11 * every_frame)
+        )
         self._ends.setVisible(scan.axis == "slice" and len(outlines) > 1)
         if run:
             self.progress.setRange(0, run.total)
             self.progress.setValue(run.done)
         frames = "slices" if scan.axis == "slice" else "frames"
-        summary = f"On {len(outlines)} of {len(scan)} {frames}" if structure else ""
+        summary = f"{len(outlines)} of {len(scan)} {frames}" if structure else ""
         self.summary.setText(
             summary + (f", {unsettled} to review" if unsettled and every_frame else "")
         )
@@ -127,7 +129,7 @@ class LoopStrip(QWidget):
         assert scan is not None
         if self._finder is None or self._finder.calibration != calibration:
             self._finder, self._plotted = AreaFinder(scan, calibration), None
-        if structure is None:
+        if structure is None or len(structure.outlines) < 2:
             workspace.jobs.cancel("areas")
             self.plot.show_areas(None)
         elif structure is not self._plotted:

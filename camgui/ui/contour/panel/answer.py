@@ -61,6 +61,7 @@ class AnswerCard(QFrame):
         self.setProperty("role", "card")
         self.answer: Answer | None = None
         self._title, self._badge = _squeezable("value"), widgets.label()
+        self._badge.setObjectName("badge")
         self._notes = widgets.label(role="caution", wrap=True)
         self._making = widgets.label(role="small", wrap=True)
         self._large = [_Large() for _ in range(_MOST_LARGE)]
@@ -133,8 +134,9 @@ class _Large(QWidget):
     def show_number(self, number: Number | None, narrow: bool) -> None:
         self.setVisible(number is not None)
         if number:
-            whole = f"{number.label}, {number.note}" if number.note else number.label
+            whole = f"{number.label}: {number.note}" if number.note else number.label
             self._value.setText(number.text)
+            style.set_role(self._value, "long answer" if len(number.text) > _SHORT else "answer")
             _put(self._caption, number.label if narrow else whole)
             self.setToolTip(whole)
 

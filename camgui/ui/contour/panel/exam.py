@@ -20,7 +20,7 @@ from camgui.study.exams.model import Step, caution
 from camgui.study.model import SECOND_VIEW, Caliper
 from camgui.ui import theme, widgets
 from camgui.ui.contour import style
-from camgui.ui.contour.drawing import length_of
+from camgui.ui.contour.drawing import length_of, shortened
 from camgui.ui.contour.panel.answer import Answer, AnswerCard, Number, making_of, numbers_of
 from camgui.ui.dialogs import open_for_scan
 from camgui.workspace.contour.editor import Editor
@@ -42,8 +42,10 @@ class ExamPanel(QWidget):
         super().__init__()
         self._editor, self._examining, self._workspace = editor, examining, editor.workspace
         self._steps, self._start_second_view = steps, start_second_view
-        self._add_picker(menu)
-        self._add_second_view(menu)
+        first = menu.actions()[0]
+        menu.insertMenu(first, self._add_picker(menu))
+        menu.insertMenu(first, self._add_second_view(menu))
+        menu.insertSeparator(first)
         self.report = QAction(theme.icon("report"), "Report…", self)
         self.report.setIconText("Report")
         self.report.setToolTip("Preview the PDF report, and save it (Ctrl+P)")
@@ -58,6 +60,7 @@ class ExamPanel(QWidget):
         )
         self._second = style.button(self.second, "plain")
 
+        self.prompt.setMinimumWidth(1)  # or a long name would widen the panel
         top = style.line(None, self.picker, self._report)
         top.setStretch(0, 1)
         step = style.line(None, self.prompt, self._next, self._second, spacing=8)
@@ -96,7 +99,7 @@ class ExamPanel(QWidget):
         workspace, examining, scan = self._workspace, self._examining, self._workspace.scan
         if isinstance(it := workspace.selected, Caliper) and scan:
             length = length_of(it.start, it.end, scan.scale, workspace.study.calibration)
-            return Answer(it.name, [Number("Distance", length, main=True)])
+            return Answer(shortened(it.name), [Number("Distance", length, main=True)])
         results, outline = examining.results, workspace.outline
         notes = [*examining.reading.findings.notes] if examining.reading else []
         notes += [examining.problem] if examining.problem else []
@@ -106,9 +109,11 @@ class ExamPanel(QWidget):
             structure = workspace.structure
             if structure is None:
                 return Answer(making=self._editor.exam.purpose)
-            return Answer(structure.name, (), caution(outline) if outline else "", notes, making)
+            return Answer(
+                shortened(structure.name), (), caution(outline) if outline else "", notes, making
+            )
         view = results[-1].views[0]
-        title = view.structure.name
+        title = shortened(view.structure.name)
         frames = {each.frame for it in results if not it.overall for each in it.views}
         if frames == {view.frame} != {workspace.frame} and not view.file:
             title += f", frame {view.frame + 1}"
@@ -138,7 +143,7 @@ class ExamPanel(QWidget):
     def _take_step(self) -> None:
         self._do()
 
-    def _add_picker(self, menu: QMenu) -> None:
+    def _add_picker(self, menu: QMenu) -> QMenu:
         self.picker = QComboBox()
         self.picker.setProperty("role", "exam")
         self.picker.setItemDelegate(QStyledItemDelegate(self.picker))  # which heeds the style sheet
@@ -155,8 +160,9 @@ class ExamPanel(QWidget):
         self.picker.currentIndexChanged.connect(
             lambda at: self._editor.choose_exam(list(EXAMS)[at])
         )
+        return inner
 
-    def _add_second_view(self, menu: QMenu) -> None:
+    def _add_second_view(self, menu: QMenu) -> QMenu:
         self.second = menu.addMenu("Second view")
         self.second.menuAction().setToolTip("Add a view at right angles to this one")
         act, examining = partial(widgets.action, self.second), self._examining
@@ -164,6 +170,7 @@ class ExamPanel(QWidget):
         self._elsewhere = act("In another file…", "Choose the other view's file", self._ask_file)
         self._open_other = act("Open the second view", "Go to its file", examining.open_other)
         self._part = act("Remove the second view", "Leave the other file out", examining.part)
+        return self.second
 
     def _second_here(self) -> None:
         if structures := self._workspace.study.structures:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QDoubleSpinBox, QFormLayout, QMenu, QWidget
 
@@ -30,10 +30,13 @@ _WHICH_PANE = "This image has parts at different scales. Click two opposite corn
 
 
 class ScalePanel(QWidget):
+    changed = Signal()
+
     def __init__(self, editor: Editor, menu: QMenu, pick_points: Callable[..., None]) -> None:
         super().__init__()
         self._editor, self._workspace = editor, editor.workspace
         self._pick_points = pick_points
+        self.line: tuple[Point, Point] | None = None  # on show while its length is asked for
         self.menu = menu.addMenu("Set the scale")
         self.check = widgets.action(
             self.menu,
@@ -119,14 +122,16 @@ class ScalePanel(QWidget):
                 self._with_pane(lambda corners: in_pane(mm, corners))
                 return None
 
-        self._ask({"Distance between the marks": 0.0}, 2, make)
+        self.line = start, end
+        self._ask({"Between the marks": 0.0}, 2, make)
 
     def _take_line(self, start: Point, end: Point) -> None:
         scale = self._scale
 
         def ask(corners: Corners | None) -> None:
+            self.line = start, end
             self._ask(
-                {"Distance between the points": 0.0},
+                {"Between the points": 0.0},
                 2,
                 lambda mm: two_point_calibration(start, end, mm, scale, corners),
             )
@@ -169,7 +174,7 @@ class ScalePanel(QWidget):
             form.addRow(question, field)
             fields.append(field)
         where = "one pane of this image" if self._scale.mixed else "this image"
-        note = widgets.note(f"The scale applies to {where} alone. 1 cm is 10 mm.")
+        note = widgets.note(f"The scale applies to {where} alone.")
         kinds = QDialogButtonBox.StandardButton
         buttons = QDialogButtonBox(kinds.Ok | kinds.Cancel)
         form.addRow(note)
@@ -185,12 +190,21 @@ class ScalePanel(QWidget):
 
         buttons.accepted.connect(accept)
         buttons.rejected.connect(dialog.reject)
+        dialog.finished.connect(self._hide_line)
+        # Over the panel, so that the depth marks can still be counted.
+        dialog.setFixedWidth(self.width())
+        dialog.move(self.mapToGlobal(QPoint(0, -self.y() // 2)))
         open_for_scan(dialog, self._workspace)
+        self.changed.emit()
         fields[0].setFocus()
         fields[0].selectAll()
         if not fields[0].value():
             fields[0].clear()
         return fields
+
+    def _hide_line(self) -> None:
+        self.line = None
+        self.changed.emit()
 
 
 def _sizes(sizes: list[tuple[float, float]]) -> str:

@@ -35,7 +35,7 @@ class Toolbox(QWidget):
         self._outlining, self._editor = outlining, outlining.editor
         workspace = self._workspace = outlining.editor.workspace
         self._frame, self._exam = workspace.current, self._editor.exam
-        self.brush_size = QSlider(Qt.Orientation.Horizontal, minimum=2, maximum=60, value=14)
+        self.brush_size = QSlider(Qt.Orientation.Horizontal)
         self._kit = Kit(
             canvas, outlining, shaping, lambda: self.adding.isChecked(), self.brush_size.value
         )
@@ -99,6 +99,8 @@ class Toolbox(QWidget):
         act("Finish", "Finish the drawing, or this outline", self._finish, ["Return", "Enter"])
         act("Cancel", "Drop the gesture under way", self._cancel, "Escape")
         menu.addSeparator()
+        self.brush_size.setRange(2, 60)
+        self.brush_size.setValue(14)
         self.brush_size.setToolTip("Brush size ([ and ])")
         self.brush_size.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.brush_size.setFixedWidth(150)
