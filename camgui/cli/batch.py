@@ -156,7 +156,7 @@ def _attempt(command: Command, job: Job, arguments: Namespace, batch: bool) -> _
             raise
         if isinstance(error, HoldsNoImage) and not job.named:  # such as a report among the scans
             return _Result("skipped", [f"skipped, as {cause_of(error)}"])
-        return _Result("failed", [explained(error)])
+        return _Result("failed", [explained(error, job)])
     tables = {
         option: table_text(with_file(columns, job.name) if batch else columns)
         for option, columns in output.tables.items()
@@ -165,8 +165,10 @@ def _attempt(command: Command, job: Job, arguments: Namespace, batch: bool) -> _
     return _Result("failed" if output.problems else "done", remarks, tables, output.summary)
 
 
-def explained(error: Exception) -> str:
-    return cause_of(error) if isinstance(error, CamguiError) else f"unexpected error: {error!r}"
+def explained(error: Exception, job: Job) -> str:
+    if isinstance(error, CamguiError):
+        return str(error).removeprefix(f"{job.path.name}: ")
+    return f"unexpected error: {error!r}"
 
 
 def _table(option: str, results: list[_Result]) -> str:

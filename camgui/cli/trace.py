@@ -91,7 +91,7 @@ def _trace(scan: Scan, job: Job, arguments: Namespace) -> Output:
     if doubted := columns["status"].count("check"):
         which = "the outline" if len(columns["name"]) == 1 else f"{doubted} of its outlines"
         notices.append(f"check {which}: the method was unsure")
-    problems = _export(study, scan, other, job.targets, arguments.overwrite)
+    problems = _export(study, scan, other, job, arguments.overwrite)
     if arguments.exam:
         lines = _answers(findings)
     elif len(columns["name"]) > 1:
@@ -126,9 +126,7 @@ def _answers(findings: Findings) -> list[str]:
     return [*lines, *unmet, *findings.to_review, *findings.scales]
 
 
-def _export(
-    study: Study, scan: Scan, other: Other, targets: dict[str, Path], overwrite: bool
-) -> list[str]:
+def _export(study: Study, scan: Scan, other: Other, job: Job, overwrite: bool) -> list[str]:
     """Write all that can be written, and return why the rest cannot."""
     frames = study.frames()
 
@@ -144,9 +142,9 @@ def _export(
         "study": lambda path: camgui.save_study(path, study, scan, frames[0], overwrite),
     }
     problems = []
-    for option, path in targets.items():
+    for option, path in job.targets.items():
         try:
             writers[option](path)
         except Exception as error:
-            problems.append(f"--{option}: {explained(error)}")
+            problems.append(f"--{option}: {explained(error, job)}")
     return problems

@@ -21,23 +21,23 @@ def check_target(target: Target, overwrite: bool) -> None:
     path = Path(target)
     try:
         if not path.parent.is_dir():
-            raise CamguiError(f"cannot write {path.name}: there is no folder {path.parent}")
+            raise refusal(path, "there is no folder of that name")
         if path.exists() and not path.is_file():
-            raise CamguiError(f"cannot write {path}: it is not an ordinary file")
+            raise refusal(path, "it is not an ordinary file")
         if path.exists() and not overwrite:
-            raise AlreadyExists(f"{path} already exists")
+            raise refusal(path, "it already exists", AlreadyExists)
         if path.exists() and not os.access(path, os.W_OK):
-            raise CamguiError(f"cannot write {path}: it is read-only")
+            raise refusal(path, "it is read-only")
         if not os.access(real_path(path).parent, os.W_OK):
-            raise CamguiError(f"cannot write {path}: its folder is read-only")
+            raise refusal(path, "its folder is read-only")
     except OSError as error:
-        raise _failure(path, error) from error
+        raise refusal(path, str(error.strerror)) from error
 
 
 def check_not_source(target: Target, source: Path | None) -> None:
     with contextlib.suppress(OSError):  # one of them does not exist
         if source and source.samefile(target):
-            raise CamguiError(f"cannot write {target}: it is a scan, and scans are never changed")
+            raise refusal(target, "it is a scan, and scans are never changed")
 
 
 class AlreadyExists(CamguiError):
@@ -73,7 +73,7 @@ def write_file(
         partial.replace(path)
         sync_folder(path.parent)
     except OSError as error:
-        raise _failure(Path(target), error) from error
+        raise refusal(target, str(error.strerror)) from error
     finally:
         with contextlib.suppress(OSError):
             partial.unlink()
@@ -93,7 +93,7 @@ def make_folder(folder: Path, mode: int = 0o777) -> None:
     try:
         folder.mkdir(mode, parents=True, exist_ok=True)
     except OSError as error:
-        raise _failure(folder, error) from error
+        raise refusal(folder, str(error.strerror)) from error
 
 
 def real_path(target: Target) -> Path:
@@ -132,5 +132,8 @@ def _is_abandoned(path: Path) -> bool:
     return time.time() - path.stat().st_mtime > _ABANDONED_AFTER
 
 
-def _failure(path: Path, error: OSError) -> CamguiError:
-    return CamguiError(f"cannot write {path}: {error.strerror}")
+def refusal(target: Target, cause: str, kind: type[CamguiError] = CamguiError) -> CamguiError:
+    """Its `cause_of` leaves out the path, which often holds a patient's name."""
+    error = kind(f"cannot write {target}: {cause}")
+    vars(error)["cause"] = f"a file cannot be written: {cause}"
+    return error

@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from camgui import CamguiError
+from camgui.io.source import cause_of
 from camgui.io.writing import write_file
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs modes and process ids")
@@ -52,3 +53,11 @@ def test_a_full_disk_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatch)
     with pytest.raises(CamguiError, match="No space"):
         write_file(tmp_path / "a", b"new", overwrite=True)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+@pytest.mark.parametrize("name", ["Åberg.csv", "Åberg/a.csv"])
+def test_a_refusal_has_a_cause_that_names_nobody(tmp_path, name):
+    (tmp_path / "Åberg.csv").touch()
+    with pytest.raises(CamguiError, match="Åberg") as refused:
+        write_file(tmp_path / name, b"")
+    assert "Åberg" not in cause_of(refused.value)

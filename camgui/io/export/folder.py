@@ -25,6 +25,7 @@ from camgui.io.writing import (
     check_target,
     make_folder,
     real_path,
+    refusal,
     write_file,
 )
 from camgui.study.model import LabelClass, Study
@@ -243,7 +244,7 @@ def _checked_folders(root: Path, targets: Mapping[str, Path], overwrite: bool) -
         elif real_path(target) == real_path(root):
             raise CamguiError("the masks have the scans' names, so they need another folder")
         elif target.is_file():
-            raise CamguiError(f"cannot write into {target}: it is a file, not a folder")
+            raise refusal(target, "it is a file, where a folder is needed")
         else:
             folders.append(real_path(target))
     return folders

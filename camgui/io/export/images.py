@@ -12,7 +12,7 @@ from PIL import Image, PngImagePlugin
 from camgui.errors import CamguiError
 from camgui.io.masks.painting import pixel_size
 from camgui.io.scan import Scan
-from camgui.io.writing import Target, write_file
+from camgui.io.writing import Target, refusal, write_file
 from camgui.outline.model import Outline
 from camgui.study.exams.model import caution
 from camgui.study.model import Caliper, Structure, Study
@@ -28,7 +28,7 @@ def checked_suffix(path: Target, allowed: tuple[str, ...]) -> str:
     for suffix in allowed:
         if name.lower().endswith(suffix):
             return suffix
-    raise CamguiError(f"cannot write {name}: end its name in {' or '.join(allowed)}")
+    raise refusal(name, f"end its name in {' or '.join(allowed)}")
 
 
 def write_masks(
@@ -121,7 +121,7 @@ def write_labels(path: Target, labels: np.ndarray, overwrite: bool = False) -> N
     elif fits:
         Image.fromarray(numbers).save(content, "PNG", compress_level=1)
     else:
-        raise CamguiError(f"cannot write {Path(path).name}: PNG holds 65,536 labels; use .tif")
+        raise refusal(Path(path).name, "PNG holds 65,536 labels; use .tif")
     write_file(path, content.getvalue(), overwrite)
 
 

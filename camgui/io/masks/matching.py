@@ -40,8 +40,10 @@ def match_masks(
         if len(fits) == 1:
             matched[fits[0]].append(mask)
         elif fits:
-            first, second = (scan.relative_to(scan_root).as_posix() for scan in fits[:2])
-            problems[mask] = f"its name fits {len(fits)} scans: {first} and {second}"
+            advice = (
+                "put it in a sub-folder like its scan's, or add its scan's extension to its name"
+            )
+            problems[mask] = f"its name fits {len(fits)} scans: {advice}"
         else:
             problems[mask] = "its name fits no scan"
     for scan, found in list(matched.items()):

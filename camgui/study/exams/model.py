@@ -110,8 +110,8 @@ class Findings(Mapping[str, float]):
 
     @property
     def scales(self) -> list[str]:
-        shown = (item.view for item in self.key_frames)
-        return list(dict.fromkeys(scale_sentence(view.measured) for view in shown))
+        shown = (item.view.measured for item in self.key_frames)
+        return list(dict.fromkeys(scale_sentence(it.unit, it.scale_note) for it in shown))
 
     @property
     def _views(self) -> list[View]:
@@ -169,9 +169,8 @@ def caution(*outlines: Outline) -> str:
     return "" if all(outline.reviewed for outline in outlines) else "unreviewed"
 
 
-def scale_sentence(measured: Measurements) -> str:
-    lead = "Source of the millimetres:" if measured.unit == "mm" else "Pixels, because"
-    return f"{lead} {measured.scale_note}"
+def scale_sentence(unit: str, note: str) -> str:
+    return f"Source of the millimetres: {note}" if unit == "mm" else f"Pixels, because {note}"
 
 
 def pending(views: Sequence[View]) -> Step | None:

@@ -152,7 +152,7 @@ def test_what_does_not_fit_is_named_and_the_rest_goes_on():
     found = causes(tally)
     assert (tally.done, len(found)) == (1, 7)
     assert found["small.png"] == "the mask is 100 × 50 pixels, and its scan is 100 × 60"
-    assert found["twin.png"] == "its name fits 2 scans: p1/twin.png and p2/twin.png"
+    assert found["twin.png"].startswith("its name fits 2 scans")
     assert found["stray.png"] == found["own.png"] == "its name fits no scan"
     assert found["two.png"] == "another mask fits the same scan"
     assert "shades" in found["soft.jpg"]
@@ -259,3 +259,11 @@ def test_a_segmentation_of_a_ct_slice_lies_where_the_slice_does():
     assert volume.position == pytest.approx(source.ImagePositionPatient)
     assert volume.array.sum() == 64
     assert dicom_faults("out/ct.dcm") == []
+
+
+def test_scans_that_differ_only_in_extension_keep_their_own_labels():
+    scans("a.png", "a.bmp")
+    save("masks/a.png.png", tangled_labels()), save("masks/a.bmp.png", tangled_labels()[::-1])
+    assert import_masks("scans", "masks").done == export_folder("scans", labels="out").done == 2
+    for name in ("a.png.png", "a.bmp.png"):
+        assert np.array_equal(Image.open(f"out/{name}"), Image.open(f"masks/{name}"))
