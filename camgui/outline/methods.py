@@ -13,6 +13,8 @@ from camgui.outline.shapes.patch import Patch
 
 Method = str | Network
 
+STRAYED = 0.75  # the Dice below which the network has outlined something else than an aggregate
+
 
 def name_of(method: Method) -> str:
     """The value of `Outline.method`."""
@@ -50,9 +52,11 @@ def finished_aggregate(
     image: Image, region: Patch, doubtful: bool, method: Method
 ) -> tuple[Patch, bool]:
     """An aggregate of pieces as a method would have it, and whether it is in doubt."""
-    if name_of(method) == "roundness":
-        return region, doubtful
-    return learned.refined(image, edges(region)[0], _network(method))
+    if name_of(method) != "roundness":
+        refined, unsure = learned.refined(image, edges(region)[0], _network(method))
+        if refined.dice(region) > STRAYED:
+            return refined, unsure
+    return region, doubtful
 
 
 def _network(method: Method) -> Network | None:
