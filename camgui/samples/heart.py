@@ -37,13 +37,19 @@ def apical_heart(seed: int) -> Phantom:
     length = rng.uniform(0.42, 0.68) * SHAPE[0]
     apex = complex(rng.normal(SHAPE[1] / 2, 9), rng.uniform(0.07, 0.22) * SHAPE[0])
     down = 1j * np.exp(1j * rng.normal(-0.08, 0.15))
-    half = -1j * down * length * rng.uniform(0.19, 0.33) * np.exp(1j * rng.normal(0, 0.16))
+    half = -1j * down * length * rng.uniform(0.16, 0.29) * np.exp(1j * rng.normal(0, 0.16))
     hinges = apex + down * length + np.array([-half, half])
-    wall = length * rng.uniform(0.08, 0.16)
+    systole = rng.random()  # the cavity narrows and its wall thickens
+    wall = length * (rng.uniform(0.08, 0.13) + 0.07 * systole)
 
-    ventricle = _chamber(rng, hinges, apex, rng.uniform(0, 0.35))
-    roof = hinges.mean() + down * length * rng.uniform(0.35, 0.75) * np.exp(0.15j * rng.normal())
-    chambers = [ventricle, _chamber(rng, hinges, roof, rng.uniform(0.15, 0.7), round_end=True)]
+    ventricle = _chamber(rng, hinges, apex, rng.uniform(0.2, 0.5) - 0.38 * systole)
+    roof = hinges.mean() + down * length * (rng.uniform(0.3, 0.6) + 0.2 * systole) * np.exp(
+        0.15j * rng.normal()
+    )
+    chambers = [
+        ventricle,
+        _chamber(rng, hinges, roof, rng.uniform(0, 0.3) + 0.25 * systole, round_end=True),
+    ]
     if rng.random() < 0.55:
         inner = hinges[0] - half / abs(half) * wall * 0.8 - down * length * rng.uniform(0, 0.1)
         right = np.array([inner - half * rng.uniform(1.3, 2.2), inner])
@@ -74,7 +80,7 @@ def _chamber(
 ) -> _Chamber:
     up = np.sin(np.linspace(0, np.pi / 2, 24))
     blunt, full = (
-        rng.uniform(2.2, 4) if round_end else rng.uniform(1.5, 3.4),
+        rng.uniform(2.5, 5) if round_end else rng.uniform(1.5, 3.4),
         rng.uniform(0.45, 0.65),
     )
     middle, sides = hinges.mean(), []
@@ -102,20 +108,25 @@ def _walls(
     """The echo of all but valves and papillary muscles: 0 in blood, and about 1 in the septum."""
     blood, own = np.max(depths, 0), ventricle.depth
     echo = rng.uniform(0.1, 0.8) + 6 * tissue.layers(rng, beams, 1)
-    echo += step(blood + 0.7 * wall, 0.5 * wall) * (rng.uniform(0.6, 1.3) - echo)
-    muscle = rng.uniform(0.35, 0.8) + rng.uniform(0, 0.7) * _spot(ventricle.at(-1.3, 0.4), 4 * wall)
+    echo += step(blood + 0.6 * wall, 0.4 * wall) * (rng.uniform(0.35, 1.2) - echo)
+    # Muscle is often little brighter than blood, and the bright band is its outer side.
+    muscle = rng.uniform(0.1, 0.6) + rng.uniform(0, 0.8) * _spot(ventricle.at(-1.3, 0.4), 4 * wall)
+    muscle *= 1 - rng.uniform(0, 0.8) * ridge(own, 0.6 * wall)
     echo += step(own + wall, 2) * (muscle - echo)
     pericardium = ridge(own + 1.15 * wall, wall * rng.uniform(0.2, 0.5))
     echo += pericardium * rng.uniform(0, 1.1) * _spot(ventricle.at(1.5, 0.2), 6 * wall)
-    echo += rng.uniform(0, 0.4) * ridge(own + 2, 2.5)
+    echo += rng.uniform(0, 0.6) * ridge(own + wall, 0.3 * wall)
+    echo += rng.uniform(0, 0.35) * ridge(own + 2, 2.5) * (1 + noise(rng, SHAPE, 25, 25)).clip(0)
     for hinge in ventricle.hinges:
         echo += rng.uniform(0, 0.8) * _spot(hinge, wall * rng.uniform(0.6, 1.4))
     # Walls drop out where they run along the beams or lie behind a rib, and near the probe.
     echo *= np.clip(1 + rng.uniform(0.15, 0.45) * noise(rng, SHAPE, 35, 50), 0.1, 1.7)
-    for place in (ventricle.at(1, rng.uniform(0.5, 0.9)), ventricle.apex):
+    for aside, up in ((1, rng.uniform(0.5, 0.9)), (0, 1), (rng.choice([-1.2, 1.2]), -0.25)):
+        place = ventricle.at(aside, up)
         echo *= 1 - rng.uniform(0, 0.95) * _spot(place, wall * rng.uniform(1.5, 4))
-    ragged = blood + rng.uniform(0.5, 2) * noise(rng, SHAPE, 14, 12) + rng.uniform(-1.5, 1)
-    return echo.clip(0) * step(-ragged, rng.uniform(1.5, 4.5))
+    ragged = blood + rng.uniform(0.5, 2) * noise(rng, SHAPE, 14, 12) + rng.uniform(-1, 2)
+    clutter = rng.uniform(0, 0.35) * beams.along * beams.convert(1 + noise(rng, SHAPE, 45, 12))
+    return echo.clip(0) * step(-ragged, rng.uniform(1.5, 4.5)) + clutter.clip(0)
 
 
 def _leaflets(rng: np.random.Generator, chamber: _Chamber) -> np.ndarray:

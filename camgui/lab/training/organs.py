@@ -36,11 +36,13 @@ class Canvas:
         near = np.abs(depth) < 10
         return float(self.image[near].mean()) if near.any() else 0.3
 
-    def fill(self, depth: np.ndarray, level: float | np.ndarray, blur: float) -> None:
+    def fill(
+        self, depth: np.ndarray, level: float | np.ndarray, blur: float, rough: float = 1
+    ) -> None:
         """New tissue where `depth` is positive, with an edge that is softer in places."""
         for size in (60, 9):
-            level = level * (1 + self.rng.uniform(0, 0.11) * self.field(size))
-        filling = level + self.texture() * np.clip(4 * level, 0.1, 1)
+            level = level * (1 + rough * self.rng.uniform(0, 0.11) * self.field(size))
+        filling = level + rough * self.texture() * np.clip(4 * level, 0.1, 1)
         ragged = depth + 0.6 * blur * noise(self.rng, depth.shape, 8, 4)
         cover = step(ragged / np.exp(0.6 * self.field(40)), blur)
         self.image += cover * (filling - self.image)
@@ -120,25 +122,49 @@ def bladder(canvas: Canvas) -> list[np.ndarray]:
 
 def gland(canvas: Canvas) -> list[np.ndarray]:
     """Even tissue between muscles, vessels and shadows, which press into it."""
-    rng, centre = canvas.rng, canvas.place(0.5)
-    radius = rng.uniform(0.08, 0.24) * len(canvas.image)
-    depth = canvas.shape(centre, radius, 4.5, rng.uniform(0.1, 0.4))
-    level = max(0.2, canvas.level(depth) * rng.uniform(0.85, 1.7))
-    canvas.fill(depth, min(level, 0.75), rng.uniform(0.8, 2.5))
-    canvas.rim(depth, rng.uniform(-0.3, 0.7), rng.uniform(1, 2.5))
+    rng, centre = canvas.rng, canvas.place(0.45)
+    radius = float(np.exp(rng.uniform(np.log(0.07), np.log(0.24)))) * len(canvas.image)
+    if rng.random() < 0.5:
+        depth = _draped(canvas, centre, radius)
+    else:
+        depth = canvas.shape(centre, radius, 5, rng.uniform(0.1, 0.45))
+    level = float(np.clip(canvas.level(depth) * rng.uniform(1, 1.9), 0.25, 0.7))
+    fading = 1 - rng.uniform(0, 2) * (canvas.beams.along - centre.imag / len(depth))
+    canvas.fill(depth, level * fading.clip(0.4, 1.3), rng.uniform(0.8, 2), rng.uniform(0.4, 1))
+    canvas.rim(depth, rng.uniform(-0.2, 0.7), rng.uniform(1, 2.5))
     masks = []
-    for _ in range(rng.integers(1, 5)):
-        edge = np.argwhere(np.abs(depth + 0.3 * radius) < 1)
+    for _ in range(rng.integers(1, 4)):
+        size = radius * rng.uniform(0.3, 0.7)
+        edge = np.argwhere(np.abs(depth + 0.7 * size) < 1)
         if len(edge):
             row, column = rng.choice(edge)
-            other = canvas.shape(
-                complex(column, row), radius * rng.uniform(0.35, 0.7), rng.choice([1.3, 4]), 0.1
-            )
-            canvas.fill(other, level * rng.uniform(0.05, 0.6), 1.2)
+            other = canvas.shape(complex(column, row), size, rng.choice([1.3, 4]), 0.1)
+            canvas.fill(other, level * rng.uniform(0.05, 0.55), 1.2)
             canvas.rim(other, rng.uniform(0.1, 0.9), rng.uniform(1, 2.5))
             canvas.behind(other, rng.uniform(-0.7, 0.3) * (row > centre.imag))
             depth, masks = np.minimum(depth, -other - 2), [other > 0]
-    return [_largest_part(depth > 0)] * 6 + masks
+    return [_largest_part(depth > 0)] * 8 + masks
+
+
+def _draped(canvas: Canvas, centre: complex, radius: float) -> np.ndarray:
+    """Paints a tube of gas with its shadow, and gives the depth in a lobe that tapers over it."""
+    rng, side = canvas.rng, canvas.rng.choice([-1, 1])
+    tube = radius * rng.uniform(0.7, 1.5)
+    middle = centre + tube * complex(-side, 0.5)
+    along = np.linspace(0, 1, 40)
+    rays = -1j * np.exp(1j * side * np.interp(along, (0, 1), rng.uniform((-1, 1.3), (0.5, 2.2))))
+    lobe = np.exp(-(((along - rng.uniform(0.55, 0.8)) / rng.uniform(0.15, 0.4)) ** 2))
+    thickness = radius * (rng.uniform(0.15, 0.4) + rng.uniform(0.3, 1.6) * lobe)
+    thickness *= np.sin(np.pi * along).clip(0) ** 0.4
+    inner = tube * (1 + rng.uniform(0, 0.5) * along**3)
+    curve = middle + np.r_[rays * inner, (rays * (inner + thickness))[::-1]]
+    gas = canvas.shape(middle, tube - 1, 1.05, 0.02)
+    rings = ridge(np.sin(gas / rng.uniform(2, 5)), 0.5) * ridge(gas, 0.5 * tube)
+    canvas.fill(gas, rng.uniform(0.05, 0.2) + rng.uniform(0, 0.3) * rings, 1.5)
+    canvas.image *= 1 - rng.uniform(0.3, 0.9) * step(
+        canvas.beams.along - (middle.imag + 0.6 * tube) / len(gas), 0.1
+    )
+    return tissue.depth_within(curve, gas.shape)
 
 
 def nodule(canvas: Canvas) -> list[np.ndarray]:

@@ -18,19 +18,19 @@ from camgui.samples.speckle import speckle_phantom
 
 # How often each source of scenes is drawn.
 REAL = {
-    "breast": 11,
-    "uclm": 7,
+    "breast": 13,
+    "uclm": 8,
     "busbra": 2.5,
-    "hc18": 6,
-    "carotid": 2,
+    "hc18": 7,
+    "carotid": 1.5,
     "nerve": 7,
     "vessel": 4,
     "symphysis": 3.5,
     "labour": 4.5,
 }
-MIXED = {"grafted": 6, "refilled": 2, "implanted": 5}
-PAINTED = {"ovary": 4, "bladder": 4, "gland": 6, "nodule": 7, "capsuled": 3, "angular": 2}
-SIMULATED = {"phantom": 3, "heart": 10, "drawing": 3}
+MIXED = {"grafted": 6, "refilled": 2, "implanted": 4}
+PAINTED = {"ovary": 4, "bladder": 4, "gland": 9, "nodule": 6, "capsuled": 3, "angular": 2}
+SIMULATED = {"phantom": 2, "heart": 12, "drawing": 3}
 LESIONS = ("breast", "uclm", "busbra")
 REUSE = 6  # a simulation costs several times as much as a variation of it
 
@@ -101,7 +101,7 @@ def _phantom(rng: np.random.Generator) -> Scene:
 def _heart(rng: np.random.Generator) -> list[Scene]:
     heart = apical_heart(_seed(rng))
     ventricle, atrium, *right = (Scene(heart.pixels, mask * np.uint8(255)) for mask in heart.masks)
-    return [ventricle._replace(hinges=heart.hinges)] * 6 + [atrium] * 5 + right
+    return [ventricle._replace(hinges=heart.hinges)] * 6 + [atrium] * 6 + right
 
 
 def _drawing(rng: np.random.Generator) -> Scene:

@@ -127,6 +127,11 @@ class ProbabilityMap:
         mask[top:bottom, left:right] = self.odds_at(xs, ys) > 0
         return mask
 
+    @property
+    def radius(self) -> float:
+        """Of a disc as large as the target."""
+        return math.sqrt(((self.odds > 0) * self.grid.areas).sum() / math.pi)
+
     def closer_grid(self, wanted: Iterable[Point]) -> Grid:
         """A grid centred on what is likely."""
         return grid_about(*self._likely(), wanted)

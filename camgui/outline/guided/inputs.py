@@ -13,13 +13,13 @@ from camgui.outline.model import Point
 CHANNELS = 24
 
 
-def channels(picture: Picture, prompt: Prompt, grid: Grid, side: float | None = None) -> np.ndarray:
-    """The network's input, as (angle, ring, channel). Sizes are given in units of `side`."""
+def channels(picture: Picture, prompt: Prompt, grid: Grid) -> np.ndarray:
+    """The network's input, as (angle, ring, channel)."""
     shown = np.zeros((CHANNELS, ANGLES // 2, RINGS // 2), np.float32)
     places = pooled(grid.points[0]) + np.complex64(1j) * pooled(grid.points[1])
     _show_picture(shown[:10], picture, grid)
     shown[10] = SIN[::2] / 2 + SIN[1::2] / 2  # shadows fall downwards
-    shown[11] = np.log(grid.radii[::2] / (side or picture.side)) / 1.5 + 1.3
+    shown[11] = np.log(grid.radii[::2] / picture.side) / 1.5 + 1.3
     _show_clicks(shown[12:14], prompt, grid, places)
     if prompt.mask is not None:
         inside = pooled(grid.coverage(prompt.mask, prompt.origin))

@@ -15,15 +15,27 @@ from camgui.outline.model import Point
 __all__ = ["Network", "Picture", "ProbabilityMap", "correct", "predict"]
 
 DOUBTFUL_BELOW = 0.82  # expected Dice
+PLAIN = 0.9  # the expected Dice of a target that needs no closer look
+SMALL = 0.03  # a radius over the picture's side
+FIRST_SHARE = 0.4
 
 
 def predict(
     picture: Picture, points: Sequence[Point], network: Network | None = None
 ) -> ProbabilityMap:
     """The target of one click, of a drag's two ends, or of a ventricle's apex and two hinges."""
+    network = network or shipped()
     prompt = Prompt(tuple((float(x), float(y)) for x, y in points))
-    first = _look(picture, prompt, prompt.grid(picture.side), network)
-    return _judged(_look(picture, prompt, first.closer_grid(prompt.wanted), network))
+    best = _looked_twice(picture, prompt, network)
+    while len(points) == 1 and (closer := picture.closer()):
+        # In a large frame, the target may be too small to have been seen.
+        small, picture = SMALL * picture.side, closer
+        if best.expected_dice > PLAIN and best.radius > small:
+            break
+        found = _looked_twice(picture, prompt, network)
+        if found.radius < small and found.expected_dice > best.expected_dice:
+            best = found
+    return best
 
 
 def correct(
@@ -39,13 +51,23 @@ def correct(
     The mask's first pixel is the frame's pixel `origin`. `points` began the outline, if any did.
     """
     prompt = Prompt(tuple(points), tuple(clicks), (mask > 0) * np.uint8(255), origin)
-    return _judged(_look(picture, prompt, prompt.grid(picture.side), network))
+    return _look(picture, prompt, prompt.grid(picture.side), network or shipped())
 
 
-def _look(picture: Picture, prompt: Prompt, grid: Grid, network: Network | None) -> ProbabilityMap:
-    shown = channels(picture, prompt, grid)
-    return ProbabilityMap(grid, forward(network or shipped(), shown[None])[0])
-
-
-def _judged(found: ProbabilityMap) -> ProbabilityMap:
+def _looked_twice(picture: Picture, prompt: Prompt, network: Network) -> ProbabilityMap:
+    """The mean of a look about the prompt and a mirrored one about what that found."""
+    # Neighbouring clicks share their first look, so the outline holds still under the pointer.
+    rough = prompt if prompt.axis else Prompt((picture.calm_point(prompt.points[0]),))
+    first = _look(picture, rough, rough.grid(picture.side), network)
+    grid = replace(first.closer_grid(prompt.points), mirrored=True)
+    second = _look(picture, prompt, grid, network)
+    found = ProbabilityMap(
+        grid, second.odds + FIRST_SHARE * (first.odds_at(*grid.points) - second.odds)
+    )
     return replace(found, doubtful=found.expected_dice < DOUBTFUL_BELOW)
+
+
+def _look(picture: Picture, prompt: Prompt, grid: Grid, network: Network) -> ProbabilityMap:
+    while grid.outer < 2 * SMALL * picture.side and (closer := picture.closer()):
+        picture = closer
+    return ProbabilityMap(grid, forward(network, channels(picture, prompt, grid)[None])[0])
