@@ -43,6 +43,10 @@ class SavedStudy:
         key = scan.pixel_key
         return key == self.pixel_key or self.fingerprint in files_with_pixels(key)
 
+    def might_fit(self, scan: Scan) -> bool:
+        """Version 1 has no hash of the pixels, so after a changed tag only the user can tell."""
+        return not self.pixel_key and (scan.shape, len(scan)) == (self.shape, self.count)
+
     def placed_on(self, scan: Scan) -> "SavedStudy":
         """The study for a scan that it fits, whose file may be read better now than it was."""
         study, frame = self.study, self.frame

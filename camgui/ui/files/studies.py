@@ -1,5 +1,6 @@
 """Saving the work to a portable file, and opening one."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from camgui.errors import CamguiError
@@ -22,6 +23,11 @@ from camgui.workspace.keeper import Keeper
 from camgui.workspace.workspace import Workspace
 
 _KINDS = [f"camgui study (*{SUFFIX})"]
+_UNSURE = (
+    "This study was saved by camgui 0.1 for a different file of the same size, and cannot show "
+    "whether its pixels were the same.\n\nGo on only if this is that scan with changed tags. "
+    "The outlines will wait for review, and any scale must be set again."
+)
 
 
 class Studies:
@@ -43,21 +49,27 @@ class Studies:
         """On the open scan if it fits, or else on its own scan from the study's folder."""
         shown = self._workspace.scan
 
-        def work() -> tuple[SavedStudy, Scan]:
+        def work() -> tuple[SavedStudy, Scan, bool]:
             saved = read_saved(path)
             scan = shown if shown and saved.fits(shown) else None
             if not scan and (source := find_scan(saved, path.parent)):
                 scan = read_scan(source)
+            if not scan and shown and saved.might_fit(shown):
+                return saved.placed_on(shown), shown, False
             with reading(path.name):
                 if scan is None:
                     raise CamguiError(
                         "this study was made on a scan that is neither open nor in the study's "
                         "folder. Open that scan first."
                     )
-                return saved.placed_on(scan), scan
+                return saved.placed_on(scan), scan, True
 
-        def done(found: tuple[SavedStudy, Scan]) -> None:
-            saved, scan = found
+        def done(found: tuple[SavedStudy, Scan, bool]) -> None:
+            saved, scan, sure = found
+            if not sure:
+                if not self._ask.confirm(_UNSURE, "Put it on this scan"):
+                    return
+                saved = replace(saved, study=_for_review(saved.study))
 
             def apply() -> None:
                 # Queued like an edit, so that it waits for the scan's saved work.
@@ -99,3 +111,10 @@ class Studies:
             "To keep them, cancel, and choose File > Save study as…"
         )
         return self._ask.confirm(text, "Discard the edits")
+
+
+def _for_review(study: Study) -> Study:
+    for item in study.structures:
+        outlines = {frame: replace(it, reviewed=False) for frame, it in item.outlines.items()}
+        study = study.with_outlines(item.id, outlines)
+    return study.calibrated(None)

@@ -1,6 +1,7 @@
 """Saved work, through the window. tests/workspace/test_keeper.py has the rest."""
 
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -14,6 +15,7 @@ from camgui.study.model import Study
 from camgui.ui.files.drawing import image_of
 from camgui.ui.files.recover import Recovery
 from tests.io.made import SHAPE, box, dark_disc, dicom, full_study, loop, noise
+from tests.io.store.test_version_1 import FIXTURES
 from tests.ui.files.steps import answer, export, kept, push, put, saved, shown
 from tests.ui.user import wait_until
 
@@ -159,6 +161,16 @@ def test_a_portable_study_finds_its_scan_and_asks_before_replacing(user, path, t
         asked = answer(caption)
         user.open(tmp_path / "given.camgui")
         assert (len(asked), len(user.workspace.study.calipers)) == (1, calipers)
+
+
+def test_an_old_study_goes_on_a_changed_file_only_on_the_users_word(user, tmp_path):
+    (changed := tmp_path / "changed.tif").write_bytes((FIXTURES / "loop.tif").read_bytes() + b"\0")
+    user.open(changed)
+    for caption, count in (("Cancel", 0), ("Put it on this scan", 3)):
+        answer(caption)
+        user.open(Path(shutil.copy(FIXTURES / "loop-version-1.camgui", tmp_path)))
+        assert len(user.workspace.study.structures) == count
+    assert (user.workspace.study.outline(1, 0).reviewed, kept(changed).calibration) == (False, None)
 
 
 def test_a_study_of_another_scan_is_refused(user, path, folder):
