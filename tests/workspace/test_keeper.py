@@ -17,6 +17,7 @@ from camgui.workspace.frames import Frames
 from tests.benchmarks.saving import keeping, kills
 from tests.io.made import dark_disc, dicom, loop
 from tests.io.store.work import long_study, rich_study, ring
+from tests.workspace.helpers import revise
 
 
 @pytest.fixture
@@ -84,7 +85,7 @@ def test_an_edit_made_before_the_work_has_loaded_builds_on_it(open_, path, tmp_p
     change_saved(read_scan(path), "Put", lambda _: rich_study())
     workspace, keeper = open_(loop(tmp_path / "other", PatientID="2"))
     workspace.show(Frames(read_scan(path)), forming=False)
-    workspace.revise("Click", lambda _: ring(0))
+    revise(workspace, "Click", lambda _: ring(0))
     workspace.jobs.finish()
     assert keeper.flush()
     assert [item.id for item in saved(path).structures] == [7, 2, 8]

@@ -128,5 +128,5 @@ class Batch(QDialog):
 
     def _line(self, path: Path | None, cause: str) -> str:
         if self._workspace.details_hidden:
-            return f"A file: {cause.partition(': ')[0]}"  # any names come after a colon
+            return f"A file: {cause}"
         return f"{path.name}: {cause}" if path else cause

@@ -97,9 +97,9 @@ def test_dialogs_start_in_the_scans_folder_but_give_away_no_hidden_name(user, fo
     answer("Yes")
     (folder / "IM1.png").symlink_to(folder / "IM1")
     name_file(user, folder / "IM1.png")
-    assert (
-        user.dismiss_error() == "cannot write the file: it is a scan, and scans are never changed"
-    )
+    said = user.dismiss_error()
+    assert "never changed" in said
+    assert not any(name in said for name in ("Müller", "IM1"))
 
 
 def test_replacing_is_asked_about_and_the_scan_is_never_replaced(user, folder, tmp_path):

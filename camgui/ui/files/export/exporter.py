@@ -10,7 +10,6 @@ from PySide6.QtGui import QAction
 from camgui.errors import CamguiError
 from camgui.io.read.listing import scan_stem
 from camgui.io.scan import Scan
-from camgui.io.source import cause_of
 from camgui.io.writing import check_not_source
 from camgui.study.model import Study
 from camgui.ui.files.asking import Asker
@@ -72,8 +71,7 @@ class Exporter:
 
             if workspace.scan is scan:
                 workspace.say(f"Writing {shown()}…")
-                failed = partial(self.fail, path)
-                self.run(work, lambda _: workspace.say(f"Wrote {shown()}"), failed, needs)
+                self.run(work, lambda _: workspace.say(f"Wrote {shown()}"), needs)
             else:
                 workspace.fail("Nothing was exported: another scan was opened meanwhile.")
 
@@ -85,25 +83,19 @@ class Exporter:
         self,
         work: Callable[[Study], object],
         done: Callable[..., object],
-        failed: Callable[[CamguiError], object] | None = None,
         needs: str | None = None,
     ) -> None:
         """Give `work` the study, once any clicks still being traced are in."""
         workspace = self._workspace
         workspace.pending.when_empty(
             lambda: workspace.jobs.write(
-                partial(work, workspace.study), done, failed=failed, needs=needs
+                partial(work, workspace.study), done, failed=self._fail, needs=needs
             )
         )
 
-    def fail(self, path: Path, error: CamguiError) -> None:
-        """Say why a file was not written. Its name and its folder's are often a patient's."""
-        text = str(error)
-        if self._workspace.details_hidden:
-            text = cause_of(error).replace(str(path), "the file")
-            text = text.replace(str(path.parent), "its folder").replace(path.name, "the file")
+    def _fail(self, error: CamguiError) -> None:
         self._workspace.say("")
-        self._workspace.fail(text)
+        self._workspace.fail(error)
 
     def _enable(self) -> None:
         for entry, condition in self._when.items():

@@ -12,7 +12,7 @@ from camgui.io.scan import Scan
 from camgui.io.store.saved_work import second_view
 from camgui.study.exams import units
 from camgui.study.exams.catalogue import exam_of, examine
-from camgui.study.exams.model import Exam, Findings, KeyFrame
+from camgui.study.exams.model import Exam, Findings, KeyFrame, scale_sentence
 from camgui.study.exams.views import View
 from camgui.study.measure import measure_distance
 from camgui.study.model import Study
@@ -68,15 +68,14 @@ def gather(study: Study, scan: Scan, frame: int, hidden: bool) -> Report:
     other = second_view(study)
     findings = examine(study, scan, other=other, frame=frame)
     rows = [Row(r.subject, r.label, r.text, r.note, r.status, r.main) for r in findings.results]
-    shown = (item.view.measured for item in findings.key_frames)
-    scales = [_scale(measured.unit, measured.scale_note) for measured in shown]
+    scales = findings.scales
     for caliper in study.calipers:
         length, spacing = measure_distance(
             caliper.start, caliper.end, scan.scale, study.calibration
         )
         where = f"frame {caliper.frame + 1}" * (len(scan) > 1)
         rows.append(Row(caliper.name, "Distance", units.length(length, spacing.unit), where))
-        scales.append(_scale(spacing.unit, spacing.note))
+        scales.append(scale_sentence(spacing.unit, spacing.note))
     patient = (scan.patient or "No patient named") if scan.is_dicom else scan.name
     dates = [f"Scanned {scan.date}"] * bool(scan.date) + [f"Reported {date.today()}"]
     return Report(
@@ -89,10 +88,6 @@ def gather(study: Study, scan: Scan, frame: int, hidden: bool) -> Report:
         list(findings.notes),
         list(dict.fromkeys(scales)),
     )
-
-
-def _scale(unit: str, note: str) -> str:
-    return f"Source of the millimetres: {note}" if unit == "mm" else f"Pixels, because {note}"
 
 
 def _key_images(
