@@ -1,6 +1,6 @@
 """Compile one stage's kernels into the cache, by using them as the window does.
 
-The outline and corner stages are given their jigsaws, so that they need not wait for the engine.
+The outline and corner stages are given their jigsaws, so that they compile beside the engine.
 """
 
 import os
@@ -54,6 +54,7 @@ def _corners() -> None:
 
     for scene in (polygon_scene(), curved_scene()):
         camgui.find_corners(_given(_frame(scene.pixels), scene.truth))
+    camgui.find_corners(_frame(np.dstack([scene.pixels, scene.pixels[::-1], scene.pixels])))
     detect(SUSAN, Picture(scene.pixels), SUSAN.default)
 
 

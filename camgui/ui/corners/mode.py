@@ -25,7 +25,8 @@ if TYPE_CHECKING:
 
 _Found = tuple[Trial, dict[str, Score], dict[str, np.ndarray]]
 _CURVES = ("line", "arc", "spline")
-_T_CS = (*range(-5, -100, -1), *range(-100, -200, -5), *range(-200, -1001, -50))
+# Evenly spread on a logarithmic scale: the cuts change most near -2 and past -250.
+_T_CS = sorted({-round(50 * 1.06**step) for step in range(-55, 48)}, reverse=True)
 _HOVER_REACH = 14  # screen pixels
 
 

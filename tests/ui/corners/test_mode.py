@@ -118,7 +118,7 @@ def test_another_image_has_no_truth_and_no_stale_marks(user, mode):
 
 def test_sliding_t_c_shows_the_cuts_that_it_moves(user, mode):
     counts = []
-    for share in (0, 0.3, 0.7):
+    for share in (0, 0.3, 1):
         drag_to(user, mode.threshold, share)
         assert mode.marks.cuts.isVisible()
         counts.append(len(drawn(mode.marks.cuts)))
