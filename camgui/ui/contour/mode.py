@@ -182,7 +182,7 @@ class ContourMode(Mode):
         self.method.refresh()
         self.loop.refresh()
         prompt = "Carrying…" if self.carrying.run else self.replay.prompt
-        self.exam.refresh(self.tool.prompt or prompt)
+        self.exam.refresh(self.tool.prompt or prompt, compact=self.items.unfolded.isChecked())
         if not self._playing:  # or the next frame will
             self.redraw()
 

@@ -229,3 +229,16 @@ def test_replay_says_when_it_is_not_of_the_outline_on_screen(user, mode):
     before = user.workspace.study
     user.push("Replay")
     assert "uses no pieces" in mode.exam.prompt.text() and user.workspace.study is before
+
+
+def test_the_key_steps_a_preview_too_and_the_click_takes_what_is_shown(user, mode):
+    user.open(nested())
+    user.push("Roundness")
+    user.hover((150, 100))
+    user.settle()
+    first = mode.preview.outline
+    user.press("T")
+    chosen = mode.preview.outline
+    assert dice(chosen.mask, first.mask) < 0.85 and not user.workspace.study.structures
+    user.click((150, 100))
+    assert user.workspace.outline is chosen

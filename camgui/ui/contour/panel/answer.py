@@ -38,6 +38,7 @@ class Answer(NamedTuple):
     status: str = ""
     notes: Sequence[str] = ()
     making: str = ""
+    compact: bool = False  # only one number is large
 
 
 def numbers_of(results: Sequence[Result]) -> list[Number]:
@@ -93,7 +94,7 @@ class AnswerCard(QFrame):
             return
         self.answer = answer
         style.set_role(self._badge, answer.status)
-        large = [it for it in answer.numbers if it.main][:_MOST_LARGE]
+        large = [it for it in answer.numbers if it.main][: 1 if answer.compact else _MOST_LARGE]
         small = [it for it in answer.numbers if it not in large]
         for label, text in (
             (self._title, answer.title),

@@ -73,13 +73,13 @@ class ExamPanel(QWidget):
         column.addWidget(self.card)
         column.addLayout(step)
 
-    def refresh(self, prompt: str) -> None:
-        """`prompt` is a tool's, which comes before the exam's."""
+    def refresh(self, prompt: str, compact: bool) -> None:
+        """`prompt` is a tool's, which comes before the exam's. `compact` leaves room below."""
         exam, study, step = self._editor.exam, self._workspace.study, self._examining.step
         with QSignalBlocker(self.picker):
             self.picker.setCurrentIndex(list(EXAMS).index(exam.key))
         self._exams[exam.key].setChecked(True)
-        self.card.show_answer(self._answer())
+        self.card.show_answer(self._answer()._replace(compact=compact))
         self.prompt.setText(prompt or (step.text if step else ""))
         caption, self._do = self._button_for(step) if step and not prompt else ("", self._do)
         self.next.setText(caption)
@@ -173,8 +173,9 @@ class ExamPanel(QWidget):
         return self.second
 
     def _second_here(self) -> None:
-        if structures := self._workspace.study.structures:
-            self._start_second_view((self._workspace.structure or structures[-1]).id)
+        selected = self._workspace.structure
+        if firsts := [it for it in self._workspace.study.structures if not it.role]:
+            self._start_second_view((selected if selected and not selected.role else firsts[-1]).id)
 
     def _ask_file(self) -> None:
         scan = self._workspace.scan

@@ -77,7 +77,7 @@ class ItemTable(QTreeWidget):
         self.setHeaderHidden(True)
         self.setRootIsDecorated(False)
         self.setUniformRowHeights(True)
-        self.setMinimumHeight(24)
+        self.setMinimumHeight(1)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the arrow keys stay with the frames
         self.setSizePolicy(self.sizePolicy().horizontalPolicy(), self.sizePolicy().Policy.Ignored)
         self.setEditTriggers(self.EditTrigger.NoEditTriggers)
