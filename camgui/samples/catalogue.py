@@ -28,6 +28,7 @@ class Sample:
     description: str
     mode: str  # the title of the mode that shows it best
     make: Callable[[], Scan]
+    exam: str = "general"  # in place of the one that the user chose last
 
 
 def speckle_sample() -> Scan:
@@ -77,9 +78,9 @@ def bar_sample() -> Scan:
 
 
 SAMPLES = (
-    Sample("Simulated scan", "Outline a lesion in one click", "Contour", speckle_sample),
+    Sample("Simulated scan", "Drag across a lesion for its size", "Contour", speckle_sample),
     Sample("Simulated heartbeat", "Carry an outline through a loop", "Contour", cavity_sample),
-    Sample("Echo loop", "A real DICOM loop, from pydicom", "Contour", echo_sample),
+    Sample("Echo loop", "A real heart, from pydicom's files", "Contour", echo_sample, "heart"),
     Sample("Shapes in heavy noise", "Watch the jigsaw find them", "Jigsaw", faint_sample),
     Sample("Narrowing bars", "Lines down to one pixel wide", "Jigsaw", bar_sample),
     Sample("Polygons", "Find corners, as in the paper", "Corners", polygon_sample),

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from PySide6.QtWidgets import QDockWidget
 
-from camgui.ui.menus import Menus
-from camgui.ui.playback import Playback
-from camgui.ui.stage import Stage
-from camgui.ui.viewing import Viewing
+from camgui.ui.shell.menus import Menus
+from camgui.ui.shell.playback import Playback
+from camgui.ui.shell.stage import Stage
+from camgui.ui.shell.viewing import Viewing
 from camgui.workspace.opener import Opener
 
 

@@ -8,13 +8,14 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QSplitter, QStackedWidget
 
 from camgui.samples.catalogue import Sample
+from camgui.study.model import Study
 from camgui.ui import dialogs
 from camgui.ui.kernels import Kernels
-from camgui.ui.menus import Menus
-from camgui.ui.recent import Recent
 from camgui.ui.settings import settings
-from camgui.ui.status import Status
-from camgui.ui.welcome import Welcome
+from camgui.ui.shell.menus import Menus
+from camgui.ui.shell.recent import Recent
+from camgui.ui.shell.status import Status
+from camgui.ui.shell.welcome import Welcome
 from camgui.workspace.jobs import Jobs
 from camgui.workspace.opener import Opener
 from camgui.workspace.workspace import Workspace
@@ -59,10 +60,10 @@ class Window(QMainWindow):
         from camgui.ui.files.feature import Files
         from camgui.ui.jigsaw.mode import JigsawMode
         from camgui.ui.modes import PANEL_WIDTH, Modes
-        from camgui.ui.playback import Playback
         from camgui.ui.services import Services
-        from camgui.ui.stage import Stage
-        from camgui.ui.viewing import Viewing
+        from camgui.ui.shell.playback import Playback
+        from camgui.ui.shell.stage import Stage
+        from camgui.ui.shell.viewing import Viewing
 
         workspace, menus = self.workspace, self.menus
         self.setAcceptDrops(True)
@@ -97,7 +98,11 @@ class Window(QMainWindow):
         self._follow_scan()
 
     def open_sample(self, sample: Sample) -> None:
-        self.opener.open_scan(sample.make, lambda: self.modes.choose(sample.mode))
+        def present() -> None:
+            self.workspace.restore(Study(exam=sample.exam))
+            self.modes.choose(sample.mode)
+
+        self.opener.open_scan(sample.make, present)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

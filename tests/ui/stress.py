@@ -25,7 +25,7 @@ from camgui.samples.catalogue import SAMPLES
 from camgui.samples.polygons import polygon_scene
 from camgui.samples.speckle import beating_cavity
 from camgui.ui import theme
-from camgui.ui.help import entries
+from camgui.ui.shell.help import entries
 from camgui.ui.window import Window
 from tests.ui.user import LEFT, NO_KEYS, RIGHT, User, pause, wait_until
 

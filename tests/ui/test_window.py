@@ -12,7 +12,7 @@ import camgui
 from camgui.io.scan import LostFrame
 from camgui.samples.catalogue import SAMPLES
 from camgui.ui import crashes
-from camgui.ui.help import entries
+from camgui.ui.shell.help import entries
 from tests.ui.user import LEFT, NO_KEYS, wait_until
 from tests.workspace.helpers import Held, add_caliper, loop, noise, revise
 
@@ -153,7 +153,7 @@ def test_the_status_bar_reads_the_pixel_under_the_pointer(user):
 
 def test_playback_follows_uneven_frame_times(user, monkeypatch):
     now = [0.0]
-    monkeypatch.setattr("camgui.ui.playback.perf_counter", lambda: now[0])
+    monkeypatch.setattr("camgui.ui.shell.playback.perf_counter", lambda: now[0])
     user.open(loop(4, times=[0, 0.01, 0.05, 0.06]))
     user.press("Space")
     for now[0], frame in ((0.045, 1), (0.055, 2), (0.079, 3), (0.085, 0)):

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QMessageBox
 
 from camgui.io.scan import Scan
 from camgui.samples.catalogue import SAMPLES
-from camgui.ui.help import entries
+from camgui.ui.shell.help import entries
 
 LEFT, RIGHT, NO_BUTTON = (
     Qt.MouseButton[name] for name in ("LeftButton", "RightButton", "NoButton")

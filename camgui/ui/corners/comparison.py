@@ -18,7 +18,7 @@ from camgui.ui.corners.scoreboard import (
     by_survival,
 )
 from camgui.ui.corners.trial import Trial
-from camgui.ui.stage import Stage
+from camgui.ui.shell.stage import Stage
 from camgui.ui.widgets import note
 from camgui.workspace.jobs import Jobs
 

@@ -7,7 +7,7 @@ from camgui.engine.jigsaw import Jigsaw
 from camgui.ui.canvas.canvas import Canvas
 from camgui.ui.canvas.pieces import BordersOverlay
 from camgui.ui.canvas.viewpoint import Viewpoint
-from camgui.ui.formation import Formation
+from camgui.ui.shell.formation import Formation
 from camgui.ui.widgets import label
 from camgui.workspace.picture import Picture
 from camgui.workspace.workspace import Workspace

@@ -4,7 +4,7 @@ from PySide6.QtCore import QObject, QSignalBlocker, Qt
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QMenu, QSlider, QToolBar, QWidget
 
 from camgui.ui import theme
-from camgui.ui.stage import Stage
+from camgui.ui.shell.stage import Stage
 from camgui.ui.widgets import action
 
 _ZOOM_STEP = 1.5

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QPushButton, QVBoxLay
 
 from camgui.samples.catalogue import SAMPLES, Sample
 from camgui.ui import theme
-from camgui.ui.recent import Recent
+from camgui.ui.shell.recent import Recent
 from camgui.ui.widgets import button, heading, label, note, row
 
 _COLUMN = 330
