@@ -25,6 +25,14 @@ def test_every_count_gives_that_many_connected_unions_of_the_last():
         finer = labels
 
 
+def test_a_speck_on_a_border_does_not_bridge_it():
+    rows, columns = np.indices((96, 96))
+    speck = (rows % 4 == 1) & (columns == 48)
+    labels = np.where(speck, 2 + rows // 4, columns >= 48)
+    jigsaw = Jigsaw(100 * (columns >= 48) + NOISE[..., 0], labels)
+    assert all(regions(jigsaw, count)[0, 0] != regions(jigsaw, count)[0, -1] for count in (2, 20))
+
+
 def test_hues_of_equal_brightness_are_kept_apart():
     hues = np.array([[1, -0.51, 0], [-1, 0.51, 0], [0, -0.29, 1.5], [0, 0.29, -1.5]])
     jigsaw = Jigsaw(120 + 50 * hues[TRUTH] + NOISE, SQUARES)

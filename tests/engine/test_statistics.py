@@ -67,6 +67,11 @@ def test_a_grain_counts_as_one_pixel(blur):
     assert 1 / noise.weight == pytest.approx(max(4 * math.pi * blur**2, 1), rel=0.25)
 
 
+def test_a_texture_of_uneven_strength_is_not_grain():
+    noise = noise_of(unit_noise(0, 1) * np.exp(1.5 * unit_noise(1, 30)))
+    assert noise.weight == noise.edge_weight
+
+
 def test_structure_at_every_scale_is_not_grain():
     noise = noise_of(sum(blur * unit_noise(blur, blur) for blur in (1, 2, 4, 8, 16)))
     assert 0.3 < noise.weight == noise.edge_weight < 0.6

@@ -66,7 +66,7 @@ def log_odds(noise: Noise, from_a: float, from_b: float, gap: float, a: Spread, 
 
 @bare_helper
 def excess(noise: Noise, variance: float) -> float:
-    return noise.edge_weight * variance / (noise.variance + noise.floor)
+    return noise.edge_weight * noise.edge_weight * variance / (noise.variance + noise.floor)
 
 
 @bare_helper

@@ -20,6 +20,9 @@ _TEMPER = 0.8
 # When the lag doubles, a variogram that has levelled off rises by less than the first of these.
 # Real structure makes it rise by more than the second.
 _LEVEL, _RISING = 1.12, 1.3
+# Grain is alike everywhere, and its evenness is above the second of these. That of a busy scene is
+# below the first.
+_PATCHY, _EVEN = 0.62, 0.74
 
 
 class Noise(NamedTuple):
@@ -59,19 +62,20 @@ def measure_noise(values: np.ndarray) -> Noise:
     """Read the noise from the variogram: how much pixels differ, by the distance between them.
 
     The more that pixels two apart differ than neighbours do, the less each one counts. If the
-    variogram then levels off, all of that variation is grain, and a whole grain counts as one
-    pixel. If it goes on rising, there is structure at every scale, and no grain to discount.
+    variogram then levels off, and the variation is even, it is all grain, and a whole grain counts
+    as one pixel. If it goes on rising, there is structure at every scale, which is not discounted.
     """
     across, down = _variogram(values, 1), _variogram(values, 0)
     if across is None or down is None:
         return Noise(_FLOOR, _FLOOR, _FLOOR, 1.0, 1.0)
-    variogram = np.array([across, down])
+    variogram, evenness = np.array([across[0], down[0]]), (across[1] + down[1]) / 2
     rise = variogram[:, 1:] / variogram[:, :-1]
     # Stripes correlate in one direction alone, so the other one tells of the noise.
     edge_weight = float(np.clip(rise[:, 0].min() / (1 + _CHANCE), 1, 4) ** -_TEMPER)
     mean_rise = np.sqrt(rise.prod(axis=0))
     level = int(np.maximum(mean_rise, _LEVEL).argmin())
-    grainy = float(np.clip((_RISING - mean_rise[level]) / (_RISING - _LEVEL), 0, 1))
+    levelled = np.interp(mean_rise[level], (_LEVEL, _RISING), (1, 0))
+    grainy = float(levelled * np.interp(evenness, (_PATCHY, _EVEN), (0, 1)))
     weight = edge_weight ** (1 - grainy) / _grain_area(variogram, level) ** grainy
     near, next_nearest, far = variogram.min(axis=0)[:3].tolist()
     white = max(2 * near - next_nearest, _FLOOR)
@@ -87,8 +91,11 @@ def _grain_area(variogram: np.ndarray, level: int) -> float:
     return float(np.prod([1 + 2 * np.interp(lags, _LAGS, row).sum() for row in correlations]))
 
 
-def _variogram(values: np.ndarray, axis: int) -> np.ndarray | None:
-    """Half the squared difference at each lag, on short lines that are neither flat nor edges."""
+def _variogram(values: np.ndarray, axis: int) -> tuple[np.ndarray, float] | None:
+    """Half the squared difference at each lag, on short lines that are neither flat nor edges.
+
+    Also their evenness: the geometric over the arithmetic mean of their roughness.
+    """
     lines = _sample_lines(values, axis)
     steps = np.square(lines[1:] - lines[:-1])
     varied = 4 * (steps > 0).sum(axis=0) > len(steps)
@@ -97,9 +104,11 @@ def _variogram(values: np.ndarray, axis: int) -> np.ndarray | None:
     usual = _robust_mean(steps[::8].compress(varied, axis=1).ravel())
     clear = varied & (steps.max(axis=0) <= _EDGE * usual + STEP**2)
     if 4 * clear.sum() < varied.sum():  # a pattern so fine that it hides any grain
-        return usual.repeat(len(_LAGS)) / 2
+        return usual.repeat(len(_LAGS)) / 2, 0.0
     squares = np.square(np.hstack([lines[_LAGS] - lines[0], lines[-1 - _LAGS] - lines[-1]]))
-    return _robust_mean(squares.compress(np.tile(clear, 2), axis=1))[:, 0] / 2
+    roughness = steps.sum(axis=0)[clear]
+    evenness = float(np.exp(np.log(roughness).mean()) / roughness.mean())
+    return _robust_mean(squares.compress(np.tile(clear, 2), axis=1))[:, 0] / 2, evenness
 
 
 def _sample_lines(values: np.ndarray, axis: int) -> np.ndarray:

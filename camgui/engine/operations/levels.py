@@ -14,7 +14,7 @@ from camgui.engine.operations.merge import EDGE_CHARGE
 from camgui.jit import bare_helper, bare_kernel
 
 # Only a piece with this many times the noise's variance is tried.
-_EXCESS = 3.0
+_EXCESS = 1.6
 # A pixel within this many deviations of the level is classed by a line of this reach.
 _UNCLEAR, _REACH = 2.5, 4
 

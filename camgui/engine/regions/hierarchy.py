@@ -58,80 +58,27 @@ def region_of_pieces(jigsaw: Jigsaw, count: int) -> np.ndarray:
 
 def _joins(jigsaw: Jigsaw) -> np.ndarray:
     """Rows of two pieces, in order: the region that the second stands for joins the first's."""
-    ends, length, edge, histograms = _graph(jigsaw)
+    from camgui.engine.regions.strength import border_strengths, pooled, region_sums
+
+    ends, along, within = region_sums(jigsaw)
     names = np.arange(jigsaw.count)
     joins: list[tuple[int, int]] = []
     while len(ends):
-        weakest = np.argsort(_strength(ends, length, edge, histograms), kind="stable")
-        parent = np.arange(len(names))
-        for a, b in ends[weakest[: max(int(_PACE * len(names)), 1)]].tolist():
-            kept, gone = sorted((_root(parent, a), _root(parent, b)))
-            if kept != gone:
+        weakest = np.argsort(border_strengths(ends, along, within), kind="stable")
+        chosen = ends[weakest[: max(int(_PACE * len(names)), 1)]]
+        smaller_first = np.argsort(within[chosen].sum(axis=2), axis=1, kind="stable")
+        parent, touched = np.arange(len(names)), set()
+        for gone, kept in np.take_along_axis(chosen, smaller_first, axis=1).tolist():
+            # A speck with two weak borders must not become a bridge between its neighbours.
+            if gone not in touched and parent[kept] == kept:
                 parent[gone] = kept
-                histograms[kept] += histograms[gone]
+                touched |= {gone, kept}
+                within[kept] += within[gone]
                 joins.append((names[kept], names[gone]))
         left, number = _numbered(parent)
-        names, histograms = names[left], histograms[left]
-        ends, length, edge = _pooled(number[ends], length, edge)
+        names, within = names[left], within[left]
+        ends, along = pooled(number[ends], along)
     return np.array(joins, int).reshape(-1, 2)
-
-
-def _strength(
-    ends: np.ndarray, length: np.ndarray, edge: np.ndarray, histograms: np.ndarray
-) -> np.ndarray:
-    size = histograms.sum(axis=1)
-    roots = np.sqrt(histograms / size[:, None])
-    a, b = ends.T
-    unlike = np.square(roots[a] - roots[b]).sum(axis=1) + 0.003
-    perimeter = np.bincount(ends.ravel(), length.repeat(2))
-    exposure = np.minimum(perimeter[a], perimeter[b]) / length
-    bulk = size[a] * size[b] / (size[a] + size[b])
-    return (edge / length + 1e-3) * np.sqrt(unlike) * (bulk * exposure) ** 0.22
-
-
-def _graph(jigsaw: Jigsaw) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    """The borders' pieces, lengths and summed edge strengths, and the pieces' histograms."""
-    from camgui.engine.regions.cues import picture_cues
-
-    cues, labels = picture_cues(jigsaw), jigsaw.labels
-    height, width = labels.shape
-    rows, columns = (
-        np.arange(n) * m // n for n, m in zip(labels.shape, cues.edge.shape, strict=True)
-    )
-    ends, edges = [], []
-    for down, right in ((1, 0), (0, 1)):
-        near, far = labels[: height - down, : width - right], labels[down:, right:]
-        y, x = np.nonzero(near != far)
-        ends.append(np.stack([near[y, x], far[y, x]], axis=1))
-        edges.append(cues.edge[rows[y], columns[x]] + cues.edge[rows[y + down], columns[x + right]])
-    edge = np.concatenate(edges)
-    first_bin = 16 * labels.astype(np.int64)
-    histograms = np.hstack(
-        [
-            np.bincount(
-                (first_bin + bins[rows][:, columns]).ravel(), None, 16 * jigsaw.count
-            ).reshape(-1, 16)
-            for bins in cues.bins
-        ]
-    )
-    return *_pooled(np.concatenate(ends), np.ones(len(edge)), edge), histograms.astype(np.float32)
-
-
-def _pooled(
-    ends: np.ndarray, length: np.ndarray, edge: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """One border for each pair of different regions."""
-    a, b = ends.T.astype(np.int64)
-    apart = a != b
-    keys, border = np.unique((np.minimum(a, b) << 32 | np.maximum(a, b))[apart], False, True)
-    pairs = np.stack([keys >> 32, keys & 0xFFFFFFFF], axis=1)
-    return pairs, np.bincount(border, length[apart]), np.bincount(border, edge[apart])
-
-
-def _root(parent: np.ndarray, item: int) -> int:
-    while parent[item] != item:
-        parent[item] = item = parent[parent[item]]
-    return item
 
 
 def _numbered(parent: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
