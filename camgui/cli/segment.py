@@ -41,9 +41,10 @@ def _segment(scan: Scan, job: Job, arguments: Namespace) -> Output:
         summary += f", joined into {_counted(row['regions'], 'region')}"
     tables: dict[str, Columns] = {"csv": {column: [value] for column, value in row.items()}}
     if arguments.pieces:
-        tables["pieces"] = piece_columns(jigsaw)
+        columns = dict(piece_columns(jigsaw))
         if arguments.regions:
-            tables["pieces"]["region"] = region_of_pieces(jigsaw, arguments.regions).tolist()
+            columns["region"] = region_of_pieces(jigsaw, arguments.regions).tolist()
+        tables["pieces"] = columns
     if arguments.borders:
         tables["borders"] = border_columns(jigsaw)
     return Output(tables, summary)
