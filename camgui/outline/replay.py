@@ -35,7 +35,8 @@ def replay(image: ImageLike, outline: Outline) -> list[Stage]:
     from camgui.outline.editing.apply import apply
     from camgui.outline.roundness.method import first_aggregate
 
-    frame, stages, now = as_image(image), [], None
+    frame, stages = as_image(image), []
+    now: Outline | None = None
     for edit in outline.edits:
         before, now = now, apply(frame, now, edit, "roundness") or now
         if now is None or now is before:

@@ -114,7 +114,7 @@ def _lit(levels: np.ndarray) -> np.ndarray:
     solid = cv2.morphologyEx(lit | faint, cv2.MORPH_OPEN, _LETTER)
     # Bars and banners are narrow. So are a sector's corners, but they lie near to what is broad.
     core = cv2.erode(solid, _LETTER, iterations=3, borderValue=(0,))
-    found = parts(Patch((solid & cv2.dilate(core, _LETTER, iterations=6)) > 0))
+    found = parts(Patch((solid > 0) & (cv2.dilate(core, _LETTER, iterations=6) > 0)))
     kept = np.zeros(levels.shape, bool)
     for part in found:
         # Fluid may cut a scan across, so a small part above or below the largest belongs too.

@@ -68,11 +68,12 @@ def _bent(outline: Outline | None, edit: HandEdit, shape: tuple[int, int]) -> li
     """The curves after an edit that works on curves, or none if it is a slip."""
     if isinstance(edit, Oval | Reshape):
         if isinstance(edit, Oval):
-            curve, others = edit.ellipse.curve(720), ()
+            curve = edit.ellipse.curve(720)
         elif len(edit.points) < 3:
             raise CamguiError("A smooth curve needs at least three points.")
         else:
-            curve, others = curve_through(outline, edit.points), outline.others if outline else ()
+            curve = curve_through(outline, edit.points)
+        others = outline.others if outline and isinstance(edit, Reshape) else ()
         if _is_slip(fill(curve, shape).trimmed()):
             return []
         return untangled([geometry.clockwise(curve), *others], shape)

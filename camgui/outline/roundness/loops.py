@@ -25,7 +25,8 @@ def loops_about(
     pane: Pane, click: Click, count: int = FINALISTS, apart: float = APART
 ) -> list[Loop]:
     """Try every size, then look again from the centres of the best few. The best comes first."""
-    side, found = math.sqrt(pane.jigsaw.labels.size), []
+    side = math.sqrt(pane.jigsaw.labels.size)
+    found: list[Loop] = []
     while not found or 0.03 * side > SMALLEST / 3:
         polar = circles(complex(*click.point), 0.015 * side, 0.75 * side)
         found += best_loops(pane, polar, polar.scales()[7:-4:4], SIZE_PULL, [click])

@@ -36,7 +36,7 @@ def landmarks_of(wall: np.ndarray) -> Landmarks:
 
 def seated(landmarks: Landmarks, contour: np.ndarray) -> Landmarks:
     """The landmarks, each at its nearest place on a contour."""
-    return Landmarks(*(geometry.nearest_point(contour, point) for point in landmarks.points))
+    return Landmarks(*np.array([geometry.nearest_point(contour, it) for it in landmarks.points]))
 
 
 def bullet(landmarks: Landmarks) -> np.ndarray:

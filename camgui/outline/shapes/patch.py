@@ -30,7 +30,7 @@ class Patch(NamedTuple):
 
     @property
     def area(self) -> int:
-        return np.count_nonzero(self.mask)
+        return int(np.count_nonzero(self.mask))
 
     def holds(self, point: Iterable[float]) -> bool:
         """Whether the pixel that a point lies in belongs."""

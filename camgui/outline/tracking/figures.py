@@ -61,7 +61,7 @@ def blended(figure: Figure, other: Figure, share: float) -> Figure:
         wall = first + share * (second - first)
         apex = np.average([figure.landmarks.apex, other.landmarks.apex], 0, (1 - share, share))
         return Figure(
-            [annulus.closed(wall), *nearer.curves[1:]], Landmarks(apex, wall[0], wall[-1])
+            [annulus.closed(wall), *nearer.curves[1:]], Landmarks(tuple(apex), wall[0], wall[-1])
         )
     if len(figure.curves) != len(other.curves) or not all(
         map(_paired, figure.curves, other.curves)
