@@ -102,7 +102,7 @@ def alternative_near(image: Image, outline: Outline, area: float, method: Method
 
 
 def unlike(image: Image, outline: Outline, existing: Iterable[Outline], method: Method) -> Outline:
-    """A new outline, or if it is there already, the likeliest alternative that is not."""
+    """A new outline, or if it is there already, the smallest alternative that is not."""
     taken = [other.patch for other in existing]
 
     def is_new(region: Patch) -> bool:
@@ -116,8 +116,8 @@ def unlike(image: Image, outline: Outline, existing: Iterable[Outline], method: 
         raise NothingToOutline(
             "That is outlined already. Drag across a part of it to outline that."
         )
-    # A click in something that has its outline more likely means a part of it than more round it.
-    best = min(fresh, key=lambda found: found.region.area > own.area)
+    # A click in something that has its outline means a part of it, as a follicle of an ovary.
+    best = min(fresh, key=lambda found: found.region.area)
     return _outline(outline, best, method)
 
 

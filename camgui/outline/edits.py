@@ -4,8 +4,10 @@ Every field is a number, a flag, a point or a tuple of points, so an edit is sav
 `EDITS` and its `dataclasses.asdict`, and read back as `EDITS[name](**fields)`.
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
+from typing import get_args
 
 import numpy as np
 
@@ -28,34 +30,45 @@ class Edit:
             object.__setattr__(self, field.name, _plain(getattr(self, field.name), field.type))
 
 
+class Prompt(Edit, ABC):
+    """A gesture that can start an outline."""
+
+    @property
+    @abstractmethod
+    def points(self) -> Points: ...
+
+    @property
+    def anchor(self) -> Point:
+        """The middle of the points, which lies inside the target."""
+        x, y = np.mean(self.points, axis=0).tolist()
+        return x, y
+
+    @property
+    def inner_points(self) -> Points:
+        """Halfway from each point to the anchor: a point on an edge may miss the scan."""
+        return tuple(map(tuple, (np.add(self.points, self.anchor) / 2).tolist()))
+
+
 @dataclass(frozen=True)
-class Click(Edit):
+class Click(Prompt):
     """A point that belongs to the outline, or does not."""
 
     point: Point
     include: bool = True
 
     @property
-    def anchor(self) -> Point:
+    def points(self) -> Points:
         """The centre of the clicked pixel, so that the coordinates on show repeat an outline."""
         x, y = pixel_at(self.point)
-        return float(x), float(y)
-
-    @property
-    def points(self) -> Points:
-        return (self.anchor,)
+        return ((float(x), float(y)),)
 
 
 @dataclass(frozen=True)
-class Drag(Edit):
+class Drag(Prompt):
     """A line across a structure, from edge to edge."""
 
     start: Point
     end: Point
-
-    @property
-    def anchor(self) -> Point:
-        return _middle(self.points)
 
     @property
     def points(self) -> Points:
@@ -63,16 +76,12 @@ class Drag(Edit):
 
 
 @dataclass(frozen=True)
-class Landmarks(Edit):
+class Landmarks(Prompt):
     """A ventricle's apex and its two mitral hinges, in either order."""
 
     apex: Point
     first_hinge: Point
     second_hinge: Point
-
-    @property
-    def anchor(self) -> Point:
-        return _middle(self.points)
 
     @property
     def points(self) -> Points:
@@ -137,22 +146,18 @@ class Move(Edit):
     dy: float
 
 
-Prompt = Click | Drag | Landmarks
-"""What starts an outline. Each has its `points`, and an `anchor` that lies inside the target."""
 HandEdit = Stroke | Pull | Reshape | Oval | Move
 
-EDITS: dict[str, type[Edit]] = {kind.__name__.lower(): kind for kind in Edit.__subclasses__()}
+EDITS: dict[str, type[Edit]] = {
+    kind.__name__.lower(): kind
+    for kind in (Click, Drag, Landmarks, Alternative, *get_args(HandEdit))
+}
 
 
 def pixel_at(point: Iterable[float]) -> Pixel:
     """The (x, y) of the pixel that a point lies in."""
     x, y = point
     return int(np.floor(x + 0.5)), int(np.floor(y + 0.5))
-
-
-def _middle(points: Points) -> Point:
-    x, y = np.mean(points, axis=0).tolist()
-    return x, y
 
 
 def _plain(value: object, kind: object) -> object:

@@ -1,6 +1,6 @@
 """The frame that is being outlined. Importing this file loads neither the compiler nor OpenCV."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -43,11 +43,12 @@ class Image:
     def jigsaw(self) -> Jigsaw:
         return self._get_jigsaw() if self._get_jigsaw else as_jigsaw(self.brightness)
 
-    def derived(self, compute: Callable[[np.ndarray], Derived]) -> Derived:
-        """`compute(self.brightness)`, worked out once."""
-        if compute not in self._derived:
-            self._derived[compute] = compute(self.brightness)
-        return self._derived[compute]
+    def derived(self, compute: Callable[..., Derived], *arguments: Hashable) -> Derived:
+        """`compute(self.brightness, *arguments)`, worked out once."""
+        key = (compute, *arguments)
+        if key not in self._derived:
+            self._derived[key] = compute(self.brightness, *arguments)
+        return self._derived[key]
 
 
 ImageLike = Image | Jigsaw | ArrayLike

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 import cv2
 import numpy as np
 
-from camgui.outline.edits import Click, Landmarks, Point, Prompt
+from camgui.outline.edits import Click, Drag, Landmarks, Point, Points, Prompt
 from camgui.outline.guided.layers import Network
 from camgui.outline.guided.predict import Picture, ProbabilityMap, correct, predict
 from camgui.outline.image import Image
@@ -14,17 +14,18 @@ from camgui.outline.shapes.annulus import bullet
 from camgui.outline.shapes.geometry import longest_diameter
 from camgui.outline.shapes.morphology import enlarged, signed_depth
 from camgui.outline.shapes.patch import EMPTY, Patch, fill
+from camgui.outline.tissue import border_round
 
 CELLS = 128  # along a side: as fine as the network's own grid
 DETAIL, BLUR, NEARBY = 0.04, 0.1, 0.7  # of the radius
-BULLET_WEIGHT, AGGREGATE_WEIGHT, MARGIN_WEIGHT = 3.0, 8.0, 2.5  # log odds
+BULLET_WEIGHT, CIRCLE_WEIGHT, AGGREGATE_WEIGHT, MARGIN_WEIGHT = 3.0, 5.0, 8.0, 2.5  # log odds
 CLEAR = 2.5  # squared contrast over variance
 UNSURE, SURE = 1.0, 2.5  # mean log odds about an edge
 
 
 def first_region(image: Image, prompt: Prompt, network: Network | None) -> tuple[Patch, bool]:
     """What the network takes a prompt to mean, and whether it is in doubt."""
-    found = predict(image.derived(Picture), prompt.points, network)
+    found = predict(_picture(image, prompt.inner_points), prompt.points, network)
     if isinstance(prompt, Landmarks):
         # A ventricle's wall is drawn smooth, behind its trabeculae.
         shape = bullet(prompt)
@@ -33,13 +34,16 @@ def first_region(image: Image, prompt: Prompt, network: Network | None) -> tuple
     else:
         cells = _Cells(found, image)
         odds = cells.steadied() + MARGIN_WEIGHT * cells.dark_margin()
+    if isinstance(prompt, Drag):
+        # People drag along about the longest diameter, so little lies beyond its circle.
+        odds -= CIRCLE_WEIGHT * cells.beyond(prompt.anchor, math.dist(*prompt.points) / 2)
     return cells.region(odds), found.doubtful
 
 
 def refined(image: Image, contour: np.ndarray, network: Network | None) -> tuple[Patch, bool]:
     """A contour's region, its edge moved where the network sees one for a drag across it."""
-    ends = [(x, y) for x, y in longest_diameter(contour).tolist()]
-    found = predict(image.derived(Picture), ends, network)
+    across = Drag(*longest_diameter(contour))
+    found = predict(_picture(image, across.inner_points), across.points, network)
     cells = _Cells(found, image, contour)
     odds = cells.steadied() + AGGREGATE_WEIGHT * cells.depth_in(contour)
     return cells.region(odds), found.doubtful
@@ -53,16 +57,32 @@ def next_region(
     network: Network | None,
 ) -> Patch:
     """The whole target as the network sees it after the last of the clicks."""
+    left, top, right, bottom = region.box
+    middle = ((left + right) / 2, (top + bottom) / 2)
     found = correct(
-        image.derived(Picture),
+        _picture(image, [middle, *(click.point for click in clicks if click.include)]),
         region.mask,
-        (region.left, region.top),
+        (left, top),
         [(*click.point, click.include) for click in clicks],
         prompt.points if prompt else (),
         network,
     )
     cells = _Cells(found, image)
     return cells.region(cells.steadied())
+
+
+def _picture(image: Image, points: Sequence[Point]) -> Picture:
+    """The scan that holds the points, alone: text or another pane would pass for a wall."""
+    return image.derived(_alone, tuple(map(tuple, border_round(image, *points).tolist())))
+
+
+def _alone(brightness: np.ndarray, border: Points) -> Picture:
+    scan, shown = (
+        fill(np.array(border), brightness.shape),
+        np.full_like(brightness, brightness.min()),
+    )
+    np.copyto(shown[scan.window], brightness[scan.window], where=scan.mask)
+    return Picture(shown)
 
 
 class _Cells:
@@ -73,7 +93,8 @@ class _Cells:
         self.box = EMPTY.around([(left, top), (right - 1, bottom - 1), *also], 0, image.shape)
         self.stride = max(1, round(math.sqrt(self.box.mask.size) / CELLS))
         rows, columns = (np.arange(side.start, side.stop, self.stride) for side in self.box.window)
-        self.odds = found.odds_at(columns[None], rows[:, None])
+        self.xs, self.ys = columns[None], rows[:, None]
+        self.odds = found.odds_at(self.xs, self.ys)
         self.brightness = image.brightness[self.box.window][:: self.stride, :: self.stride]
         self.radius = math.sqrt((self.odds > 0).sum() / math.pi) + 1
 
@@ -95,13 +116,19 @@ class _Cells:
         inside = fill((curve - self.box.box[:2]) / self.stride, shape).in_frame(shape)
         return signed_depth(inside) / (math.sqrt(inside.sum() / math.pi) + 1)
 
+    def beyond(self, centre: Point, radius: float) -> np.ndarray:
+        """How far each cell lies outside a circle, in its radii."""
+        apart = np.hypot(self.xs - centre[0], self.ys - centre[1])
+        return np.maximum(apart / radius - 1, 0)
+
     def dark_margin(self) -> np.ndarray:
         """From -1 to 1, whether a cell looks like the inside, where that is clearly the darker.
 
         The network rounds off the notches and spurs of a lesion, and this gives some of them back.
         """
         levels, inside = self.brightness.astype(np.float32), (self.odds > 0).astype(np.float32)
-        levels = _blurred((levels - levels.min()) / (np.ptp(levels) or 1), DETAIL * self.radius)
+        levels = cv2.medianBlur((levels - levels.min()) / (np.ptp(levels) or 1), 5)  # no calipers
+        levels = _blurred(levels, DETAIL * self.radius)
         side = 2 * round(NEARBY * self.radius) + 1
 
         def nearby(values: np.ndarray) -> np.ndarray:

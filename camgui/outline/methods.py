@@ -13,7 +13,7 @@ from camgui.outline.shapes.patch import Patch
 
 Method = str | Network
 
-STRAYED = 0.75  # the Dice below which the network has outlined something else than an aggregate
+STRAYED = 0.85  # the Dice below which the network has outlined something else than an aggregate
 
 
 def name_of(method: Method) -> str:

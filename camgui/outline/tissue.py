@@ -52,11 +52,12 @@ def on_tissue(image: Image, region: Patch, points: Sequence[Point]) -> Patch:
     return region
 
 
-def border_round(image: Image, point: Point) -> np.ndarray:
-    """The convex curve of the smallest scan or pane that holds a point, or else of the frame."""
+def border_round(image: Image, *points: Point) -> np.ndarray:
+    """The convex curve of the smallest scan or pane that holds the points, or else of the frame."""
     limits = [*image.derived(_screen).scans, *map(_corners, image.panes)]
     frame = _corners((0, 0, *image.shape[::-1]))
-    return min((curve for curve in limits if _holds(curve, point)), key=area, default=frame)
+    holders = (curve for curve in limits if all(_holds(curve, point) for point in points))
+    return min(holders, key=area, default=frame)
 
 
 def beside_the_scan(image: Image, point: Point) -> bool:
@@ -93,7 +94,7 @@ def _screen(brightness: np.ndarray) -> Screen:
     levels /= levels.max() or 1
     spread = cv2.morphologyEx(levels, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
     scans = []
-    for part, box in _panes(_lit(levels), brightness, stride):
+    for part, box in _panes(levels, brightness, stride):
         if part.area > LEAST_SCAN * levels.size:
             hull = _hull(part, stride, box)
             if part.area * stride**2 > SOLID * area(hull):
@@ -135,10 +136,13 @@ def _drawn(levels: np.ndarray) -> np.ndarray:
     return (even & (levels > np.quantile(levels[::4, ::4], 0.25) + DARK)) | (bar > 0)
 
 
-def _panes(lit: np.ndarray, brightness: np.ndarray, stride: int) -> Iterator[tuple[Patch, Box]]:
+def _panes(levels: np.ndarray, brightness: np.ndarray, stride: int) -> Iterator[tuple[Patch, Box]]:
     """Scans that stand side by side, each with the box that it may not leave."""
     height, width = brightness.shape
-    bounds = np.flatnonzero(np.diff(lit.any(axis=0), prepend=False, append=False))
+    lit = _lit(levels)
+    rows = lit.any(axis=1)
+    ruled = (levels[rows] > DARK).sum(axis=0) > 0.8 * rows.sum()  # a bright line is no gap
+    bounds = np.flatnonzero(np.diff(lit.any(axis=0) | ruled, prepend=False, append=False))
     for first, last in bounds.reshape(-1, 2):
         seam = _seam(brightness[::stride], lit, first * stride, min(last * stride, width), stride)
         for left, right in pairwise([0, *seam, width]):
@@ -149,7 +153,7 @@ def _panes(lit: np.ndarray, brightness: np.ndarray, stride: int) -> Iterator[tup
 def _seam(rows: np.ndarray, lit: np.ndarray, left: int, right: int, stride: int) -> list[int]:
     """The column near the middle, if any, at which most rows pass from one picture to another."""
     first, last = left + (right - left) * 2 // 5, left + (right - left) * 3 // 5
-    seen = lit[:, (first + last) // 2 // stride]
+    seen = lit[:, first // stride : last // stride].any(axis=1)
     if first < 12 or last + 12 > rows.shape[1] or last == first or seen.sum() < len(seen) / 4:
         return []
     band = rows[seen, first - 12 : last + 12].astype(np.float32)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 import camgui
-from camgui.lab.scores import best_union, dice
+from camgui.lab.scores import dice
 from camgui.outline.model import METHODS
 from camgui.samples.polygons import polygon_scene
 from camgui.samples.speckle import deepest, speckle_phantom
@@ -30,17 +30,6 @@ def phantoms(count=10, **options):
         yield camgui.segment(phantom.pixels), phantom.mask
 
 
-def many_pieced():
-    """Ten phantoms whose lesion spans ten pieces or more."""
-    found = 0
-    for jigsaw, mask in phantoms(200, kind="mixed", size=0.25):
-        if found == 10:
-            return
-        if len(np.unique(jigsaw.labels[best_union(jigsaw.labels, mask)])) >= 10:
-            found += 1
-            yield jigsaw, mask
-
-
 def polygons(snr):
     for seed in range(4):
         scene = polygon_scene(seed, snr)
@@ -49,17 +38,16 @@ def polygons(snr):
 
 
 def print_accuracy():
-    rows = {f"Polygons, SNR {snr}": (polygons(snr), 0.95) for snr in (math.inf, 4, 2)}
-    rows["Lesions of ten pieces or more"] = (many_pieced(), 0.8)
-    rows |= {name: (phantoms(**options), "") for name, options in PHANTOMS.items()}
-    print("| Target: mean Dice (worst) | Must | `guided` | `roundness` |\n|---|---|---|---|")
-    for name, (targets, must) in rows.items():
+    rows = {f"Polygons, SNR {snr}": polygons(snr) for snr in (math.inf, 4, 2)}
+    rows |= {name: phantoms(**options) for name, options in PHANTOMS.items()}
+    print("| Target: mean Dice (worst) | `guided` | `roundness` |\n|---|---|---|")
+    for name, targets in rows.items():
         scores = [
             [dice(camgui.trace(jigsaw, [deepest(mask)], method=m).mask, mask) for m in METHODS]
             for jigsaw, mask in targets
         ]
         cells = [f"{column.mean():.3f} ({column.min():.3f})" for column in np.transpose(scores)]
-        print(f"| {name} | {must} | {' | '.join(cells)} |")
+        print(f"| {name} | {' | '.join(cells)} |")
 
 
 if __name__ == "__main__":

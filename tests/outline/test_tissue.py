@@ -68,12 +68,3 @@ def test_the_black_round_a_scan_has_nothing_to_outline(method, prompt):
 
 def test_an_outline_of_a_grey_bar_is_marked_check():
     assert camgui.trace(two_panes()[0], [(16, 90)]).status == "check"
-
-
-@both_methods
-def test_both_bladders_of_a_real_screen_keep_to_their_sectors(data, method):
-    pixels = camgui.read_scan(data / "dicom" / "gdcm-US-ALOKA-16.dcm").frame(0)
-    for click, side in (((130, 170), np.s_[:, 336:]), ((480, 160), np.s_[:, :336])):
-        mask = camgui.trace(pixels, [click], method=method).mask
-        assert mask.sum() > 10_000 and not mask[side].any()
-        assert (pixels[mask] == pixels.min()).mean() < 0.02

@@ -7,7 +7,7 @@ import numpy as np
 from camgui.errors import CamguiError
 from camgui.outline import tissue
 from camgui.outline.editing.clicks import DOT, bent_past
-from camgui.outline.edits import Click, Drag, Landmarks, Point, Prompt
+from camgui.outline.edits import Click, Drag, Landmarks, Prompt
 from camgui.outline.image import Image
 from camgui.outline.methods import Method, first_region, name_of
 from camgui.outline.model import NothingToOutline, Outline, checked_points
@@ -46,7 +46,7 @@ def finished(image: Image, region: Patch, prompt: Prompt) -> np.ndarray:
 
 def meant_part(image: Image, region: Patch, prompt: Prompt) -> Patch:
     anchor = prompt.anchor
-    region = tissue.on_tissue(image, region, _well_inside(prompt))
+    region = tissue.on_tissue(image, region, prompt.inner_points)
     part = part_at(region, anchor)
     if not part.area:
         part = parts(region)[0] if region.area else _plain_shape(prompt, image.shape)
@@ -54,11 +54,6 @@ def meant_part(image: Image, region: Patch, prompt: Prompt) -> Patch:
     if isinstance(prompt, Click) and not part.holds(anchor):
         return meant_part(image, bent_past(part, prompt, image.shape), prompt)
     return part
-
-
-def _well_inside(prompt: Prompt) -> list[Point]:
-    """Ends and landmarks lie on an edge, and may miss the scan; these points do not."""
-    return [tuple((np.array(point) + prompt.anchor) / 2) for point in prompt.points]
 
 
 def _plain_shape(prompt: Prompt, shape: tuple[int, int]) -> Patch:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from camgui.outline.edits import Click, Drag, Point, Prompt
+from camgui.outline.edits import Click, Drag, Landmarks, Point, Prompt
 from camgui.outline.image import Image
 from camgui.outline.roundness import loops
 from camgui.outline.roundness.aggregate import Aggregate, aggregate
@@ -24,6 +24,7 @@ def first_aggregate(image: Image, prompt: Prompt) -> Aggregate:
         )
     if isinstance(prompt, Drag):
         return aggregate(pane.jigsaw, loops.loop_across(pane, prompt))
+    assert isinstance(prompt, Landmarks)
     return aggregate(pane.jigsaw, loops.loop_near(pane, bullet(prompt)))
 
 
