@@ -7,7 +7,9 @@ from pathlib import Path
 from PIL import Image, ImageQt
 from PySide6.QtWidgets import QApplication
 
+import camgui
 from camgui.samples.speckle import sample_scan
+from camgui.study.calibration import Calibration
 from camgui.ui import theme
 from camgui.ui.window import Window
 from tests.ui.user import User, pause
@@ -23,25 +25,30 @@ def screenshot(user):
 
 
 def contour(user):
+    """One lesion outlined, and a drag across another still under way."""
     user.open("Simulated scan")
-    for mask, name in zip(sample_scan().masks, ("Cyst", "Mass", "Nodule"), strict=False):
-        user.press("N")
-        user.click([axis.mean() for axis in mask.nonzero()[::-1]])
-        user.workspace.edit(
-            "Rename", lambda study, name=name: study.renamed(study.next_id - 1, name)
-        )
+    user.workspace.edit(
+        "Scale", lambda study: study.calibrated(Calibration((0.15, 0.15), "typed in by the user"))
+    )
+    user.choose("Lesion")
+    first, second = (
+        camgui.measure(camgui.outline_of(m)).diameters[0] for m in sample_scan().masks[:2]
+    )
+    user.drag(first)
+    user.hold(second)
     user.settle()
-    return screenshot(user)
+    picture = screenshot(user)
+    user.release(second[1])
+    return picture
 
 
 def jigsaw(user):
-    user.open("Simulated scan", "Jigsaw")
-    user.click((385, 215))
+    user.open("Photograph", "Jigsaw")
     return screenshot(user)
 
 
 def corners(user):
-    user.open("Polygons")
+    user.open("Photograph")
     return screenshot(user)
 
 

@@ -13,38 +13,37 @@ import tempfile
 from collections import deque
 from pathlib import Path
 
+import nibabel
 import numpy as np
 import tifffile
 from PIL import Image
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QSlider, QTableView
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QDialog,
+    QFileDialog,
+    QSlider,
+    QTableView,
+)
 
 from camgui.io.store.study_file import same_work
 from camgui.samples.catalogue import SAMPLES
 from camgui.samples.polygons import polygon_scene
 from camgui.samples.speckle import beating_cavity
+from camgui.study.exams.catalogue import EXAMS
 from camgui.ui import theme
 from camgui.ui.shell.help import entries
 from camgui.ui.window import Window
+from tests.io.made import dicom
 from tests.ui.user import LEFT, NO_KEYS, RIGHT, User, pause, wait_until
+from tests.workspace.contour import scenes
 
 BUTTONS = [LEFT] * 5 + [RIGHT, Qt.MouseButton.MiddleButton]
 MODIFIERS = [NO_KEYS] * 4 + [Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier]
-KEYS = [
-    "Ctrl+Z",
-    "Ctrl+Z",
-    "Ctrl+Y",
-    "Left",
-    "Right",
-    "Right",
-    "Space",
-    "A",
-    "D",
-    "Escape",
-    "Return",
-]
-KEYS += ["Ctrl+1", "Ctrl+1", "Ctrl+2", "Ctrl+3"]
+KEYS = "Ctrl+Z Ctrl+Z Ctrl+Y Left Right Right Space A D Escape Return Ctrl+1 Ctrl+1 Ctrl+2 Ctrl+3"
+KEYS = [*KEYS.split(), *"CCVBPMNTKL[]012", "Alt+1", "Shift+D", "Ctrl+Return", "Ctrl+Shift+L"]
 
 
 def write_scans(folder):
@@ -61,6 +60,10 @@ def write_scans(folder):
         "strip.png": rng.integers(0, 255, (2, 300), np.uint8),
     }.items():
         Image.fromarray(pixels).save(folder / name)
+    dicom(folder / "heart.dcm", np.array(scenes.beat()), PixelSpacing=[0.3, 0.4], FrameTime=70)
+    dicom(folder / "ovary.dcm", scenes.ovary(), PixelSpacing=[0.2, 0.2])
+    slices = np.array([scenes.ball().frame(index) for index in range(4, 17, 2)])
+    nibabel.save(nibabel.Nifti1Image(slices.T, np.diag([0.25, 0.25, 2, 1])), folder / "ball.nii")
     (folder / "broken.png").write_bytes(b"\x89PNG")
     return [folder, *sorted(folder.iterdir()), *[folder / "loop.tif"] * 3]
 
@@ -74,6 +77,9 @@ class Stress:
         self.weights = {
             self.click: 22,
             self.drag: 12,
+            self.drag_across: 8,
+            self.three_points: 2,
+            self.exam: 2,
             self.hover: 10,
             self.key: 18,
             self.menu: 12,
@@ -113,6 +119,21 @@ class Stress:
     def drag(self):
         self.user.drag(path := self._path(), *self._grip(), settle=False)
         return path
+
+    def drag_across(self):
+        """Through the middle, where the structures are."""
+        ends = np.array([self._point(), self._point()])
+        ends += np.array(self.workspace.scan.shape[::-1]) / 2 - ends.mean(axis=0)
+        self.user.drag(np.linspace(*ends, 4).tolist(), settle=False)
+        return ends
+
+    def three_points(self):
+        for point in (scenes.APEX, *scenes.HINGES):
+            self.user.click(point, settle=False)
+
+    def exam(self):
+        self.window.modes.all["Contour"].editor.choose_exam(key := self.random.choice([*EXAMS]))
+        return key
 
     def leave_drag_open(self):
         """Something else happens while the button is down."""
@@ -209,24 +230,26 @@ class Stress:
         workspace, stage = self.workspace, self.window.stage
         if (frame := workspace.current) is None:
             return
-        assert stage.viewpoint.picture is frame.picture
+        modes = self.window.modes.all
+        trial, regions = modes["Corners"].trial, modes["Jigsaw"].regions.jigsaw
+        assert trial is None or trial.setting.frame is frame
+        assert stage.viewpoint.picture is (trial.picture if trial else frame.picture)
         assert workspace.jigsaw is None or workspace.jigsaw is frame.jigsaws[workspace.model]
-        labels, step = workspace.jigsaw and workspace.jigsaw.labels, stage.formation.step
+        assert regions is None or np.array_equal(regions.pixels, workspace.jigsaw.pixels)
+        step = stage.formation.step
         assert step is None or step.shape == workspace.scan.shape
-        jigsaw_mode = self.window.modes.all["Jigsaw"]
-        for shown in (stage.borders.grid, jigsaw_mode.display.means.labels):
-            assert shown is None or shown is (step.grid if step else labels)
-        assert jigsaw_mode.display.strength.jigsaw in (None, workspace.jigsaw)
-        if self.window.modes.current.title == "Contour":
-            drawn = {
-                id(entry.outline) for entry in self.window.modes.current.entries if entry.outline
-            }
-            assert drawn == {id(outline) for _, outline in workspace.study.outlines_on(frame.index)}
+        jigsaws = filter(None, [workspace.jigsaw, regions, trial and trial.jigsaw])
+        allowed = [None, step.grid] if step else [None, *(jigsaw.labels for jigsaw in jigsaws)]
+        for shown in (stage.borders.grid, modes["Jigsaw"].display.means.labels):
+            assert any(shown is labels for labels in allowed)
+        assert modes["Jigsaw"].display.strength.jigsaw in (None, regions)
 
     def _dismiss_dialogs(self):
         for widget in QApplication.topLevelWidgets():
             if isinstance(widget, QDialog) and widget.isVisible():
-                widget.close()
+                # A file dialog would write into the folder under test.
+                agree = not isinstance(widget, QFileDialog) and self.random.random() < 0.4
+                widget.accept() if agree else widget.close()
         if popup := QApplication.activePopupWidget():
             popup.close()
         if self.window.isVisible() and not self.window.isActiveWindow():

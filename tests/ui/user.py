@@ -48,10 +48,11 @@ class User:
 
     def settle(self):
         """Wait until every job has answered and the jigsaw has finished forming."""
-        pause(0)
-        wait_until(
-            lambda: not (self.window.workspace.jobs.busy() or self.window.stage.formation.playing)
-        )
+        for _ in range(2):  # a panel follows an edit by one turn of the loop, and may start a job
+            pause(1)
+            wait_until(
+                lambda: not (self.workspace.jobs.busy() or self.window.stage.formation.playing)
+            )
 
     def open(self, what, mode=None):
         """Open a path, a sample's name, a Scan or an array."""

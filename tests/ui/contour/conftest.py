@@ -1,6 +1,5 @@
 import pytest
 
-from tests.ui.user import User, pause
 from tests.workspace.contour.scenes import two_discs
 
 
@@ -12,19 +11,6 @@ def listed(mode):
 
 def numbers(mode):
     return {number.label: number.text for number in mode.exam.card.answer.numbers}
-
-
-@pytest.fixture(autouse=True)
-def panel_settles(monkeypatch):
-    """The panel follows an edit by one turn of the event loop, and may then start a job."""
-    settle = User.settle
-
-    def settle_twice(user):
-        settle(user)
-        pause(1)
-        settle(user)
-
-    monkeypatch.setattr(User, "settle", settle_twice)
 
 
 @pytest.fixture
