@@ -187,4 +187,4 @@ def _corners(box: Box) -> np.ndarray:
 
 
 def _holds(curve: np.ndarray, point: Point) -> bool:
-    return cv2.pointPolygonTest(curve.astype(np.float32), pixel_at(point), False) >= 0
+    return cv2.pointPolygonTest(curve.astype(np.float32), pixel_at(point), False) > 0

@@ -7,7 +7,7 @@ import numpy as np
 from camgui.errors import CamguiError
 from camgui.outline import tissue
 from camgui.outline.editing.clicks import DOT, bent_past
-from camgui.outline.edits import Click, Drag, Landmarks, Prompt
+from camgui.outline.edits import Click, Drag, Landmarks, Prompt, pixel_at
 from camgui.outline.image import Image
 from camgui.outline.methods import Method, first_region, name_of
 from camgui.outline.model import NothingToOutline, Outline, checked_points
@@ -26,7 +26,7 @@ def started(image: Image, prompt: Prompt, method: Method) -> Outline:
     anchor = prompt.anchor
     if not tissue.is_ground(image, anchor):
         region, doubtful = first_region(image, prompt, method)
-        contour = finished(image, region, prompt)
+        contour = _contour(image, region, prompt)
         if not tissue.has_no_edge(image, anchor, contour):
             doubtful = doubtful or tissue.beside_the_scan(image, anchor)
             landmarks = annulus.seated(prompt, contour) if isinstance(prompt, Landmarks) else None
@@ -36,8 +36,7 @@ def started(image: Image, prompt: Prompt, method: Method) -> Outline:
     raise NothingToOutline("There is nothing to outline here: the image is blank.")
 
 
-def finished(image: Image, region: Patch, prompt: Prompt) -> np.ndarray:
-    """The contour of the part of a region that a prompt means."""
+def _contour(image: Image, region: Patch, prompt: Prompt) -> np.ndarray:
     contour = curves_of(meant_part(image, region, prompt), image.shape)[0]
     if isinstance(prompt, Landmarks):
         return untangled([annulus.fitted(contour, prompt)], image.shape)[0]
@@ -45,6 +44,7 @@ def finished(image: Image, region: Patch, prompt: Prompt) -> np.ndarray:
 
 
 def meant_part(image: Image, region: Patch, prompt: Prompt) -> Patch:
+    """The part of a region that a prompt means: on the tissue, solid, and round its click."""
     anchor = prompt.anchor
     region = tissue.on_tissue(image, region, prompt.inner_points)
     part = part_at(region, anchor)
@@ -68,14 +68,11 @@ def _check(prompt: Prompt, shape: tuple[int, int]) -> None:
     if isinstance(prompt, Click) and not prompt.include:
         raise CamguiError("There is no outline to remove from yet.")
     if isinstance(prompt, Drag):
-        height, width = shape
-        x, y = prompt.anchor
         # A hand may overshoot the picture at either end.
-        if not (-0.5 <= x < width - 0.5 and -0.5 <= y < height - 0.5) or math.dist(
-            *prompt.points
-        ) > 2 * math.hypot(*shape):
+        (height, width), (x, y), length = shape, pixel_at(prompt.anchor), math.dist(*prompt.points)
+        if not (0 <= x < width and 0 <= y < height) or length > 2 * math.hypot(*shape):
             raise CamguiError(f"The drag is outside the {width}x{height} image.")
-        if math.dist(*prompt.points) < SHORTEST:
+        if length < SHORTEST:
             raise NothingToOutline("The drag is too short: go from one edge to the other.")
         return
     corners = np.array(checked_points(prompt.points, shape))

@@ -43,11 +43,6 @@ def edges(patch: Patch) -> list[np.ndarray]:
     return sorted((points[loop] for loop in loops), key=signed_area, reverse=True)
 
 
-def boundaries(patch: Patch) -> list[np.ndarray]:
-    """The outer edges alone."""
-    return [edge for edge in edges(patch) if signed_area(edge) > 0]
-
-
 def _cycles(following: list[int]) -> list[list[int]]:
     cycles = []
     for index in range(len(following)):

@@ -65,13 +65,6 @@ def spaced(path: np.ndarray, count: int) -> np.ndarray:
     return np.column_stack([np.interp(stops, travelled, axis) for axis in path.T])
 
 
-def thinned(path: np.ndarray, spacing: float) -> np.ndarray:
-    """The ends of an open path, and a point about every `spacing` between."""
-    travelled = np.cumsum(side_lengths(path)[:-1])
-    kept = np.flatnonzero(np.diff(travelled // spacing, prepend=0)) + 1
-    return path[np.unique([0, *kept, len(path) - 1])]
-
-
 def spline(points: np.ndarray, steps: int = 16, straight_back: bool = False) -> np.ndarray:
     """A smooth closed curve through the points. Tangents follow the spacing, so it has no loops.
 
