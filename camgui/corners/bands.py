@@ -7,6 +7,8 @@ from camgui.engine.pixels import frozen_copy
 
 _CHROMA = 0.5  # what a step in colour is worth beside one in brightness
 _FEWEST_LEVELS = 32  # an image of fewer is a drawing, not a coarse measurement
+_FEWEST_GAPS = 4
+_FINEST = 1e-6  # of the range: what float32 can hold
 _SAMPLES = 4096
 
 
@@ -47,7 +49,9 @@ def colour_labels(jigsaw: Jigsaw, colours: np.ndarray) -> np.ndarray:
 
 
 def _quantisation_step(pixels: np.ndarray) -> float:
+    """The least gap between grey levels, if it recurs. A drawing's few levels are exact."""
     span = float(pixels.max()) - float(pixels.min())
-    gaps = np.diff(np.sort(pixels.ravel()[:: pixels.size // _SAMPLES | 1].astype(float)))
-    finest = span * float(np.finfo(np.float32).eps)
-    return float(np.clip(gaps[gaps > 0].min(initial=span), finest, span / _FEWEST_LEVELS)) or 1.0
+    gaps = np.diff(np.unique(pixels.ravel()[:: pixels.size // _SAMPLES | 1]).astype(float))
+    gap = float(gaps.min(initial=span))
+    recurs = np.count_nonzero(gaps < 1.5 * gap) >= _FEWEST_GAPS
+    return max(min(gap, span / _FEWEST_LEVELS) * recurs, span * _FINEST) or 1.0

@@ -78,6 +78,7 @@ def _chains_in(
     points = points[: chains["stop"].max(initial=0)]
     points["strong"] = _boldest_band(points, means) == band if len(means) > 1 else True
     measure_edges(pixels, own, noise, points, chains)
+    # A part has 8 points or more, or lies between two that do.
     sorted_points, parts = np.empty_like(points), np.empty(len(points) // 4, CHAIN)
     return sorted_points, parts[: split_by_strength(points, chains, sorted_points, parts)]
 

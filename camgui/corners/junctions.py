@@ -1,6 +1,6 @@
 """Fitting a junction to the grey levels: edges that all run through one point.
 
-Near such a point every gradient is at right angles to the way there (Förstner and Gülch, 1987).
+Near such a point every gradient is at right angles to the way there, as Förstner saw.
 M, the gradients' covariance in a Gaussian window, gives both the misfit of one straight edge,
 det M / trace M, and that of a junction, trace M + σ² div div M. The fit never reads the jigsaw,
 so it is the same wherever the cells fell.

@@ -7,7 +7,9 @@ import numpy as np
 
 _ROUNDING = 12**-0.5  # the deviation that quantisation adds
 _QUIET_IN_WHITE_NOISE = 0.0108  # of variance 1
-_FAINTEST = 4.0  # quantisation steps: fainter edges are JPEG's blocks, or banding
+# In quantisation steps. Anything fainter is JPEG's blocks, or banding.
+_FAINTEST = 2.5
+_LEAST_BUSY = 4.0**2
 _OVER_USUAL = 16.0
 
 
@@ -37,4 +39,4 @@ def levels_of(covariance: np.ndarray) -> Levels:
     calmest = (energy / 2 - np.hypot((xx - yy) / 2, xy))[energy > 0]  # blank margins have no say
     quiet = max(float(np.quantile(calmest, 0.2)), 0.0) if calmest.size else 0.0
     usual, busy = np.quantile(energy, (0.5, 0.8)).tolist()
-    return Levels(quiet, usual, max(busy, _FAINTEST**2))
+    return Levels(quiet, usual, max(busy, _LEAST_BUSY))

@@ -11,9 +11,10 @@ from camgui.corners.grey import grey_at
 from camgui.corners.line_test import Moments, discriminability, moments
 from camgui.jit import bare_helper, kernel
 
+SAME_CORNER = 4.0  # px
+
 _NEAR = 8  # px from a loose end to the border that it may run into
 _SHORTEST_ARM = 5.0  # px
-_SAME_CORNER = 4.0  # px
 _FRAME = 2.0  # px
 
 
@@ -213,9 +214,9 @@ def thin_out(corners: np.ndarray, width: int, height: int) -> np.ndarray:
             keep[i] = False
         for j in range(i + 1, len(corners)):
             b = corners[j]
-            if b.y - a.y > _SAME_CORNER:
+            if b.y - a.y > SAME_CORNER:
                 break
-            if math.hypot(a.x - b.x, a.y - b.y) < _SAME_CORNER:
+            if math.hypot(a.x - b.x, a.y - b.y) < SAME_CORNER:
                 first_wins = a.strength * abs(a.contrast) >= b.strength * abs(b.contrast)
                 keep[j if first_wins else i] = False
                 crossed = a.dx1 * b.dx1 + a.dy1 * b.dy1 < -0.5  # as on a chequerboard

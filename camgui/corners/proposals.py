@@ -4,9 +4,8 @@ import numpy as np
 
 from camgui.corners.borders import REACH, Borders
 from camgui.corners.clarity import PLAIN
+from camgui.corners.meetings import SAME_CORNER
 from camgui.corners.records import CORNER
-
-_SAME_CORNER = 4.0  # px
 
 
 def proposed_junctions(
@@ -20,12 +19,12 @@ def proposed_junctions(
     shape = borders.bands.shape[1:]
     ends = np.append(runs["start"], borders.chains["stop"][~borders.chains["closed"]] - 1)
     ends = borders.points[ends[~_explained(ends, stretches)]]
-    ends = ends[~_near(ends, met["x"], met["y"], _SAME_CORNER, shape)]
+    ends = ends[~_near(ends, met["x"], met["y"], SAME_CORNER, shape)]
     junctions = junctions[_near(junctions, ends["x"], ends["y"], REACH, shape)]
     # A sharp tip fades before its arms meet, and the junction fits further in.
     inwards = np.array([[0], [2]])
     x, y = (met[c] + inwards * (met[f"d{c}1"] + met[f"d{c}2"]) for c in "xy")
-    junctions = junctions[~_near(junctions, x, y, _SAME_CORNER, shape)]
+    junctions = junctions[~_near(junctions, x, y, SAME_CORNER, shape)]
     corners = np.zeros(len(junctions), CORNER)
     for name in ("x", "y", "strength"):
         corners[name] = junctions[name]

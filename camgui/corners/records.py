@@ -25,7 +25,8 @@ RUN = _record(integers="chain start stop")
 
 # A span of points that is one line or one arc, from (x0, y0) to (x1, y1). A line passes through
 # (x, y) along (dx, dy). An arc's ellipse has its centre at (x, y) and its major axis along
-# (dx, dy), and `squares` sums its points' squared distances. Only `strong` ones are reported.
+# (dx, dy), and `squares` sums its points' squared distances. Those of enough `clarity` are
+# `strong`, and only they are reported.
 # One that `flows` goes on from the one before with no corner between them.
 STRETCH = _record(
     "x y dx dy major minor squares clarity x0 y0 x1 y1",

@@ -1,5 +1,6 @@
 import math
 
+import cv2
 import numpy as np
 import pytest
 from hypothesis import given
@@ -142,9 +143,9 @@ def test_grain_makes_no_corners_and_hides_none():
     assert total(score_corners(camgui.find_corners(s.pixels).xy, s) for s in scenes).quality > 0.9
 
 
-@pytest.mark.parametrize("glint", [255, 60000])
-def test_a_glint_erases_no_corners(glint):
-    pixels = noisy(20 + 8 * coverage(TRIANGLE, (100, 120)), 1).round().astype(np.uint16)
+@pytest.mark.parametrize(("glint", "noise"), [(255, 1), (60000, 1), (255, 0)])
+def test_a_glint_erases_no_corners(glint, noise):
+    pixels = noisy(20 + 8 * coverage(TRIANGLE, (100, 120)), noise).round().astype(np.uint16)
     pixels[75:85, 95:105] = glint
     corners = camgui.find_corners(pixels)
     for vertex in TRIANGLE:
@@ -181,6 +182,12 @@ def test_close_rings_are_arcs():
     corners = camgui.find_corners(noisy(90.0 * (radii // 5 % 2) * (radii < 45)))
     assert not len(corners)
     assert sorted(corners.arcs[:, 2])[-6:] == pytest.approx(np.arange(15, 45, 5), abs=0.3)
+
+
+def test_jpegs_blocks_and_ringing_make_no_corners_in_the_sky():
+    sky = (150 + np.indices((200, 200))[0] / 7) * (1 - 0.8 * coverage(TRIANGLE, (200, 200)))
+    saved = cv2.imencode(".jpg", sky.astype(np.uint8), [cv2.IMWRITE_JPEG_QUALITY, 30])[1]
+    assert len(camgui.find_corners(cv2.imdecode(saved, cv2.IMREAD_GRAYSCALE))) == 3
 
 
 def test_a_mask_has_corners():
