@@ -94,8 +94,8 @@ def _best_junctions(
 
     best = np.zeros((shape[0] // REACH + 2, shape[1] // REACH + 2))
     np.maximum.at(best, cells(junctions), junctions["strength"])
-    best = cv2.dilate(best, np.ones((3, 3), np.uint8))
-    return np.maximum.reduceat(best[cells(points)], chains["start"])
+    nearby = cv2.dilate(best, np.ones((3, 3), np.uint8))
+    return np.maximum.reduceat(nearby[cells(points)], chains["start"])
 
 
 def _boldest_band(points: np.ndarray, means: np.ndarray) -> np.ndarray:

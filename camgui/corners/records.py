@@ -8,7 +8,9 @@ import numpy as np
 
 def _record(floats: str = "", integers: str = "", flags: str = "") -> np.dtype:
     kinds = ((floats, np.float64), (integers, np.int64), (flags, np.bool_))
-    return np.dtype([(name, kind) for names, kind in kinds for name in names.split()], align=True)
+    fields = [(name, kind) for names, kind in kinds for name in names.split()]
+    # As an `np.record`, a row has its fields as attributes with the JIT off too.
+    return np.dtype((np.record, np.dtype(fields, align=True)))
 
 
 # One pixel edge of a border, and the grey levels on its two sides.

@@ -80,8 +80,8 @@ def unit_noise(seed: int = 0, grain: float = 0) -> np.ndarray:
         return noise
     import cv2
 
-    noise = cv2.GaussianBlur(noise, (0, 0), grain, borderType=cv2.BORDER_REFLECT)
-    return noise / noise.std()
+    smooth = cv2.GaussianBlur(noise, (0, 0), grain, borderType=cv2.BORDER_REFLECT)
+    return smooth / smooth.std()
 
 
 def coverage(polygon: np.ndarray, shape: tuple[int, int]) -> np.ndarray:

@@ -190,6 +190,7 @@ def test_jpegs_blocks_and_ringing_make_no_corners_in_the_sky():
     assert len(camgui.find_corners(cv2.imdecode(saved, cv2.IMREAD_GRAYSCALE))) == 3
 
 
+@pytest.mark.small
 def test_a_mask_has_corners():
     mask = coverage(TRIANGLE, (100, 120)) > 0.5
     assert camgui.find_corners(mask).contrast == pytest.approx([1] * 3, abs=0.1)
