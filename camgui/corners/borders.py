@@ -5,15 +5,15 @@ from typing import NamedTuple
 import numpy as np
 
 from camgui.corners.bands import bands_of, colour_labels
-from camgui.corners.chains import SHORTEST_CHAIN, trace_chains
-from camgui.corners.edges import measure_edges
-from camgui.corners.junctions import fit_junctions, gradient_covariance
+from camgui.corners.chains.edges import measure_edges
+from camgui.corners.chains.line_test import running_sums
+from camgui.corners.chains.slivers import dissolve_slivers
+from camgui.corners.chains.strong_parts import split_by_strength
+from camgui.corners.chains.trace import SHORTEST_CHAIN, trace_chains
+from camgui.corners.junctions.fit import fit_junctions, gradient_covariance
+from camgui.corners.junctions.meetings import Grid, grid_of
 from camgui.corners.levels import levels_of
-from camgui.corners.line_test import running_sums
-from camgui.corners.meetings import Grid, grid_of
 from camgui.corners.records import CHAIN, POINT
-from camgui.corners.slivers import dissolve_slivers
-from camgui.corners.strong_parts import split_by_strength
 from camgui.engine.jigsaw import Jigsaw
 from camgui.jit import bare_kernel
 

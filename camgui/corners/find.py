@@ -5,15 +5,15 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from camgui.corners.arms import describe_arms
 from camgui.corners.borders import Borders, borders_of
-from camgui.corners.creep_merge import SHORTEST_RUN, cut_chains
-from camgui.corners.meetings import find_meetings, thin_out
-from camgui.corners.proposals import proposed_junctions
+from camgui.corners.chains.creep_merge import SHORTEST_RUN, cut_chains
+from camgui.corners.junctions.arms import describe_arms
+from camgui.corners.junctions.meetings import find_meetings, thin_out
+from camgui.corners.junctions.proposals import proposed_junctions
 from camgui.corners.records import CORNER, RUN, STRETCH
 from camgui.corners.result import DEFAULT_T_C, TESTS, Corners
-from camgui.corners.splines import beziers
-from camgui.corners.stretches import find_stretches
+from camgui.corners.stretches.fit import find_stretches
+from camgui.corners.stretches.splines import beziers
 from camgui.engine.jigsaw import Jigsaw, as_jigsaw
 from camgui.errors import CamguiError
 

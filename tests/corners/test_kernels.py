@@ -8,14 +8,20 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.ndimage import gaussian_filter
 
-from camgui.corners import junctions, line_test
-from camgui.corners.chains import SHORTEST_CHAIN, trace_chains
-from camgui.corners.creep_merge import cut_into_runs
-from camgui.corners.ellipses import fit_ellipse, touch
+from camgui.corners.chains import line_test
+from camgui.corners.chains.creep_merge import cut_into_runs
+from camgui.corners.chains.line_test import (
+    SAMPLES_PER_POINT,
+    VARIANCE_FLOOR,
+    discriminability,
+    moments,
+)
+from camgui.corners.chains.slivers import dissolve_slivers
+from camgui.corners.chains.trace import SHORTEST_CHAIN, trace_chains
+from camgui.corners.junctions import fit as junctions
 from camgui.corners.levels import Levels, levels_of
-from camgui.corners.line_test import SAMPLES_PER_POINT, VARIANCE_FLOOR, discriminability, moments
 from camgui.corners.records import CHAIN, POINT
-from camgui.corners.slivers import dissolve_slivers
+from camgui.corners.stretches.ellipses import fit_ellipse, touch
 from camgui.samples.polygons import coverage
 
 pytestmark = [pytest.mark.kernels, pytest.mark.small]

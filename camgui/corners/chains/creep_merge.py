@@ -5,7 +5,7 @@ The runs are held as `cuts`: run k is the points from cuts[k] up to cuts[k + 1].
 
 import numpy as np
 
-from camgui.corners.line_test import discriminability, moments, scatter
+from camgui.corners.chains.line_test import discriminability, moments, scatter
 from camgui.jit import bare_helper, helper, kernel
 
 SHORTEST_RUN = 3

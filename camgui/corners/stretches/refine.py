@@ -4,9 +4,16 @@ import math
 
 import numpy as np
 
-from camgui.corners.geometry import length_of, place_ends
 from camgui.corners.grey import brightness
-from camgui.corners.step_fit import NOISY, SHARPEST, WIDEST, best_step, expected_step, search_width
+from camgui.corners.stretches.geometry import length_of, place_ends
+from camgui.corners.stretches.step_fit import (
+    NOISY,
+    SHARPEST,
+    WIDEST,
+    best_step,
+    expected_step,
+    search_width,
+)
 from camgui.jit import bare_helper, helper
 
 # Pixels count from `margin` px inside a line's end, along the unit vector (x, y).

@@ -27,7 +27,8 @@ def _dissolve(row: np.ndarray, greys: np.ndarray, x: int) -> int:
     top, ahead = x, x + 1
     while ahead < len(row) and ahead - top <= _RAMP_WIDTH:
         if row[ahead] != row[top]:
-            climbs = (greys[ahead - 1] - greys[top]) / (row[ahead] - row[top - 1]) > 0.25
+            rise = row[ahead] - row[top - 1]
+            climbs = (greys[ahead - 1] - greys[top]) * rise > 0.25 * rise * rise
             if (row[ahead] > row[top]) != rising or not (climbs or ahead - top <= _SLIVER_WIDTH):
                 break
             top = ahead

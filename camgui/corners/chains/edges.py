@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from camgui.corners.clarity import closure
 from camgui.corners.grey import brightness, grey_at
+from camgui.corners.stretches.clarity import closure
 from camgui.jit import bare_helper, helper, kernel
 
 _ROUGHNESS = 5.0  # an edge's step, over the texture on its smoother side

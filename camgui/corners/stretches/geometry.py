@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from camgui.corners.creep_merge import SHORTEST_RUN
-from camgui.corners.ellipses import touch
-from camgui.corners.line_test import moments
+from camgui.corners.chains.creep_merge import SHORTEST_RUN
+from camgui.corners.chains.line_test import moments
+from camgui.corners.stretches.ellipses import touch
 from camgui.jit import bare_helper, helper
 
 # A point and a unit direction.

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from camgui.corners.geometry import partway, rough_length
 from camgui.corners.grey import grey_at
+from camgui.corners.stretches.geometry import partway, rough_length
 from camgui.jit import bare_helper
 
 VISIBLE = 6.0  # the clarity of a line that is reported

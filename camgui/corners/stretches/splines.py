@@ -5,9 +5,16 @@ import math
 
 import numpy as np
 
-from camgui.corners.geometry import LEAST_TURN, Line, length_of, partway, rough_length, tangent
 from camgui.corners.grey import brightness, grey_at
 from camgui.corners.records import KNOT
+from camgui.corners.stretches.geometry import (
+    LEAST_TURN,
+    Line,
+    length_of,
+    partway,
+    rough_length,
+    tangent,
+)
 from camgui.jit import bare_helper, bare_kernel, helper
 
 _LONGEST_CHORD = 60.0  # px: a longer line is truly straight

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from camgui.corners.arcs import join_arcs
-from camgui.corners.clarity import VISIBLE, clarity
-from camgui.corners.geometry import fit_to_points
-from camgui.corners.prune import prune
-from camgui.corners.refine import refine_lines
-from camgui.corners.splines import mark_splines
-from camgui.corners.step_fit import NOISY
+from camgui.corners.stretches.arcs import join_arcs
+from camgui.corners.stretches.clarity import VISIBLE, clarity
+from camgui.corners.stretches.geometry import fit_to_points
+from camgui.corners.stretches.prune import prune
+from camgui.corners.stretches.refine import refine_lines
+from camgui.corners.stretches.splines import mark_splines
+from camgui.corners.stretches.step_fit import NOISY
 from camgui.jit import kernel
 
 

@@ -3,9 +3,9 @@
 import numpy as np
 
 from camgui.corners.borders import REACH, Borders
-from camgui.corners.clarity import PLAIN
-from camgui.corners.meetings import SAME_CORNER
+from camgui.corners.junctions.meetings import SAME_CORNER
 from camgui.corners.records import CORNER
+from camgui.corners.stretches.clarity import PLAIN
 
 
 def proposed_junctions(

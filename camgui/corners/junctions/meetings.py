@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from camgui.corners.clarity import PLAIN
-from camgui.corners.geometry import meet, reach
+from camgui.corners.chains.line_test import Moments, discriminability, moments
 from camgui.corners.grey import grey_at
-from camgui.corners.line_test import Moments, discriminability, moments
+from camgui.corners.stretches.clarity import PLAIN
+from camgui.corners.stretches.geometry import meet, reach
 from camgui.jit import bare_helper, kernel
 
 SAME_CORNER = 4.0  # px

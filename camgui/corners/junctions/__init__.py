@@ -1,0 +1,1 @@
+"""The corners themselves: where plain edges cross, and junctions fitted near the cuts."""

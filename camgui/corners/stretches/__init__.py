@@ -1,0 +1,1 @@
+"""Lines, arcs and splines, fitted to the grey levels along the runs."""
