@@ -15,8 +15,8 @@ _LINES = 1600
 _EDGE = 12.0
 # How far a variogram strays by chance.
 _CHANCE = 0.06
-# Gives white noise a weight of 1 and ultrasound about 0.5.
-_TEMPER = 0.8
+# Gives white noise a weight of 1 and ultrasound about 0.45.
+_TEMPER = 0.88
 # When the lag doubles, a variogram that has levelled off rises by less than the first of these.
 # Real structure makes it rise by more than the second.
 _LEVEL, _RISING = 1.12, 1.3

@@ -48,11 +48,14 @@ def picture_cues(jigsaw: Jigsaw) -> Cues:
 def _lab(jigsaw: Jigsaw) -> np.ndarray:
     pixels = jigsaw.pixels if jigsaw.pixels.shape[2:] == (3,) else jigsaw.brightness
     low, high = float(pixels.min()), float(pixels.max())
-    levels = np.rint((pixels - low) * (255 / (high - low or 1))).astype(np.uint8)
+    levels = np.subtract(pixels, low, dtype=np.result_type(pixels, np.float32))
+    levels *= 255 / (high - low or 1)
     height, width = jigsaw.labels.shape
     shrink = min(1, (_WORKING_AREA / (height * width)) ** 0.5)
     size = max(round(width * shrink), 1), max(round(height * shrink), 1)
-    small = cv2.resize(levels, size, interpolation=cv2.INTER_AREA)
+    small = cv2.resize(
+        np.rint(levels, out=levels).astype(np.uint8), size, interpolation=cv2.INTER_AREA
+    )
     rgb = small if small.ndim == 3 else np.dstack([small] * 3)
     return cv2.cvtColor(rgb, cv2.COLOR_RGB2Lab).astype(np.float32)
 
