@@ -10,9 +10,9 @@ import numpy as np
 
 from camgui.outline.edits import Point, pixel_at
 from camgui.outline.image import Box, Image
-from camgui.outline.shapes.geometry import area
+from camgui.outline.shapes.geometry import area, resample
 from camgui.outline.shapes.morphology import part_at, parts
-from camgui.outline.shapes.patch import Patch, fill
+from camgui.outline.shapes.patch import EMPTY, Patch, fill
 
 CELLS = 256  # along a side of the reduced screen
 DARK = 0.1  # of the range of brightness: fluid is flat too, but graphics are brighter
@@ -20,6 +20,7 @@ FLAT, BRIGHT = 0.006, 0.4  # of that range
 LEAST_PART, LEAST_SCAN = 0.3, 0.04  # of the largest lit part, and of the screen
 SOLID = 0.6  # the least share of its hull that a scan fills; scattered things fill less
 SEAM = 0.55  # the share of rows that break at a seam; a fifth do by chance
+EMPTY_SCAN = 0.7  # the share of a scan that is flat black when the probe is in the air
 NO_EDGE = 0.6  # the share of a border that runs through the same flat ground as its inside
 
 _LETTER = np.ones((5, 5), np.uint8)  # cells: what is thinner is text, a tick or a trace
@@ -32,10 +33,6 @@ class Screen(NamedTuple):
     flat: np.ndarray
     stride: int
     scans: list[np.ndarray]
-
-    def cell(self, point: Point) -> tuple[int, int]:
-        x, y = pixel_at(point)
-        return x // self.stride, y // self.stride
 
 
 def on_tissue(image: Image, region: Patch, points: Sequence[Point]) -> Patch:
@@ -65,26 +62,34 @@ def beside_the_scan(image: Image, point: Point) -> bool:
     return bool(scans) and not any(_holds(scan, point) for scan in scans)
 
 
-def is_ground(image: Image, point: Point) -> bool:
-    """Whether a point lies on the flat black that surrounds the scan, or on a flat image."""
+def is_blank(image: Image, point: Point) -> bool:
+    """Whether a point lies on flat black that surrounds the scan, or fills nearly all of it.
+
+    Fluid may be as flat and as black, but has tissue round it.
+    """
     screen = image.derived(_screen)
-    x, y = screen.cell(point)
-    if screen.levels[y, x] > DARK or any(_holds(scan, point) for scan in screen.scans):
-        return False
-    left, top, right, bottom = part_at(Patch(screen.flat), (x, y)).box
-    height, width = screen.flat.shape
+    black = _flat_black_at(screen, point)
+    for scan in screen.scans:
+        if _holds(scan, point):
+            inside = fill(scan / screen.stride, screen.flat.shape)
+            return black.within(inside).area > EMPTY_SCAN * inside.area
+    (left, top, right, bottom), (height, width) = black.box, screen.flat.shape
     return right > left and (min(left, top) == 0 or right == width or bottom == height)
 
 
 def has_no_edge(image: Image, point: Point, contour: np.ndarray) -> bool:
     """Whether a point lies on flat black, and most of a contour about it on the very same."""
     screen = image.derived(_screen)
-    x, y = screen.cell(point)
-    if not screen.flat[y, x] or screen.levels[y, x] > DARK:
-        return False
-    ground = part_at(Patch(screen.flat), (x, y)).in_frame(screen.flat.shape)
-    cells = np.rint(contour / screen.stride).astype(int).clip(0, np.array(ground.shape[::-1]) - 1)
-    return bool(ground[cells[:, 1], cells[:, 0]].mean() > NO_EDGE)
+    black = _flat_black_at(screen, point)
+    places = resample(contour, 32) / screen.stride if black.area else []
+    return sum(map(black.holds, places)) > NO_EDGE * len(places)
+
+
+def _flat_black_at(screen: Screen, point: Point) -> Patch:
+    x, y = (side // screen.stride for side in pixel_at(point))
+    if screen.levels[y, x] > DARK or not screen.flat[y, x]:
+        return EMPTY
+    return part_at(Patch(screen.flat), (x, y))
 
 
 def _screen(brightness: np.ndarray) -> Screen:

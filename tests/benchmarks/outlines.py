@@ -3,6 +3,7 @@
 import argparse
 import zlib
 from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,14 +12,19 @@ from scipy import ndimage
 import camgui
 from camgui.lab.cases import SETS, TAUGHT, UNSEEN, read_cases
 from camgui.lab.scores import dice
-from camgui.outline.alternatives import alternatives
 from camgui.outline.editing.apply import apply
 from camgui.outline.edits import Click
 from camgui.outline.guided.layers import Network
+from camgui.outline.model import NothingToOutline
 from camgui.outline.shapes.morphology import deepest
 from camgui.outline.shapes.patch import Patch
 
-PAPER_SETS = ("breast", "hc18", "mmotu")
+COLUMNS = {
+    "Taught": TAUGHT,
+    "Unseen": UNSEEN,
+    "Unseen, test half": [(source, "test") for source in UNSEEN],
+    "`breast`, `hc18`, `mmotu`": ("breast", "hc18", "mmotu"),
+}
 
 
 class Trial:
@@ -29,8 +35,14 @@ class Trial:
         self.jigsaw, self.truth = camgui.segment(case.pixels()), case.mask()
         self.random = np.random.default_rng(zlib.crc32(case.mask_path.name.encode()))
 
-    def trace(self, *clicks, **prompt):
-        return camgui.trace(self.jigsaw, *clicks, method=self.method, **prompt)
+    def trace(self, *clicks, jigsaw=None, **prompt):
+        """A refusal scores as a doubtful speck in a corner."""
+        try:
+            return camgui.trace(jigsaw or self.jigsaw, *clicks, method=self.method, **prompt)
+        except NothingToOutline:
+            speck = np.zeros_like(self.truth)
+            speck[0, 0] = True
+            return replace(camgui.outline_of(speck), doubtful=True)
 
     def dice(self, outline):
         return dice(outline.mask, self.truth)
@@ -61,7 +73,7 @@ def click(trial):
 
 def best(trial):
     outline = trial.trace([trial.case.click])
-    choices = [outline, *alternatives(trial.jigsaw, outline, trial.method)]
+    choices = [outline, *camgui.alternatives(trial.jigsaw, outline, trial.method)]
     return {"The best of a click and its alternatives": max(map(trial.dice, choices))}
 
 
@@ -88,13 +100,14 @@ def ordered(trial):
     outline = trial.trace([trial.case.click])
     for _ in range(2):
         if (outline.mask != trial.truth).any():
-            outline = apply(trial.jigsaw, outline, trial.next_click(outline), trial.method)
+            new = trial.next_click(outline)
+            outline = apply(trial.jigsaw, outline, new, trial.method) or outline
     return {"Three clicks, as ordered edits": trial.dice(outline)}
 
 
 def upside_down(trial):
     wrong = camgui.Jigsaw(trial.jigsaw.pixels, trial.jigsaw.labels[::-1])
-    outline = camgui.trace(wrong, [trial.case.click], method=trial.method)
+    outline = trial.trace([trial.case.click], jigsaw=wrong)
     return {"One click, the labels upside down": trial.dice(outline)}
 
 
@@ -159,12 +172,16 @@ def print_ejection_fractions(volumes):
 
 def report(scores):
     volumes = dict(scores.pop("volumes", {}).get("ventricle", []))
-    print("| Figure | Taught | Unseen | `breast`, `hc18`, `mmotu` |\n|---|---|---|---|")
+    print("| Figure |", " | ".join(COLUMNS), "|\n|---|" + "---|" * len(COLUMNS))
     shares = {name for name, by_set in scores.items() if _is_flag(by_set)}
     for name, by_set in scores.items():
-        cells = [summary(by_set, sets, name in shares) for sets in (TAUGHT, UNSEEN, PAPER_SETS)]
+        cells = [summary(by_set, sets, name in shares) for sets in COLUMNS.values()]
         print("|", " | ".join([name, *cells]), "|")
-    columns = [name for name, by_set in scores.items() if name not in shares and len(by_set) > 1]
+    columns = [
+        name
+        for name, by_set in scores.items()
+        if name not in shares and len(set(by_set) & set(SETS)) > 1
+    ]
     print("\n| Set | Cases |", " | ".join(columns), "|\n|---|---|" + "---|" * len(columns))
     for source in SETS:
         if columns and source in scores[columns[0]]:
@@ -208,6 +225,8 @@ def main():
             if figure != "upside_down" or method == "roundness":
                 for name, value in FIGURES[figure](trial).items():
                     scores[name][case.source].append(value)
+                    if case.use == "test":
+                        scores[name][case.source, "test"].append(value)
     report(scores)
 
 

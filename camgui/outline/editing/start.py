@@ -24,16 +24,14 @@ def started(image: Image, prompt: Prompt, method: Method) -> Outline:
     name = name_of(method)
     _check(prompt, image.shape)
     anchor = prompt.anchor
-    if not tissue.is_ground(image, anchor):
-        region, doubtful = first_region(image, prompt, method)
-        contour = _contour(image, region, prompt)
-        if not tissue.has_no_edge(image, anchor, contour):
-            doubtful = doubtful or tissue.beside_the_scan(image, anchor)
-            landmarks = annulus.seated(prompt, contour) if isinstance(prompt, Landmarks) else None
-            return Outline(
-                contour, image.shape, name, (prompt,), doubtful=doubtful, landmarks=landmarks
-            )
-    raise NothingToOutline("There is nothing to outline here: the image is blank.")
+    if tissue.is_blank(image, anchor):
+        raise NothingToOutline("There is nothing to outline here: the image is blank.")
+    region, unsure = first_region(image, prompt, method)
+    contour = _contour(image, region, prompt)
+    astray = tissue.beside_the_scan(image, anchor) or tissue.has_no_edge(image, anchor, contour)
+    doubtful = bool(unsure or astray)
+    landmarks = annulus.seated(prompt, contour) if isinstance(prompt, Landmarks) else None
+    return Outline(contour, image.shape, name, (prompt,), doubtful=doubtful, landmarks=landmarks)
 
 
 def _contour(image: Image, region: Patch, prompt: Prompt) -> np.ndarray:
