@@ -96,6 +96,13 @@ def test_a_curve_that_is_no_ellipse_is_one_smooth_spline(seed):
     assert np.linalg.norm(path[:, None] - scene.outlines[0], axis=2).min(axis=1).max() < 1.5
 
 
+def test_a_coins_relief_seldom_puts_a_corner_on_its_rim():
+    radii = np.hypot(*(np.indices((256, 256)) % 64 - 31.3))
+    pixels = noisy(50 + np.clip(22 - radii, 0, 1) * (110 + 22 * unit_noise(0, 1)))
+    rows, columns = camgui.find_corners(pixels).xy.round().astype(int).T[::-1]
+    assert np.count_nonzero(radii[rows, columns] > 19) < 16  # the number of coins
+
+
 def test_a_large_half_disc_is_still_one_arc():
     rows, columns = np.indices((260, 460))
     disc = np.clip(210.5 - np.hypot(rows - 20, columns - 230), 0, 1) * (rows >= 20)

@@ -7,6 +7,8 @@ from camgui.corners.junctions.meetings import SAME_CORNER
 from camgui.corners.records import CORNER
 from camgui.corners.stretches.clarity import PLAIN
 
+_ON_A_RIM = 2.0  # times the evidence, since a bend lends strength to any speck beside it
+
 
 def proposed_junctions(
     borders: Borders, runs: np.ndarray, stretches: np.ndarray, met: np.ndarray, t_c: float
@@ -21,6 +23,9 @@ def proposed_junctions(
     ends = borders.points[ends[~_explained(ends, stretches)]]
     ends = ends[~_near(ends, met["x"], met["y"], SAME_CORNER, shape)]
     junctions = junctions[_near(junctions, ends["x"], ends["y"], REACH, shape)]
+    rims = borders.points[_along_curves(stretches[borders.chains["closed"][stretches["chain"]]])]
+    on_rim = _near(junctions, rims["x"], rims["y"], SAME_CORNER, shape)
+    junctions = junctions[~on_rim | (junctions["strength"] > -_ON_A_RIM * t_c)]
     # A sharp tip fades before its arms meet, and the junction fits further in.
     inwards = np.array([[0], [2]])
     x, y = (met[c] + inwards * (met[f"d{c}1"] + met[f"d{c}2"]) for c in "xy")
@@ -36,6 +41,13 @@ def _explained(indices: np.ndarray, stretches: np.ndarray) -> np.ndarray:
     plain = stretches[stretches["clarity"] > PLAIN]
     begun = np.searchsorted(plain["start"] + ~plain["flows"], indices, side="right")
     return begun > np.searchsorted(plain["stop"] - 1, indices, side="right")
+
+
+def _along_curves(stretches: np.ndarray) -> np.ndarray:
+    """The points of the plain arcs and splines."""
+    curves = stretches[(stretches["clarity"] > PLAIN) & (stretches["arc"] | stretches["in_spline"])]
+    sizes = curves["stop"] - curves["start"]
+    return np.arange(sizes.sum()) + np.repeat(curves["stop"] - sizes.cumsum(), sizes)
 
 
 def _near(
