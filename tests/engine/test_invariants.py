@@ -37,9 +37,13 @@ pytestmark = pytest.mark.kernels
 models = st.sampled_from(list(MODELS))
 
 
+def segmented(image, model):
+    return segment(np.dstack([image, image[::-1], image]) if model == "colour" else image, model)
+
+
 @given(images(), models)
 def test_pieces_are_connected_and_numbered_from_zero(image, model):
-    jigsaw = segment(image, model)
+    jigsaw = segmented(image, model)
     assert jigsaw.labels.shape == image.shape
     assert np.array_equal(np.unique(jigsaw.labels), np.arange(jigsaw.count))
     assert label(jigsaw.labels, background=-1, connectivity=1).max() == jigsaw.count
@@ -70,7 +74,7 @@ def test_borders_equal_a_recount(image):
 
 @given(images(), models)
 def test_no_border_is_left_that_the_merge_rule_would_remove(image, model):
-    borders = segment(image, model).borders
+    borders = segmented(image, model).borders
     cell_edges = borders.length / np.maximum(1, np.sqrt(2 * borders.n_star / FINEST))
     assert (borders.delta <= T_C - EDGE_CHARGE * cell_edges).all()
 

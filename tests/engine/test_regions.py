@@ -44,6 +44,14 @@ def test_a_flat_image_of_any_shape_is_one_region(shape):
     assert not regions(np.ones(shape), 3).any()
 
 
+@pytest.mark.parametrize("shape", [(1, 9), (9, 1), (3, 3)])
+@pytest.mark.parametrize("kind", [bool, np.int16, np.float16, np.uint64])
+def test_tiny_pieces_of_any_type_join(shape, kind):
+    labels = np.arange(9).reshape(shape)
+    for pixels in (labels % 2, np.zeros(shape)):
+        assert regions(Jigsaw(pixels.astype(kind), labels), 4).max() == 3
+
+
 @pytest.mark.parametrize("count", [0, -1, 2.5, None])
 def test_a_bad_count_is_refused(count):
     with pytest.raises(CamguiError, match="whole number"):
