@@ -34,7 +34,7 @@ def apical_heart(seed: int) -> Phantom:
     """
     rng = np.random.default_rng(seed)
     beams = tissue.sector_beams(SHAPE, rng.uniform(0.55, 0.8), 0, rng.uniform(0, 0.03))
-    length = rng.uniform(0.42, 0.68) * SHAPE[0]
+    length = rng.uniform(0.4, 0.66) * SHAPE[0]
     apex = complex(rng.normal(SHAPE[1] / 2, 9), rng.uniform(0.07, 0.22) * SHAPE[0])
     down = 1j * np.exp(1j * rng.normal(-0.08, 0.15))
     half = -1j * down * length * rng.uniform(0.16, 0.29) * np.exp(1j * rng.normal(0, 0.16))
@@ -50,7 +50,7 @@ def apical_heart(seed: int) -> Phantom:
         ventricle,
         _chamber(rng, hinges, roof, rng.uniform(0, 0.3) + 0.25 * systole, round_end=True),
     ]
-    if rng.random() < 0.55:
+    if rng.random() < 0.6:
         inner = hinges[0] - half / abs(half) * wall * 0.8 - down * length * rng.uniform(0, 0.1)
         right = np.array([inner - half * rng.uniform(1.3, 2.2), inner])
         tip = ventricle.at(-1.2, rng.uniform(0.6, 0.9))
@@ -109,6 +109,11 @@ def _walls(
     blood, own = np.max(depths, 0), ventricle.depth
     echo = rng.uniform(0.1, 0.8) + 6 * tissue.layers(rng, beams, 1)
     echo += step(blood + 0.6 * wall, 0.4 * wall) * (rng.uniform(0.35, 1.2) - echo)
+    if rng.random() < 0.5:  # a sac round the whole heart, with dark lung beyond
+        hull = cv2.convexHull(cv2.findNonZero((blood > 0).view(np.uint8))).reshape(-1, 2)
+        whole = tissue.depth_within(hull @ (1, 1j), SHAPE) + 0.7 * wall
+        echo *= 1 - rng.uniform(0.3, 1) * step(-whole - wall, 0.5 * wall)
+        echo += rng.uniform(0.5, 1.8) * beams.along * ridge(whole, 0.5 * wall)
     # Muscle is often little brighter than blood, and the bright band is its outer side.
     muscle = rng.uniform(0.1, 0.6) + rng.uniform(0, 0.8) * _spot(ventricle.at(-1.3, 0.4), 4 * wall)
     muscle *= 1 - rng.uniform(0, 0.8) * ridge(own, 0.6 * wall)
@@ -169,6 +174,8 @@ def _scanned(rng: np.random.Generator, beams: tissue.Beams, echo: np.ndarray) ->
     grains = tissue.speckle(rng, beams, rng.uniform(1.2, 2.5), rng.uniform(2, 5))
     grains *= (0.4 + echo).clip(0, 1)
     image += rng.uniform(0.03, 0.08) * grains * np.clip(5 * image, 0.15, 1)
+    if rng.random() < 0.35:  # a narrow dynamic range, with black blood
+        image = (image - rng.uniform(0.5, 1) * float(haze.mean())) * rng.uniform(1.2, 1.8)
     image += rng.uniform(0, 0.025) * noise(rng, SHAPE, 2, 1.5)
     return np.maximum(tissue.to_bytes(image), 1) * beams.seen
 

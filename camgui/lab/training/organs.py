@@ -107,11 +107,14 @@ def ovary(canvas: Canvas) -> list[np.ndarray]:
 def bladder(canvas: Canvas) -> list[np.ndarray]:
     """Or a large cyst: fluid with reverberation, sludge, septa or a growth on its wall."""
     rng, radius = canvas.rng, canvas.rng.uniform(0.12, 0.36) * len(canvas.image)
-    depth = canvas.shape(canvas.place(0.5), radius, 2.2, rng.uniform(0.08, 0.35))
+    aside = rng.normal(0, 0.7) * radius  # the edge of the view often cuts it
+    depth = canvas.shape(canvas.place(0.5) + aside, radius, 2.2, rng.uniform(0.08, 0.35))
     around = canvas.level(depth)
     top = float(canvas.beams.along[depth > 0].min(initial=1))
-    level = around * rng.uniform(0.02, 0.6) ** 1.5
-    level += around * rng.uniform(0, 0.5) * ridge(canvas.beams.along - top, rng.uniform(0.05, 0.2))
+    level = around * rng.uniform(0, 0.7) ** 2
+    level += (
+        around * rng.uniform(0, 0.7) ** 2 * ridge(canvas.beams.along - top, rng.uniform(0.05, 0.2))
+    )
     if rng.random() < 0.5:
         level += tissue.contents(rng, depth.shape, radius)
     canvas.fill(depth, level, rng.uniform(0.8, 2.5))
@@ -204,7 +207,7 @@ def capsuled(canvas: Canvas) -> list[np.ndarray]:
     level = max(0.12, canvas.level(depth) * float(np.exp(rng.normal(-0.2, 0.35))))
     if rng.random() < 0.3:  # partly in fluid
         canvas.fill(
-            canvas.shape(centre + radius * rng.normal(0, 0.6, 2) @ (1, 1j), radius, 2, 0.3), 0.04, 2
+            canvas.shape(centre + radius * complex(*rng.normal(0, 0.6, 2)), radius, 2, 0.3), 0.04, 2
         )
     core = step(depth - depth.max() * (rng.uniform(0.4, 0.7) + 0.15 * canvas.field(radius / 3)), 2)
     canvas.fill(

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterator
 
+import cv2
 import numpy as np
 from PIL import Image, ImageDraw
 
@@ -18,7 +19,7 @@ from camgui.samples.speckle import speckle_phantom
 
 # How often each source of scenes is drawn.
 REAL = {
-    "breast": 13,
+    "breast": 15,
     "uclm": 8,
     "busbra": 2.5,
     "hc18": 7,
@@ -38,7 +39,7 @@ REUSE = 6  # a simulation costs several times as much as a variation of it
 def scenes(rng: np.random.Generator, cases: list[Case]) -> Iterator[Scene]:
     real: dict[str, list[Scene]] = {}
     for case in cases:
-        real.setdefault(case.source, []).append(reduced(case.pixels(), case.mask()))
+        real.setdefault(case.source, []).append(reduced(case.pixels(), _meant(case)))
 
     def pick(*sources: str) -> Scene:
         pool = [scene for source in sources for scene in real.get(source, [])]
@@ -63,6 +64,13 @@ def scenes(rng: np.random.Generator, cases: list[Case]) -> Iterator[Scene]:
             scene = targets[rng.integers(len(targets))]
             # Hearts are simulated in all the poses that they have.
             yield vary(rng, scene, name not in MIXED, 0.5 if name == "heart" else 1)
+
+
+def _meant(case: Case) -> np.ndarray:
+    """The masks of `hc18` lie over a pixel outside the ellipse that the sonographer measured."""
+    if case.source != "hc18":
+        return case.mask()
+    return cv2.erode(case.mask().view(np.uint8), cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3)))
 
 
 def _made(rng: np.random.Generator, name: str, pick: Callable[..., Scene]) -> list[Scene]:

@@ -28,8 +28,11 @@ def vary(
         pixels = marks.add_calipers(rng, pixels, mask > 127)
     if rng.random() < 0.2:
         pixels = marks.add_text(rng, pixels, rng.uniform(0.1, 0.8, (3, 2)) * shape[::-1])
-    if hinges is None and rng.random() < 0.08:
+    if rng.random() < 0.12:
+        before = complex(*cv2.boundingRect(mask)[:2])
         pixels, mask = marks.on_screen(rng, pixels, mask)
+        if hinges is not None:
+            hinges = hinges + complex(*cv2.boundingRect(mask)[:2]) - before
     return Scene(pixels, mask, hinges)
 
 

@@ -14,7 +14,7 @@ from camgui.outline.model import Point
 
 __all__ = ["Network", "Picture", "ProbabilityMap", "correct", "predict"]
 
-DOUBTFUL_BELOW = 0.82  # expected Dice
+DOUBTFUL_BELOW = 0.77  # expected Dice
 PLAIN = 0.9  # the expected Dice of a target that needs no closer look
 SMALL = 0.03  # a radius over the picture's side
 FIRST_SHARE = 0.4
@@ -64,7 +64,8 @@ def _looked_twice(picture: Picture, prompt: Prompt, network: Network) -> Probabi
     found = ProbabilityMap(
         grid, second.odds + FIRST_SHARE * (first.odds_at(*grid.points) - second.odds)
     )
-    return replace(found, doubtful=found.expected_dice < DOUBTFUL_BELOW)
+    # Only the first look sees the other things that might have been meant.
+    return replace(found, doubtful=(first.expected_dice + found.expected_dice) / 2 < DOUBTFUL_BELOW)
 
 
 def _look(picture: Picture, prompt: Prompt, grid: Grid, network: Network) -> ProbabilityMap:
