@@ -11,6 +11,8 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
+from camgui import read_scan
+from camgui.io.store.saved_work import saved_study
 from camgui.samples.catalogue import speckle_sample
 from tests.ui.screen import virtual_screen
 
@@ -42,7 +44,7 @@ def test_a_real_click_is_outlined_and_saved_and_ctrl_q_quits(tmp_path, user_data
     with launched(tmp_path) as (program, xdotool):
         xdotool("mousemove", "455", "310", "click", "1")
         deadline = time.monotonic() + 300
-        while not any(user_data.rglob("*.camgui")):
+        while not saved_study(read_scan(tmp_path / "scan.png")).structures:
             assert time.monotonic() < deadline
             assert program.poll() is None
             time.sleep(0.1)
@@ -51,10 +53,11 @@ def test_a_real_click_is_outlined_and_saved_and_ctrl_q_quits(tmp_path, user_data
     assert not (user_data / "errors.log").exists()
 
 
-def test_ctrl_q_quits_during_the_first_compilation(tmp_path, user_data):
+def test_the_first_outline_and_ctrl_q_wait_for_no_compiler(tmp_path, user_data):
     with launched(tmp_path, CAMGUI_CACHE=str(tmp_path / "cache")) as (program, xdotool):
         xdotool("mousemove", "455", "310", "click", "1", "key", "ctrl+q")
         assert program.wait(60) == 0
+    assert saved_study(read_scan(tmp_path / "scan.png")).structures
     assert not list((tmp_path / "cache").rglob("ready-*/engine"))
     assert not (user_data / "errors.log").exists()
 

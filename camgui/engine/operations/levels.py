@@ -16,7 +16,7 @@ from camgui.jit import bare_helper, bare_kernel
 # Only a piece with this many times the noise's variance is tried.
 _EXCESS = 1.6
 # A pixel within this many deviations of the level is classed by a line of this reach.
-_UNCLEAR, _REACH = 2.5, 4
+_UNCLEAR, _REACH = 2.5, 8
 
 
 class _Trial(NamedTuple):
@@ -40,17 +40,17 @@ def smash_levels(
     Returns the table and the slivers, with the high halves added. A half need not be connected.
     """
     count = len(table)
-    suspect, sides = ~slivers, np.zeros((count, 2, 2))
+    suspect, sides = np.ones(count, bool), np.zeros((count, 2, 2))
     _sample_sides(labels, model, table, suspect, sides)
     level = (sides[..., 0] / np.maximum(sides[..., 1], 1)).mean(axis=1)
     halves = np.zeros((2 * count, model.columns))
     trial = _Trial(suspect, level, halves, np.zeros(count), np.empty(labels.size, np.int32))
-    high = trial.high[: _part(labels, model, table, trial)]
+    high = trial.high[: _part(labels, model, table, slivers, trial)]
     parted = trial.margin > 0
     names = np.where(parted, count + np.cumsum(parted) - 1, np.arange(count)).astype(np.int32)
     labels.put(high, names.take(labels.take(high) - count))
     table[parted] = halves[:count][parted]
-    return np.vstack([table, halves[count:][parted]]), np.append(slivers, slivers[parted])
+    return np.vstack([table, halves[count:][parted]]), np.append(slivers & ~parted, ~parted[parted])
 
 
 @bare_kernel
@@ -71,7 +71,9 @@ def _sample_sides(
 
 
 @bare_kernel
-def _part(labels: np.ndarray, model: Model, table: np.ndarray, trial: _Trial) -> int:
+def _part(
+    labels: np.ndarray, model: Model, table: np.ndarray, slivers: np.ndarray, trial: _Trial
+) -> int:
     """Add `len(table)` to the labels of the suspects' high pixels, and return their number."""
     suspect, level, halves, margin, high = trial
     count, found = len(table), 0
@@ -97,7 +99,10 @@ def _part(labels: np.ndarray, model: Model, table: np.ndarray, trial: _Trial) ->
         if halves[piece, 0] and halves[piece + count, 0]:
             model.fit(halves, piece)
             model.fit(halves, piece + count)
-            margin[piece] += T_C - model.delta(halves, piece, piece + count)
+            # A sliver of blur has two halves too, but each of those is still a slope.
+            rough = max(model.excess(halves, piece), model.excess(halves, piece + count)) > _EXCESS
+            if not (slivers[piece] and rough):
+                margin[piece] += T_C - model.delta(halves, piece, piece + count)
     return found
 
 

@@ -79,6 +79,7 @@ class AnswerCard(QFrame):
         self._pair.setSpacing(3)
         column.addLayout(self._pair)
         self._stacked: bool | None = None
+        self._arrange(stacked=True)
         grid = QGridLayout()
         grid.setSpacing(2)
         grid.setColumnStretch(0, 1)
