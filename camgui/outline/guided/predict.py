@@ -24,7 +24,8 @@ def predict(
     picture: Picture, points: Sequence[Point], network: Network | None = None
 ) -> ProbabilityMap:
     """The target of one click, of a drag's two ends, or of a ventricle's apex and two hinges."""
-    network = network or shipped()
+    if network is None or len(points) == 3:  # masks have no hinges, so teaching forgets them
+        network = shipped()
     prompt = Prompt(tuple((float(x), float(y)) for x, y in points))
     best = _looked_twice(picture, prompt, network)
     while len(points) == 1 and (closer := picture.closer()):

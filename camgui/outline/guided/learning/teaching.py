@@ -18,7 +18,8 @@ from camgui.outline.guided.predict import Picture, predict
 from camgui.outline.guided.taught import Gain, Taught
 
 FEWEST = 4  # outlines
-TRIAL_STEPS, FINAL_STEPS, BATCH = 200, 400, 4
+TRIAL_STEPS, FINAL_STEPS, BATCH = 150, 900, 4
+TRIAL_SHARE = TRIAL_STEPS / (2 * TRIAL_STEPS + FINAL_STEPS)
 MOST_CHECKED, TRIES = 10, 4  # outlines of each half, and gestures of each kind on one
 LEAST_GAIN = 0.01
 
@@ -81,16 +82,17 @@ def teaching_steps(examples: Examples) -> Iterator[Progress]:
     rng, middle = np.random.default_rng(0), len(frames) // 2
     halves = [[s for frame in part for s in frame] for part in (frames[:middle], frames[middle:])]
     trials, scores = [], []
-    for (learned, left_out), start in zip((halves, halves[::-1]), (0, 0.27), strict=True):
-        trials.append((yield from _tuned(rng, shipped(), learned, TRIAL_STEPS, start, 0.27)))
+    for (learned, left_out), start in zip((halves, halves[::-1]), (0, TRIAL_SHARE), strict=True):
+        trials.append((yield from _tuned(rng, shipped(), learned, TRIAL_STEPS, start, TRIAL_SHARE)))
         for index in rng.permutation(len(left_out))[:MOST_CHECKED]:
             scores.append(_compared(rng, left_out[index], (shipped(), trials[-1])))
-            yield Progress(start + 0.27)
+            yield Progress(start + TRIAL_SHARE)
     gain, network = _gain(len(frames), np.array(scores)), shipped()
     if gain.kept:
         first, second = (trial.weights for trial in trials)
         both = Network({name: (first[name] + second[name]) / 2 for name in first})
-        network = yield from _tuned(rng, both, halves[0] + halves[1], FINAL_STEPS, 0.54, 0.46)
+        done = 2 * TRIAL_SHARE
+        network = yield from _tuned(rng, both, halves[0] + halves[1], FINAL_STEPS, done, 1 - done)
     yield Progress(1, Taught(network.weights, gain))
 
 
@@ -139,14 +141,20 @@ def _tuned(
         batch = user.ask(BATCH)
         user.hear(batch, *tuner.learn(batch, pace=min((step + 1) / 10, 1 - step / steps)))
         yield Progress(done + share * step / steps)
-    return Network(tuner.weights)
+    return tuner.network()
 
 
 def _varied(rng: np.random.Generator, scenes: list[Scene]) -> Iterator[Scene]:
     while True:
-        scene = warped(rng, scenes[rng.integers(len(scenes))], strength=0.5)
-        greys = 255 * np.linspace(0, 1, 256) ** np.exp(rng.normal(0, 0.25))
-        yield scene._replace(pixels=cv2.LUT(scene.pixels, np.rint(greys).astype(np.uint8)))
+        scene = warped(rng, scenes[rng.integers(len(scenes))], strength=0.55)
+        image = cv2.pow(scene.pixels * np.float32(1 / 255), np.exp(rng.normal(0, 0.3)))
+        image += rng.uniform(-0.05, 0.25) * (1 - image)
+        for count, strength in ((4, 0.3), (10, 0.25), (100, 0.15)):  # gain, dropout and speckle
+            field = rng.uniform(0, strength) * rng.standard_normal((count, count), np.float32)
+            image *= 1 + cv2.resize(field, image.shape[::-1])
+        yield scene._replace(
+            pixels=(255 * image).clip(0, 255).astype(np.uint8) * (scene.pixels > 0)
+        )
 
 
 def _compared(rng: np.random.Generator, scene: Scene, networks: Iterable[Network]) -> np.ndarray:

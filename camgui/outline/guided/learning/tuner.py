@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 from autograd import make_vjp
-from autograd.extend import defvjp, primitive
+from autograd.extend import SparseObject, defvjp, primitive, vspace
 
 from camgui.outline.guided import layers
 from camgui.outline.guided.layers import Network, forward
@@ -16,33 +16,45 @@ MOMENTUM, MEMORY = 0.9, 0.99
 
 
 class Tuner:
-    """Adam, from the weights of `start`."""
+    """Adam, from the weights of `start`, which it holds as one vector."""
 
     def __init__(self, start: Network) -> None:
-        self.weights = {name: array.copy() for name, array in start.weights.items()}
-        self._rates = {name: RATE * np.sqrt(np.mean(a**2)) for name, a in self.weights.items()}
-        self._moments = {name: np.zeros((2, *a.shape), "f4") for name, a in self.weights.items()}
-        self._steps = 0
+        arrays = start.weights.values()
+        self._start, self._vector = start, np.concatenate([array.ravel() for array in arrays])
+        typical = np.repeat([np.sqrt(np.mean(a**2)) for a in arrays], [a.size for a in arrays])
+        self._rates, self._steps = RATE * typical, 0
+        self._mean, self._square = np.zeros((2, len(self._vector)), np.float32)
 
     def learn(self, batch: Batch, pace: float) -> tuple[np.ndarray, np.ndarray]:
         """One step at `pace` times the full rate. Returns the log odds and their soft Dice."""
-        backward, odds = make_vjp(lambda w: forward(TunableLayers(w), batch.shown))(self.weights)
+        backward, odds = make_vjp(lambda v: forward(TunableLayers(self._parts(v)), batch.shown))(
+            self._vector
+        )
         of_odds, dice = loss_gradient(odds, batch)
+        gradient = backward(of_odds)
         self._steps += 1
         pace *= (1 - MEMORY**self._steps) ** 0.5 / (1 - MOMENTUM**self._steps)
-        for name, gradient in backward(of_odds).items():
-            mean, square = self._moments[name]
-            mean += (1 - MOMENTUM) * (gradient - mean)
-            square += (1 - MEMORY) * (gradient**2 - square)
-            self.weights[name] -= pace * self._rates[name] * mean / (np.sqrt(square) + 1e-8)
+        self._mean += (1 - MOMENTUM) * (gradient - self._mean)
+        self._square += (1 - MEMORY) * (gradient**2 + 1e-16 - self._square)
+        self._vector -= pace * self._rates * self._mean / np.sqrt(self._square)
         return odds, dice
+
+    def network(self) -> Network:
+        return Network(self._parts(self._vector))
+
+    def _parts(self, vector: Any) -> dict[str, Any]:
+        parts, first = {}, 0
+        for name, array in self._start.weights.items():
+            parts[name] = _part(vector, slice(first, first + array.size)).reshape(array.shape)
+            first += array.size
+        return parts
 
 
 class TunableLayers:
     """The layers in numpy, over weights that autograd follows."""
 
     def __init__(self, weights: Any) -> None:
-        self.weights = dict(weights.items())
+        self.weights = weights
 
     def convolve(self, name: str, x: Any, width: int) -> Any:
         return _rectified(_convolved(x, self.weights[name]) + self.weights[name + "_bias"])
@@ -60,6 +72,7 @@ class TunableLayers:
 
 # autograd cannot see through strided views, and its own rules for the rest are slow.
 _convolved, _halved, _doubled = map(primitive, (layers.convolved, layers.halved, layers.doubled))
+_part = primitive(lambda vector, where: vector[where])
 _rectified = primitive(lambda x: np.maximum(x, 0))
 
 
@@ -68,6 +81,15 @@ def _by_kernel(x: np.ndarray, gradient: np.ndarray) -> np.ndarray:
     return (layers.neighbourhoods(x).T @ gradient.reshape(-1, width)).reshape(3, 3, -1, width)
 
 
+def _by_vector(vector: np.ndarray, where: slice, gradient: np.ndarray) -> SparseObject:
+    def add_to(total: np.ndarray) -> np.ndarray:
+        total[where] += gradient
+        return total
+
+    return SparseObject(vspace(vector), add_to)
+
+
+defvjp(_part, lambda _, vector, where: lambda g: _by_vector(vector, where, g))
 defvjp(
     _convolved,
     lambda _, x, kernel: lambda g: layers.convolved(g, kernel[::-1, ::-1].swapaxes(2, 3)),

@@ -68,7 +68,9 @@ class User:
         for example, answer, score in zip(batch.examples, odds, dice, strict=True):
             found = ProbabilityMap(example.grid, answer)
             if not example.aimed and (len(example.prompt.points) == 1 or self.rng.random() < 0.4):
-                grid = self._shaken(found.closer_grid(example.prompt.wanted))
+                grid = replace(
+                    self._shaken(found.closer_grid(example.prompt.wanted)), mirrored=True
+                )
                 self.waiting.append(replace(example, grid=grid, aimed=True))
             # Poor outlines are corrected more often: they have the most to teach.
             elif len(example.prompt.clicks) < 5 and self.rng.random() < min(2.1 - 2 * score, 0.7):

@@ -34,9 +34,9 @@ def warped(rng: np.random.Generator, scene: Scene, strength: float = 1) -> Scene
     centre = source * (0.5 + strength * rng.normal(0, 0.08, 2))
     centre = np.clip(centre, middle - 0.9 * room, middle + 0.9 * room)
     turn = strength * rng.normal(0, 0.2)
-    if rng.random() < 0.07 * strength**4:
+    if rng.random() < 0.14 * (strength - 0.5):
         turn = rng.uniform(0, 2 * np.pi)
-    if rng.random() < 0.5 * strength:
+    if rng.random() < strength - 0.5:
         scale[0] *= -1
     matrix = np.array([[np.cos(turn), -np.sin(turn)], [np.sin(turn), np.cos(turn)]]) * scale
 
