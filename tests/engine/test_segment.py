@@ -69,11 +69,20 @@ def test_the_colour_model_does_not_count_grey_three_times():
 
 @pytest.mark.parametrize("blur", [0.7, 1.5])
 def test_a_blurred_edge_has_one_border_half_way_up(blur):
-    scene = polygon_scene(4, math.inf)
-    image = ndimage.gaussian_filter(scene.pixels.astype(float), blur) + noise(0, 256, 256)
-    jigsaw = segment(image)
-    assert jigsaw.count == 6
-    assert misclassified(jigsaw.labels, scene.truth) < 0.004
+    """About one scene in twenty-five has a seventh piece, inside a polygon."""
+    errors = []
+    for seed in range(12):
+        scene = polygon_scene(seed, math.inf)
+        image = ndimage.gaussian_filter(scene.pixels.astype(float), blur) + noise(seed, 256, 256)
+        if (jigsaw := segment(image)).count == 6:
+            errors.append(misclassified(jigsaw.labels, scene.truth))
+    assert len(errors) >= 11
+    assert max(errors) < 0.004
+
+
+def test_a_bar_with_its_gap_is_not_taken_for_a_blurred_edge():
+    pixels, truth = bar_scene(102, 8)
+    assert bars_found(segment(pixels).labels, truth) == 16
 
 
 @pytest.mark.parametrize("snr", [math.inf, 8, 4])

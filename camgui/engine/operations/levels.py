@@ -99,9 +99,9 @@ def _part(
         if halves[piece, 0] and halves[piece + count, 0]:
             model.fit(halves, piece)
             model.fit(halves, piece + count)
-            # A sliver of blur has two halves too, but each of those is still a slope.
-            rough = max(model.excess(halves, piece), model.excess(halves, piece + count)) > _EXCESS
-            if not (slivers[piece] and rough):
+            # A sliver of blur is a slope, and each half of a slope keeps a quarter of its variance.
+            kept = max(model.excess(halves, piece), model.excess(halves, piece + count))
+            if not slivers[piece] or 5 * kept < model.excess(table, piece):
                 margin[piece] += T_C - model.delta(halves, piece, piece + count)
     return found
 
