@@ -27,6 +27,7 @@ analysis = Analysis(
         (str(ROOT / "resources"), "camgui/resources"),
         (str(ROOT / "camgui" / "__init__.pyi"), "camgui"),
         *collect_data_files("highdicom"),
+        *collect_data_files("pydicom", includes=["**/examples_ybr_color.dcm"]),  # the Echo loop
         *copy_metadata("camgui"),  # for its version
     ],
     # Commands, the public API and the image codecs are all imported by name.
@@ -34,7 +35,7 @@ analysis = Analysis(
     excludes=[
         *("torch", "jax", "pytest", "hypothesis", "mypy", "setuptools", "tkinter"),
         *("scipy", "skimage", "matplotlib", "SimpleITK", "pygments", "PIL._avif"),
-        *("gdcm", "_gdcm", "readline"),  # unused, and readline is under the GPL
+        *("gdcm", "_gdcm", "jpeg_ls", "readline"),  # unused, and readline is under the GPL
         *("PySide6.QtNetwork", "PySide6.QtQml", "PySide6.QtQuick", "camgui.lab.training"),
     ],
     # The hash that names the folder of compiled kernels needs their source files.
@@ -43,11 +44,8 @@ analysis = Analysis(
 
 
 def needed(entry):
-    """Leave out pydicom's test files but for the sample loop, Qt's translations, and the
-    record of the folder that the app was built in."""
+    """Leave out Qt's translations, and the record of the folder that the app was built in."""
     parts = Path(entry[0]).parts
-    if "test_files" in parts or "charset_files" in parts:
-        return parts[-1] == "examples_ybr_color.dcm"
     return "translations" not in parts and parts[-1] != "direct_url.json"
 
 
