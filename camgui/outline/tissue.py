@@ -158,8 +158,8 @@ def _panes(levels: np.ndarray, brightness: np.ndarray, stride: int) -> Iterator[
 def _seam(rows: np.ndarray, lit: np.ndarray, left: int, right: int, stride: int) -> list[int]:
     """The column near the middle, if any, at which most rows pass from one picture to another."""
     first, last = left + (right - left) * 2 // 5, left + (right - left) * 3 // 5
-    seen = lit[:, first // stride : last // stride].any(axis=1)
-    if first < 12 or last + 12 > rows.shape[1] or last == first or seen.sum() < len(seen) / 4:
+    seen = np.flatnonzero(lit[:, first // stride : last // stride].any(axis=1))
+    if first < 12 or last + 12 > rows.shape[1] or last == first or len(seen) < len(lit) / 4:
         return []
     band = rows[seen, first - 12 : last + 12].astype(np.float32)
 
