@@ -108,14 +108,21 @@ def bladder(canvas: Canvas) -> list[np.ndarray]:
     """Or a large cyst: fluid with reverberation, sludge, septa or a growth on its wall."""
     rng, radius = canvas.rng, canvas.rng.uniform(0.12, 0.36) * len(canvas.image)
     aside = rng.normal(0, 0.7) * radius  # the edge of the view often cuts it
-    depth = canvas.shape(canvas.place(0.5) + aside, radius, 2.2, rng.uniform(0.08, 0.35))
+    centre, plain = canvas.place(0.5) + aside, rng.random() < 0.65
+    depth = canvas.shape(centre, radius, 2.2, rng.uniform(0.08, 0.35))
     around = canvas.level(depth)
+    if plain and rng.random() < 0.7:  # the prostate or womb behind it is no part of it
+        organ = canvas.shape(centre + 1.3j * radius, rng.uniform(0.6, 1) * radius, 1.8, 0.1)
+        canvas.image *= 1 - rng.uniform(0.2, 0.6) * step(organ, 3)
+        canvas.rim(organ, rng.uniform(0.2, 1), 4)
     top = float(canvas.beams.along[depth > 0].min(initial=1))
     level = around * rng.uniform(0, 0.7) ** 2
     level += (
         around * rng.uniform(0, 0.7) ** 2 * ridge(canvas.beams.along - top, rng.uniform(0.05, 0.2))
     )
-    if rng.random() < 0.5:
+    if plain:
+        level *= rng.random()
+    else:
         level += tissue.contents(rng, depth.shape, radius)
     canvas.fill(depth, level, rng.uniform(0.8, 2.5))
     canvas.rim(depth, rng.uniform(0, 0.7), rng.uniform(1.5, 5))

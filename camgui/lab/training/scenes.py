@@ -19,8 +19,8 @@ from camgui.samples.speckle import speckle_phantom
 
 # How often each source of scenes is drawn.
 REAL = {
-    "breast": 15,
-    "uclm": 8,
+    "breast": 17,
+    "uclm": 9,
     "busbra": 2.5,
     "hc18": 7,
     "carotid": 1.5,
@@ -30,7 +30,7 @@ REAL = {
     "labour": 4.5,
 }
 MIXED = {"grafted": 6, "refilled": 2, "implanted": 4}
-PAINTED = {"ovary": 4, "bladder": 4, "gland": 9, "nodule": 6, "capsuled": 3, "angular": 2}
+PAINTED = {"ovary": 4, "bladder": 7, "gland": 9, "nodule": 6, "capsuled": 3, "angular": 2}
 SIMULATED = {"phantom": 2, "heart": 12, "drawing": 3}
 LESIONS = ("breast", "uclm", "busbra")
 REUSE = 6  # a simulation costs several times as much as a variation of it
