@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from camgui.outline.roundness.aggregate import Aggregate
 
 MOST = 4
+FEW = 3  # pieces: the edge of so few is one that the jigsaw is sure of
 SAME = 0.88  # the Dice from which two outlines are of the same thing
 
 
@@ -82,7 +83,9 @@ def candidates(image: Image, outline: Outline, method: Method) -> list[Candidate
         region = meant_part(image, found.region, click)
         if not is_new(region):
             continue
-        region, doubtful = finished_aggregate(image, region, found.is_doubtful(click), method)
+        doubtful = found.is_doubtful(click)
+        if found.growth.kept > FEW:
+            region, doubtful = finished_aggregate(image, region, doubtful, method)
         region = meant_part(image, region, click)
         size = region.area
         for other in chosen:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 import cv2
 import numpy as np
 
+from camgui.outline.drawings import snapped
 from camgui.outline.edits import Click, Drag, Landmarks, Point, Points, Prompt
 from camgui.outline.guided.layers import Network
 from camgui.outline.guided.predict import Picture, ProbabilityMap, correct, predict
@@ -37,7 +38,7 @@ def first_region(image: Image, prompt: Prompt, network: Network | None) -> tuple
     if isinstance(prompt, Drag):
         # People drag along about the longest diameter, so little lies beyond its circle.
         odds -= CIRCLE_WEIGHT * cells.beyond(prompt.anchor, math.dist(*prompt.points) / 2)
-    return cells.region(odds), found.doubtful
+    return snapped(cells.region(odds), image.brightness, prompt.anchor), found.doubtful
 
 
 def refined(image: Image, contour: np.ndarray, network: Network | None) -> tuple[Patch, bool]:

@@ -86,7 +86,7 @@ def test_shapes_that_touch_or_nest_keep_their_corners(method):
     image[:10, ::10] = 0
     jigsaw = camgui.segment(image)
     for x, y in ((200, 60), (80, 90)):
-        assert dice(camgui.trace(jigsaw, [(x, y)], (), method).mask, image == image[y, x]) > 0.96
+        assert dice(camgui.trace(jigsaw, [(x, y)], (), method).mask, image == image[y, x]) > 0.98
 
 
 @both_methods
