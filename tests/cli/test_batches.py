@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -92,7 +93,10 @@ def test_a_real_ctrl_c_stops_the_workers_and_keeps_the_rows():
     fill(150)
     line = "trace scans --click 50,30 --csv t --mask out --jobs 2"
     words = [sys.executable, "-m", "camgui", *line.split()]
-    with subprocess.Popen(words, stderr=subprocess.PIPE, start_new_session=True) as batch:
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # background jobs ignore it
+    with subprocess.Popen(
+        words, stderr=subprocess.PIPE, start_new_session=True, preexec_fn=heed
+    ) as batch:
         while not Path("out/9_mask.png").exists() and batch.poll() is None:
             time.sleep(0.005)
         os.killpg(batch.pid, signal.SIGINT)
