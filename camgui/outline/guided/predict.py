@@ -14,7 +14,7 @@ from camgui.outline.model import Point
 
 __all__ = ["Network", "Picture", "ProbabilityMap", "correct", "predict"]
 
-DOUBTFUL_BELOW = 0.78  # expected Dice
+DOUBTFUL_BELOW = 0.81  # expected Dice
 PLAIN = 0.9  # the expected Dice of a target that needs no closer look
 SMALL = 0.03  # a radius over the picture's side
 FIRST_SHARE = 0.4

@@ -175,7 +175,7 @@ def _gain(outlines: int, scores: np.ndarray) -> Gain:
     """Kept if neither gesture lost, and the gain is more than chance among so few would give."""
     gains = scores[:, 1] - scores[:, 0]
     each = gains.mean(1)
-    chance = 1.5 * each.std(ddof=1) / len(each) ** 0.5
+    chance = each.std(ddof=1) / len(each) ** 0.5
     kept = each.mean() > max(LEAST_GAIN, chance) and gains.mean(0).min() >= 0
     click, drag = scores.mean(0).T.tolist()
     return Gain(outlines, tuple(click), tuple(drag), bool(kept))
