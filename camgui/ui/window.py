@@ -98,8 +98,14 @@ class Window(QMainWindow):
         self._follow_scan()
 
     def open_sample(self, sample: Sample) -> None:
+        workspace = self.workspace
+
+        def choose_exam() -> None:
+            if not (workspace.study.has_work or workspace.can_undo):  # the Echo loop's is kept
+                workspace.restore(Study(exam=sample.exam))
+
         def present() -> None:
-            self.workspace.restore(Study(exam=sample.exam))
+            workspace.pending.when_empty(choose_exam)
             self.modes.choose(sample.mode)
 
         self.opener.open_scan(sample.make, present)

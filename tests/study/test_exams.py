@@ -68,6 +68,16 @@ def test_a_lesion_in_one_view_has_no_width_or_volume():
     assert findings.step.action == "second view"
 
 
+def test_a_slanting_lesions_height_agrees_with_taller_than_wide():
+    """Its longest diameter is the steeper one, yet it reaches further across than down."""
+    corners = np.array([[20, 20], [60, 22], [70, 75], [10, 62]], float)
+    study = Study().with_outlines(1, {0: Outline(corners, (100, 100))})
+    scan = Scan.from_arrays([np.zeros((100, 100))])
+    findings = examine(study.calibrated(Calibration((1, 1))), scan, "lesion")
+    assert findings["taller_than_wide"] == 0
+    assert findings["length_mm"] > findings["height_mm"]
+
+
 def test_taller_than_wide_is_judged_in_millimetres_not_pixels():
     study = study_of("lesion", oval(60, 40)).calibrated(Calibration((0.1, 0.2)))
     findings = examine(study, scan_of())

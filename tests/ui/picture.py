@@ -19,7 +19,7 @@ GAP = 8
 
 
 def screenshot(user):
-    user.window.say("")
+    user.workspace.say("")
     pause(100)
     return ImageQt.fromqpixmap(user.window.grab()).convert("RGB")
 

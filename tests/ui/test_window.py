@@ -29,6 +29,7 @@ def test_each_sample_opens_in_its_mode_and_fits_1280_by_720(user, sample):
     user.push(sample.name)
     assert user.window.modes.current.title == sample.mode
     assert user.workspace.jigsaw.count > 1
+    assert user.workspace.study.exam == sample.exam
     assert user.window.status.hint.text()
     assert user.window.size().toTuple() == (1280, 720)
     panel = next(area for area in user.window.findChildren(QScrollArea) if area.isVisible())

@@ -58,17 +58,19 @@ def _sizes(views: list[View], with_volume: bool) -> list[Result]:
 
 
 def _across_and_down(view: View) -> tuple[float, float]:
-    """The two diameters: the one nearer the skin's direction, then the one nearer the beam's."""
-    it = view.measured
-    dx, dy = np.abs(it.diameters[0, 1] - it.diameters[0, 0]) * it.factors
-    diameters = it.longest_diameter, it.perpendicular_diameter
-    return diameters if dx >= dy else (diameters[1], diameters[0])
+    """The two diameters. The longer is the height only if the lesion is taller than wide."""
+    diameters = view.measured.longest_diameter, view.measured.perpendicular_diameter
+    return (diameters[1], diameters[0]) if _depth_over_breadth(view) > 1 else diameters
+
+
+def _depth_over_breadth(view: View) -> float:
+    """Along the beam against across it, as in ACR TI-RADS."""
+    across, down = np.ptp(view.outline.contour, axis=0) * view.measured.factors
+    return round(float(down / across), 2)
 
 
 def _orientation(views: list[View]) -> Result:
-    """Along the beam against across it (ACR TI-RADS), in whichever view it is the taller."""
-    extents = (np.ptp(view.outline.contour, axis=0) * view.measured.factors for view in views)
-    ratio = round(max(float(down / across) for across, down in extents), 2)
+    ratio = max(map(_depth_over_breadth, views))
     note = f"depth is {ratio:.2f} times the breadth on the image"
     text = "Yes" if ratio > 1 else "No"
     return Result("taller_than_wide", "Taller than wide", int(ratio > 1), text, views, note)
