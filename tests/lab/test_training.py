@@ -1,3 +1,5 @@
+from itertools import chain
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -78,7 +80,9 @@ def test_a_varied_ventricle_keeps_its_hinges_and_its_straight_base(seed):
 
 def test_the_simulated_user_corrects_only_what_is_wrong(cases):
     rng = np.random.default_rng(0)
-    user = User(rng, scenes(rng, [case for case in cases if case.use == "train"]), 10)
+    heart = apical_heart(0)
+    first = Scene(heart.pixels, heart.mask * np.uint8(255), heart.hinges)
+    user = User(rng, chain([first], scenes(rng, [c for c in cases if c.use == "train"])), 10)
     starts, corrections = set(), 0
     for _ in range(40):
         batch = user.ask(8)

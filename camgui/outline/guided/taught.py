@@ -27,7 +27,7 @@ class Gain:
                 f"Learned from {self.outlines} outlines. On those left out as a check, {figures}."
             )
         return (
-            f"Nothing was kept: {self.outlines} outlines gave no clear gain."
+            f"Nothing was kept: {self.outlines} outlines gave no gain."
             f" On those left out as a check, {figures}."
         )
 

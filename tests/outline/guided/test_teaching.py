@@ -48,7 +48,7 @@ def test_a_habit_is_learned_and_holds_on_a_new_scan(brief):
 
 
 def test_without_a_gain_the_network_stays_as_shipped(brief):
-    taught = teach(lesions(4, margin=0))
+    taught = teach(lesions(2, margin=0) + lesions(2, margin=10))  # the halves disagree
     assert not taught.kept
     assert taught.name == shipped().name
     assert taught.summary.startswith("Nothing was kept")

@@ -1,6 +1,7 @@
 """Learning one kind of structure from a user's own outlines, and checking that it helped."""
 
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import cv2
@@ -20,8 +21,8 @@ from camgui.outline.guided.taught import Gain, Taught
 FEWEST = 4  # outlines
 TRIAL_STEPS, FINAL_STEPS, BATCH = 150, 900, 4
 TRIAL_SHARE = TRIAL_STEPS / (2 * TRIAL_STEPS + FINAL_STEPS)
-MOST_CHECKED, TRIES = 10, 4  # outlines of each half, and gestures of each kind on one
-LEAST_GAIN = 0.01
+MOST_CHECKED, TRIES = 10, 5  # outlines of each half, and copies of each
+MOST_LOSS = 0.01  # of Dice by one gesture, where the other gains more
 
 Examples = Iterable[tuple[ArrayLike, ArrayLike]]
 
@@ -35,7 +36,7 @@ def teach(examples: Examples, progress: Callable[[float], object] | None = None)
     """Tune the outlining network to one kind of structure, from ten or so outlines of it.
 
     Each half of the examples is first learned alone and checked on the other half. Only if that
-    shows a clear gain are all of them learned. It takes about a minute, and any thread may call.
+    shows a gain are all of them learned. It takes about a minute, and any thread may call.
 
     Parameters
     ----------
@@ -157,25 +158,22 @@ def _varied(rng: np.random.Generator, scenes: list[Scene]) -> Iterator[Scene]:
         )
 
 
-def _compared(rng: np.random.Generator, scene: Scene, networks: Iterable[Network]) -> np.ndarray:
-    """Mean Dice by (network, gesture), from the same clicks and drags."""
-    picture, mask = Picture(scene.pixels), scene.mask > 127
-    prompts = [
-        *([gestures.click_in(rng, mask)] for _ in range(TRIES)),
-        *(gestures.drag_across(rng, mask) for _ in range(TRIES)),
-    ]
-    found = (
-        [predict(picture, p, network).mask(mask.shape) for p in prompts] for network in networks
-    )
-    dice = [[2 * (each & mask).sum() / (each.sum() + mask.sum()) for each in row] for row in found]
-    return np.reshape(dice, (-1, 2, TRIES)).mean(2)
+def _compared(rng: np.random.Generator, scene: Scene, networks: Sequence[Network]) -> np.ndarray:
+    """Mean Dice by (network, gesture), on the scene and on varied copies that stand for others."""
+    dice = []
+    for pixels, shares, _ in (scene, *islice(_varied(rng, [scene]), TRIES - 1)):
+        picture, mask = Picture(pixels), shares > 127
+        prompts = [gestures.click_in(rng, mask)], gestures.drag_across(rng, mask)
+        found = np.array(
+            [[predict(picture, p, n).mask(mask.shape) for p in prompts] for n in networks]
+        )
+        dice.append(2 * (found & mask).sum((2, 3)) / (found.sum((2, 3)) + mask.sum()))
+    return np.mean(dice, 0)
 
 
 def _gain(outlines: int, scores: np.ndarray) -> Gain:
-    """Kept if neither gesture lost, and the gain is more than chance among so few would give."""
-    gains = scores[:, 1] - scores[:, 0]
-    each = gains.mean(1)
-    chance = each.std(ddof=1) / len(each) ** 0.5
-    kept = each.mean() > max(LEAST_GAIN, chance) and gains.mean(0).min() >= 0
-    click, drag = scores.mean(0).T.tolist()
-    return Gain(outlines, tuple(click), tuple(drag), bool(kept))
+    """The trials had half of the outlines and few steps, so even a small gain counts."""
+    before, after = scores.mean(0)
+    kept = (after - before).mean() > 0 and (after - before).min() > -MOST_LOSS
+    click, drag = zip(before.tolist(), after.tolist(), strict=True)
+    return Gain(outlines, click, drag, bool(kept))

@@ -1,0 +1,46 @@
+"""What ten outlines teach, scored on other patients: python -m tests.benchmarks.teaching DATA"""
+
+import argparse
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+
+import camgui
+from camgui.lab.cases import UNSEEN, read_cases
+from camgui.lab.scores import dice
+
+
+def scores(cases, method):
+    """Mean Dice by one click and by one drag."""
+    rows = []
+    for case in cases:
+        pixels, mask = case.pixels(), case.mask()
+        prompts = {"include": [case.click]}, {"across": case.drag}
+        rows.append([dice(camgui.trace(pixels, method=method, **p).mask, mask) for p in prompts])
+    return np.mean(rows, 0)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--sets", nargs="+", choices=UNSEEN, default=["ventricle", "nodule"])
+    arguments = parser.parse_args()
+    print("| Set | Kept | One click | One drag | Processor time |\n|---|---|---|---|---|")
+    for source in arguments.sets:
+        cases = [case for case in read_cases(arguments.data) if case.source == source]
+        own = [case for case in cases if case.use == "validate"]
+        lesson = [own[i] for i in np.linspace(0, len(own) - 1, 10).astype(int)]
+        start = time.process_time()
+        taught = camgui.teach([(case.pixels(), case.mask()) for case in lesson])
+        seconds = time.process_time() - start
+        others = [case for case in cases if case.use == "test"]
+        pairs = zip(scores(others, "guided"), scores(others, taught), strict=True)
+        cells = " | ".join(f"{before:.3f} to {after:.3f}" for before, after in pairs)
+        print(f"| `{source}` | {taught.kept} | {cells} | {seconds:.0f} s |")
+        print(taught.summary, file=sys.stderr)
+
+
+if __name__ == "__main__":
+    main()
