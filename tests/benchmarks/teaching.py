@@ -10,16 +10,23 @@ import numpy as np
 import camgui
 from camgui.lab.cases import UNSEEN, read_cases
 from camgui.lab.scores import dice
+from camgui.outline.model import NothingToOutline
+
+
+def score(case, **prompt):
+    try:
+        return dice(camgui.trace(case.pixels(), **prompt).mask, case.mask())
+    except NothingToOutline as error:
+        print(case.image_path.name, prompt, error, file=sys.stderr)
+        return 0
 
 
 def scores(cases, method):
     """Mean Dice by one click and by one drag."""
-    rows = []
-    for case in cases:
-        pixels, mask = case.pixels(), case.mask()
-        prompts = {"include": [case.click]}, {"across": case.drag}
-        rows.append([dice(camgui.trace(pixels, method=method, **p).mask, mask) for p in prompts])
-    return np.mean(rows, 0)
+    return (
+        np.mean([score(case, include=[case.click], method=method) for case in cases]),
+        np.mean([score(case, across=case.drag, method=method) for case in cases]),
+    )
 
 
 def main():

@@ -36,7 +36,7 @@ def teach(examples: Examples, progress: Callable[[float], object] | None = None)
     """Tune the outlining network to one kind of structure, from ten or so outlines of it.
 
     Each half of the examples is first learned alone and checked on the other half. Only if that
-    shows a gain are all of them learned. It takes about a minute, and any thread may call.
+    shows a gain are all of them learned. It takes a minute or so, and any thread may call.
 
     Parameters
     ----------
