@@ -10,7 +10,7 @@ from camgui.corners.chains.creep_merge import SHORTEST_RUN, cut_chains
 from camgui.corners.junctions.arms import describe_arms
 from camgui.corners.junctions.meetings import find_meetings, thin_out
 from camgui.corners.junctions.proposals import proposed_junctions
-from camgui.corners.records import CORNER, RUN, STRETCH
+from camgui.corners.records import CORNER, RUN
 from camgui.corners.result import DEFAULT_T_C, TESTS, Corners
 from camgui.corners.stretches.fit import find_stretches
 from camgui.corners.stretches.splines import beziers
@@ -61,8 +61,7 @@ def find_corners(
 
     runs = np.empty(len(points) // SHORTEST_RUN + len(chains), RUN)
     runs = runs[: cut_chains(sums, chains, t_c, bayesian, runs)]
-    stretches = np.empty(len(runs) + 1, STRETCH)
-    stretches = stretches[: find_stretches(bands, points, sums, chains, runs, stretches)]
+    stretches = find_stretches(bands, points, sums, chains, runs)
     found = np.empty(2 * len(stretches) + 1, CORNER)
     found = found[
         : find_meetings(bands, points, sums, chains, grid, stretches, t_c, bayesian, found)

@@ -11,6 +11,7 @@ from scipy.ndimage import gaussian_filter
 import camgui
 from camgui.lab.corner_scores import score_corners, score_listed, total
 from camgui.lab.survival import disturbed, survival
+from camgui.samples.catalogue import photograph_sample
 from camgui.samples.polygons import cloud_scene, coverage, curved_scene, polygon_scene, unit_noise
 
 pytestmark = pytest.mark.kernels
@@ -267,3 +268,12 @@ def test_a_photographs_corners_survive_a_turn_and_inversion_and_keep_out_of_its_
     assert not ((xy[:, 0] < 90) & (xy[:, 1] < 200)).any()
     for view, share in ((disturbed(pixels, turn=30), 0.8), (disturbed(255 - pixels), 0.9)):
         assert survival(xy, camgui.find_corners(view.pixels).xy, view).share > share
+
+
+def test_fitting_in_two_halves_changes_nothing(monkeypatch):
+    jigsaw, found = camgui.segment(photograph_sample().frame(0)), []
+    for worth in (0, 10**9):
+        monkeypatch.setattr("camgui.corners.stretches.fit._WORTH_A_THREAD", worth)
+        found.append(camgui.find_corners(jigsaw))
+    assert np.array_equal(found[0].xy, found[1].xy)
+    assert np.array_equal(found[0].lines, found[1].lines)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from camgui.corners.records import STRETCH
 from camgui.corners.stretches.arcs import join_arcs
 from camgui.corners.stretches.clarity import VISIBLE, clarity
 from camgui.corners.stretches.geometry import fit_to_points
@@ -9,11 +10,31 @@ from camgui.corners.stretches.prune import prune
 from camgui.corners.stretches.refine import refine_lines
 from camgui.corners.stretches.splines import mark_splines
 from camgui.corners.stretches.step_fit import NOISY
+from camgui.engine.threads import together
 from camgui.jit import kernel
+
+_WORTH_A_THREAD = 4000  # points of chain
+
+
+def find_stretches(
+    bands: np.ndarray, points: np.ndarray, sums: np.ndarray, chains: np.ndarray, runs: np.ndarray
+) -> np.ndarray:
+    """The stretches of the strong chains' runs. Chains are apart, so two halves fit at once."""
+
+    def fitted(own: np.ndarray) -> np.ndarray:
+        stretches = np.empty(len(own) + 1, STRETCH)
+        return stretches[: _fit(bands, points, sums, chains, own, stretches)]
+
+    work = np.cumsum((runs["stop"] - runs["start"]) * chains["strong"][runs["chain"]])
+    if not len(runs) or work[-1] < _WORTH_A_THREAD:
+        return fitted(runs)
+    half = np.searchsorted(runs["chain"], runs["chain"][np.searchsorted(work, work[-1] // 2)])
+    halves = together(lambda: fitted(runs[:half]), lambda: fitted(runs[half:]))
+    return np.concatenate(halves, dtype=STRETCH)
 
 
 @kernel
-def find_stretches(
+def _fit(
     bands: np.ndarray,
     points: np.ndarray,
     sums: np.ndarray,
@@ -28,7 +49,7 @@ def find_stretches(
         while run < len(runs) and runs[run].chain == c:
             own[count].start, own[count].stop = runs[run].start, runs[run].stop
             count, run = count + 1, run + 1
-        if not chain.strong:
+        if not (count and chain.strong):
             continue
         pixels = bands[chain.band]
         for s in own[:count]:

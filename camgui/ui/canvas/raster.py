@@ -76,7 +76,7 @@ class Overlay(ScreenItem):
         bounds = self.boundingRect()
         rows = under(area.top(), area.height(), to_screen.dy(), to_screen.m22(), bounds.height())
         columns = under(area.left(), area.width(), to_screen.dx(), to_screen.m11(), bounds.width())
-        return _image(self.colours(rows, columns), QImage.Format.Format_ARGB32_Premultiplied)
+        return as_image(self.colours(rows, columns), QImage.Format.Format_ARGB32_Premultiplied)
 
 
 class PictureItem(ScreenItem):
@@ -120,11 +120,11 @@ class PictureItem(ScreenItem):
             shades = np.linspace(0, 1, np.iinfo(crop.dtype).max + 1, dtype=np.float32)
             crop = viewpoint.toned(shades).take(crop, mode="clip")
         grey = crop.ndim == 2
-        return _image(
+        return as_image(
             crop, QImage.Format.Format_Grayscale8 if grey else QImage.Format.Format_RGB888
         )
 
 
-def _image(array: np.ndarray, layout: QImage.Format) -> QImage:
+def as_image(array: np.ndarray, layout: QImage.Format) -> QImage:
     array = np.ascontiguousarray(array)  # the QImage holds a reference to it
     return QImage(array.data, array.shape[1], array.shape[0], array[0].nbytes, layout)

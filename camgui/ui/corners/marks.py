@@ -4,14 +4,17 @@ import itertools
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, QRect
+from PySide6.QtGui import QImage, QTransform
 
 from camgui.corners.result import Corners
 from camgui.ui import theme
 from camgui.ui.canvas.canvas import Canvas, Layer
+from camgui.ui.canvas.raster import ScreenItem, as_image, rgba
 
 NO_POINTS = np.empty((0, 2))
 _NO_SEGMENTS = np.empty((0, 2, 2))
+_SPECK = 5  # screen pixels
 _CARD_GAP = 1.1  # card sizes from its corner to the card's far side
 _SMOOTH_UP_TO = 1500  # points; antialiasing more would slow the slider
 
@@ -32,11 +35,32 @@ class Dots(pg.ScatterPlotItem):
 
 
 class Rings(Dots):
-    def __init__(self, colour: str, size: float, symbol: str = "o") -> None:
-        super().__init__(colour, symbol)
+    def __init__(self, colour: str, size: float) -> None:
+        super().__init__(colour)
         self.setSize(size)
         self.setBrush(None)
         self.setPen(pg.mkPen(colour, width=1.2))
+
+
+class Specks(ScreenItem):
+    """Small squares, of which there may be a hundred thousand: too many for `Dots`."""
+
+    def __init__(self, colour: str) -> None:
+        super().__init__()
+        self.xy, self._colour = NO_POINTS, np.uint32(rgba(colour))
+
+    def set_points(self, xy: np.ndarray) -> None:
+        self.xy = xy
+        self.refresh(tuple(xy.max(axis=0)[::-1] + _SPECK) if len(xy) else None)
+
+    def draw(self, to_screen: QTransform, area: QRect, density: float) -> QImage:
+        scale, shift = (to_screen.m11(), to_screen.m22()), (to_screen.dx(), to_screen.dy())
+        at = (self.xy * scale + shift - area.topLeft().toTuple()).astype(int) - _SPECK // 2
+        at = at[((at >= 0) & (at <= np.array(area.size().toTuple()) - _SPECK)).all(axis=1)]
+        colours = np.zeros((area.height(), area.width()), np.uint32)
+        for down, right in itertools.product(range(_SPECK), repeat=2):
+            colours[at[:, 1] + down, at[:, 0] + right] = self._colour
+        return as_image(colours, QImage.Format.Format_ARGB32_Premultiplied)
 
 
 class Strokes(pg.PlotCurveItem):
@@ -66,7 +90,7 @@ class CornerMarks:
         colours = {"lines": theme.SKY, "arcs": theme.PINK, "splines": theme.GREEN}
         self.curves = {kind: self.shapes.add(Strokes(colour)) for kind, colour in colours.items()}
         self._runs = self.mechanism.add(Strokes(theme.YELLOW, 1))
-        self.cuts = self.mechanism.add(Rings(theme.YELLOW, 7, "s"))
+        self.cuts = self.mechanism.add(Specks(theme.YELLOW))
         self.mechanism.hide()
         self._arms = layer.add(Strokes(theme.YELLOW, 3))
         self.card = layer.add(pg.TextItem(color=theme.TEXT, fill=theme.PANEL, border=theme.RULE))
@@ -79,7 +103,8 @@ class CornerMarks:
 
     def show_cuts(self, corners: Corners | None) -> None:
         self.mechanism.setVisible(corners is not None)
-        self._runs.set_segments(corners.runs if corners is not None else _NO_SEGMENTS)
+        few = corners is not None and len(corners.runs) <= _SMOOTH_UP_TO  # more would be a blur
+        self._runs.set_segments(corners.runs if corners is not None and few else _NO_SEGMENTS)
         self.cuts.set_points(corners.cuts if corners is not None else NO_POINTS)
 
     def point_out(self, corners: Corners, index: int, canvas: Canvas) -> None:

@@ -121,7 +121,7 @@ def test_sliding_t_c_shows_the_cuts_that_it_moves(user, mode):
     for share in (0, 0.3, 1):
         drag_to(user, mode.threshold, share)
         assert mode.marks.cuts.isVisible()
-        counts.append(len(drawn(mode.marks.cuts)))
+        counts.append(len(mode.marks.cuts.xy))
     assert counts[0] > counts[1] > counts[2]
 
 
