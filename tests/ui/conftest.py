@@ -9,7 +9,7 @@ from PySide6.QtCore import QEvent
 
 from camgui.ui import theme
 from camgui.ui.window import Window
-from tests.ui.user import User
+from tests.ui.user import User, wait_until
 
 
 @pytest.fixture(scope="session")
@@ -32,6 +32,7 @@ def new_user(themed, qtbot, user_data):
     for window in windows:
         window.workspace.guards.clear()
         window.close()
+        wait_until(window.isHidden)  # it lets any edit under way land first
         window.deleteLater()
     windows.clear()
     themed.sendPostedEvents(None, QEvent.Type.DeferredDelete)

@@ -191,6 +191,7 @@ def test_clicks_do_not_wait_for_an_export(user, folder, tmp_path, monkeypatch):
     assert not (tmp_path / "slow.csv").exists()
     gate.set()
     user.window.close()
+    wait_until(user.window.isHidden)
     assert [row["name"] for row in read(tmp_path / "slow.csv")] == ["Outline 1"]
 
 
