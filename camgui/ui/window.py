@@ -57,7 +57,7 @@ class Window(QMainWindow):
     def _build_the_rest(self) -> None:
         from camgui.ui.contour.mode import ContourMode  # these load pyqtgraph
         from camgui.ui.corners.mode import CornersMode
-        from camgui.ui.files.feature import Files
+        from camgui.ui.features import Files
         from camgui.ui.jigsaw.mode import JigsawMode
         from camgui.ui.modes import PANEL_WIDTH, Modes
         from camgui.ui.services import Services

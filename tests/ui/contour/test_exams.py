@@ -5,10 +5,10 @@ import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMenu
 
-from camgui.ui.files.report.preview import ReportPreview
+from camgui.ui.report.preview import ReportPreview
 from tests.io.made import dicom, region
+from tests.ui import steps
 from tests.ui.contour.conftest import listed, numbers
-from tests.ui.files import steps
 from tests.ui.user import LEFT, pause
 from tests.workspace.contour import scenes
 

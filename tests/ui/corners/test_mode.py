@@ -10,7 +10,7 @@ from camgui.io.scan import Scan
 from camgui.samples.polygons import curved_scene, polygon_scene
 from camgui.ui.corners.experiments import ExperimentsDialog
 from camgui.ui.corners.scoreboard import COLOURS
-from tests.ui.files.steps import export
+from tests.ui.steps import export
 from tests.ui.user import LEFT
 
 

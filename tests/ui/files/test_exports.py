@@ -15,11 +15,11 @@ from PySide6.QtWidgets import QFileDialog
 from camgui.__main__ import main
 from camgui.io.export import tables
 from camgui.study.model import Study
-from camgui.ui.files.batch import Batch
-from camgui.ui.files.export.figure import Preview
-from camgui.ui.files.export.whole_folder import FolderExport
+from camgui.ui.export.figure import Preview
+from camgui.ui.export.whole_folder import FolderExport
+from camgui.ui.folder.batch import Batch
 from tests.io.made import box, dicom, full_study, loop, noise, region
-from tests.ui.files.steps import answer, export, listed, name_file, push, put, shown
+from tests.ui.steps import answer, export, listed, name_file, push, put, shown
 from tests.ui.user import LEFT, RIGHT, wait_until
 
 

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QAbstractButton, QLabel
 
 from camgui.study.manual_scale import typed_calibration
 from camgui.study.model import Study
-from camgui.ui.files.batch import Batch
+from camgui.ui.folder.batch import Batch
 from tests.io.made import box, dark_disc, dicom, noise, region
-from tests.ui.files.steps import answer, kept, listed, push, put, shown
+from tests.ui.steps import answer, kept, listed, push, put, shown
 from tests.ui.user import LEFT, pause, wait_until
 
 

@@ -12,11 +12,11 @@ from camgui.io.store import places
 from camgui.io.store.saved_work import SavedWork, change_saved
 from camgui.io.store.study_file import same_work
 from camgui.study.model import Study
-from camgui.ui.files.drawing import image_of
-from camgui.ui.files.recover import Recovery
+from camgui.ui.export.drawing import image_of
+from camgui.ui.saving.recover import Recovery
 from tests.io.made import SHAPE, box, dark_disc, dicom, full_study, loop, noise
 from tests.io.store.test_version_1 import FIXTURES
-from tests.ui.files.steps import answer, export, kept, push, put, saved, shown
+from tests.ui.steps import answer, export, kept, push, put, saved, shown
 from tests.ui.user import wait_until
 
 

@@ -11,11 +11,11 @@ from camgui.io.store.taught import list_taught
 from camgui.outline.guided.learning import teaching
 from camgui.outline.guided.taught import Gain
 from camgui.study.model import LabelClass
-from camgui.ui.files.batch import Batch
-from camgui.ui.files.export import whole_folder
-from camgui.ui.files.labelling.classes import ClassList
+from camgui.ui.export import whole_folder
+from camgui.ui.folder.batch import Batch
+from camgui.ui.labelling.classes import ClassList
 from tests.io.made import SHAPE, dark_disc
-from tests.ui.files.steps import answer, export, kept, listed, name_file, push, saved, shown
+from tests.ui.steps import answer, export, kept, listed, name_file, push, saved, shown
 from tests.ui.user import wait_until
 
 

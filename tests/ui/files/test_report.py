@@ -10,9 +10,9 @@ from PySide6.QtTest import QTest
 from camgui import read_scan
 from camgui.io.store.saved_work import change_saved
 from camgui.study.model import SECOND_VIEW, Study
-from camgui.ui.files.report.preview import ReportPreview
+from camgui.ui.report.preview import ReportPreview
 from tests.io.made import box, dicom, region
-from tests.ui.files.steps import name_file, push, put, shown
+from tests.ui.steps import name_file, push, put, shown
 from tests.ui.user import LEFT
 
 pytestmark = pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs poppler's tools")

@@ -11,7 +11,7 @@ from camgui.io.scan import Scan
 from camgui.ui.jigsaw import views
 from camgui.ui.jigsaw.inspector import choice_at
 from tests.ui.canvas.test_canvas import seen_at
-from tests.ui.files.steps import export
+from tests.ui.steps import export
 from tests.ui.user import LEFT
 
 BRIGHT, FAINT = np.s_[16:48, 16:40], np.s_[16:48, 64:80]

@@ -9,8 +9,8 @@ from PySide6.QtGui import QPainter, QTransform
 import camgui
 from camgui.ui.contour.drawing import draw_key_frame
 from camgui.ui.contour.marks import Pen
-from camgui.ui.files.report.content import KeyImage, Report, Row
-from camgui.ui.files.report.sheets import MARGIN, RIGHT, Sheets, Style
+from camgui.ui.report.content import KeyImage, Report, Row
+from camgui.ui.report.sheets import MARGIN, RIGHT, Sheets, Style
 
 _INK, _GREY, _RULE, _ACCENT, _AMBER = "#16202a", "#5d6975", "#d9dee3", "#1f5f8b", "#8a4b00"
 _TITLE, _NAME, _LARGE = Style(78, _INK, True), Style(42, _INK, True), Style(76, _ACCENT, True)

@@ -14,9 +14,9 @@ from camgui.io.scan import Scan
 from camgui.io.source import cause_of
 from camgui.study.calibration import Calibration
 from camgui.study.model import Study
-from camgui.ui.files.batch import Batch
-from camgui.ui.files.export.exporter import Exporter
-from camgui.ui.files.folder.dock import FolderList
+from camgui.ui.export.exporter import Exporter
+from camgui.ui.folder.batch import Batch
+from camgui.ui.folder.dock import FolderList
 from camgui.ui.widgets import action
 from camgui.workspace.keeper import Keeper
 from camgui.workspace.listing import Listing

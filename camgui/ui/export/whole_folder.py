@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QCheckBox, QPushButton, QSizePolicy, QVBoxLayout
 from camgui.io.export import folder as exporting
 from camgui.io.masks.progress import Progress
 from camgui.io.writing import make_folder
-from camgui.ui.files.asking import Asker, Question
-from camgui.ui.files.batch import Batch, Retry
+from camgui.ui.export.asking import Asker, Question
+from camgui.ui.folder.batch import Batch, Retry
 from camgui.ui.settings import settings
 from camgui.ui.widgets import heading, label, note, row
 from camgui.workspace.keeper import Keeper

@@ -15,8 +15,8 @@ from camgui.io.store.saved_work import Kept, work_on_same_pixels
 from camgui.study.model import Study
 from camgui.ui import theme
 from camgui.ui.dialogs import open_for_scan
-from camgui.ui.files.asking import Question
-from camgui.ui.files.drawing import image_of, path_of
+from camgui.ui.export.asking import Question
+from camgui.ui.export.drawing import image_of, path_of
 from camgui.ui.widgets import label, note
 from camgui.workspace.keeper import Keeper
 from camgui.workspace.workspace import Workspace

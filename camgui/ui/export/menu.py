@@ -12,7 +12,7 @@ import camgui
 from camgui.io.export import tables
 from camgui.io.store.saved_work import second_view
 from camgui.study.model import Study
-from camgui.ui.files.export.exporter import Exporter, Shown, Write
+from camgui.ui.export.exporter import Exporter, Shown, Write
 from camgui.ui.mode import Export
 from camgui.ui.modes import Modes
 from camgui.ui.widgets import action

@@ -12,7 +12,7 @@ from camgui.io.read.listing import scan_stem
 from camgui.io.scan import Scan
 from camgui.io.writing import check_not_source
 from camgui.study.model import Study
-from camgui.ui.files.asking import Asker
+from camgui.ui.export.asking import Asker
 from camgui.workspace.workspace import Workspace
 
 

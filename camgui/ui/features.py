@@ -1,24 +1,24 @@
-"""Joins this folder's parts to each other."""
+"""Builds what every mode shares: saving, the folder list, exports, the report and labelling."""
 
 from functools import partial
 from typing import cast
 
 from camgui.ui.contour.mode import ContourMode
-from camgui.ui.files.asking import Asker
-from camgui.ui.files.banner import Banner
-from camgui.ui.files.export.exporter import Exporter
-from camgui.ui.files.export.figure import Figure
-from camgui.ui.files.export.menu import ExportMenu
-from camgui.ui.files.folder.dock import FolderList
-from camgui.ui.files.folder.scale import FolderScale
-from camgui.ui.files.header import Header
-from camgui.ui.files.labelling.menu import LabelMenu
-from camgui.ui.files.paste import Paste
-from camgui.ui.files.recover import offer_recovery
-from camgui.ui.files.report.preview import preview_report
-from camgui.ui.files.studies import Studies
+from camgui.ui.export.asking import Asker
+from camgui.ui.export.exporter import Exporter
+from camgui.ui.export.figure import Figure
+from camgui.ui.export.menu import ExportMenu
+from camgui.ui.folder.dock import FolderList
+from camgui.ui.folder.scale import FolderScale
+from camgui.ui.labelling.menu import LabelMenu
 from camgui.ui.modes import Modes
+from camgui.ui.report.preview import preview_report
+from camgui.ui.saving.banner import Banner
+from camgui.ui.saving.recover import offer_recovery
+from camgui.ui.saving.studies import Studies
 from camgui.ui.services import Services
+from camgui.ui.shell.header import Header
+from camgui.ui.shell.paste import Paste
 from camgui.ui.widgets import action
 from camgui.workspace.keeper import Keeper
 from camgui.workspace.listing import Listing
@@ -37,7 +37,7 @@ class Files:
         exporter = Exporter(workspace, ask)
 
         def export_folder(listing: Listing) -> None:
-            from camgui.ui.files.export.whole_folder import FolderExport  # loads every writer
+            from camgui.ui.export.whole_folder import FolderExport  # loads every writer
 
             FolderExport(workspace, keeper, ask, listing.folder).open()
 

@@ -16,7 +16,7 @@ from camgui.study.exams.model import Exam, Findings, KeyFrame, scale_sentence
 from camgui.study.exams.views import View
 from camgui.study.measure import measure_distance
 from camgui.study.model import Study
-from camgui.ui.files.drawing import image_of, path_of
+from camgui.ui.export.drawing import image_of, path_of
 
 _BLURRED_CELLS = 30  # across the whole image: each is wider than a printed letter
 _SMOOTH = Qt.TransformationMode.SmoothTransformation

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QObject, Signal
 
-from camgui.ui.files.folder.dock import FolderList
+from camgui.ui.folder.dock import FolderList
 from camgui.workspace.labelling import Labelling, State, survey
 from camgui.workspace.workspace import Workspace
 

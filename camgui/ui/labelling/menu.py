@@ -13,13 +13,13 @@ from camgui.io.read.formats import read_scan
 from camgui.io.source import cause_of, fingerprint
 from camgui.io.store.saved_work import study_of
 from camgui.study.model import LabelClass
-from camgui.ui.files.asking import Asker
-from camgui.ui.files.batch import Batch
-from camgui.ui.files.folder.dock import FolderList
-from camgui.ui.files.labelling.classes import KEYS, ClassList
-from camgui.ui.files.labelling.importing import MaskImport
-from camgui.ui.files.labelling.progress import LeftToDo
-from camgui.ui.files.labelling.strip import Strip
+from camgui.ui.export.asking import Asker
+from camgui.ui.folder.batch import Batch
+from camgui.ui.folder.dock import FolderList
+from camgui.ui.labelling.classes import KEYS, ClassList
+from camgui.ui.labelling.importing import MaskImport
+from camgui.ui.labelling.progress import LeftToDo
+from camgui.ui.labelling.strip import Strip
 from camgui.ui.modes import Modes
 from camgui.ui.services import Services
 from camgui.ui.settings import settings

@@ -8,8 +8,8 @@ from PySide6.QtGui import QGuiApplication, QImage
 
 from camgui.io.store.places import pasted_folder, write_private
 from camgui.io.writing import write_file
-from camgui.ui.files.drawing import png_of
-from camgui.ui.files.export.exporter import Exporter, Shown
+from camgui.ui.export.drawing import png_of
+from camgui.ui.export.exporter import Exporter, Shown
 from camgui.ui.services import Services
 from camgui.ui.widgets import action
 from camgui.workspace.workspace import Workspace

@@ -12,10 +12,10 @@ from camgui.io.scan import Scan
 from camgui.io.writing import write_file
 from camgui.ui import theme
 from camgui.ui.dialogs import open_for_scan
-from camgui.ui.files.asking import Question
-from camgui.ui.files.export.exporter import Exporter, Shown
-from camgui.ui.files.report.content import Report, gather
-from camgui.ui.files.report.pages import Pages
+from camgui.ui.export.asking import Question
+from camgui.ui.export.exporter import Exporter, Shown
+from camgui.ui.report.content import Report, gather
+from camgui.ui.report.pages import Pages
 from camgui.ui.widgets import note
 from camgui.workspace.workspace import Workspace
 

@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QDockWidget, QListView, QPushButton, QVBoxLayout, 
 from camgui.errors import CamguiError
 from camgui.io.read.formats import read_scan
 from camgui.io.source import reading
-from camgui.ui.files.folder.glance import THUMBNAIL, glance_at
-from camgui.ui.files.folder.model import ROW_HEIGHT, FolderModel
+from camgui.ui.folder.glance import THUMBNAIL, glance_at
+from camgui.ui.folder.model import ROW_HEIGHT, FolderModel
 from camgui.ui.services import Services
 from camgui.ui.widgets import action, heading, row
 from camgui.workspace.labelling import state_of

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QCheckBox, QVBoxLayout
 from camgui.errors import CamguiError
 from camgui.io.masks.importing import HAS_WORK, HasWork, import_steps, with_masks
 from camgui.study.model import Study
-from camgui.ui.files.asking import Asker, Question
-from camgui.ui.files.batch import Batch, Retry
+from camgui.ui.export.asking import Asker, Question
+from camgui.ui.folder.batch import Batch, Retry
 from camgui.ui.widgets import label, note
 from camgui.workspace.keeper import Keeper
 from camgui.workspace.labelling import Labelling

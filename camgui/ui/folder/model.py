@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QFont, QPixmap
 
 from camgui.io.read.catalogue import Group
 from camgui.ui import theme
-from camgui.ui.files.folder.glance import THUMBNAIL, Glance
+from camgui.ui.folder.glance import THUMBNAIL, Glance
 from camgui.workspace.labelling import State
 from camgui.workspace.listing import Listing
 

@@ -7,7 +7,7 @@ from PySide6.QtGui import QRegularExpressionValidator
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QPushButton, QVBoxLayout, QWidget
 
 from camgui.study.model import LabelClass
-from camgui.ui.files.asking import Question
+from camgui.ui.export.asking import Question
 from camgui.ui.widgets import label, note
 
 KEYS = 9  # classes that have a number key

@@ -12,7 +12,7 @@ from camgui.io.read.formats import read_scan
 from camgui.io.scan import HoldsNoImage, LostFrame, Scan
 from camgui.io.store.saved_work import study_of
 from camgui.ui import theme
-from camgui.ui.files.drawing import image_of
+from camgui.ui.export.drawing import image_of
 from camgui.workspace.labelling import State, state_of
 
 THUMBNAIL = QSize(72, 54)

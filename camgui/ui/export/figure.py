@@ -14,9 +14,9 @@ from camgui.ui.canvas.canvas import Canvas
 from camgui.ui.contour.marks import Pen
 from camgui.ui.contour.mode import ContourMode
 from camgui.ui.dialogs import open_for_scan
-from camgui.ui.files.drawing import png_of
-from camgui.ui.files.export.boxes import BoxEditor
-from camgui.ui.files.export.exporter import Exporter, Shown
+from camgui.ui.export.boxes import BoxEditor
+from camgui.ui.export.drawing import png_of
+from camgui.ui.export.exporter import Exporter, Shown
 from camgui.ui.modes import Modes
 from camgui.ui.services import Services
 from camgui.ui.widgets import action, label, note

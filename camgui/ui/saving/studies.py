@@ -16,7 +16,7 @@ from camgui.io.store.study_file import (
     save_study,
 )
 from camgui.study.model import Study
-from camgui.ui.files.export.exporter import Exporter, Shown
+from camgui.ui.export.exporter import Exporter, Shown
 from camgui.ui.services import Services
 from camgui.ui.widgets import action
 from camgui.workspace.keeper import Keeper

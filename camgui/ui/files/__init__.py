@@ -1,1 +1,0 @@
-"""Folders, kept work, patient details and exports, as the window offers them."""

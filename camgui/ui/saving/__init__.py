@@ -1,0 +1,1 @@
+"""Saved work in the window: its banner, recovery, and portable `.camgui` files."""
