@@ -14,6 +14,7 @@ from camgui.errors import CamguiError
 from camgui.io.read.grid import Grid
 from camgui.io.source import Source, reading
 from camgui.study.calibration import Scale
+from camgui.study.patient import Patient
 
 MAX_PIXELS = 8192 * 8192  # in one frame
 _CACHED_PIXELS = 8_000_000  # of decoded frames, in one scan
@@ -76,9 +77,8 @@ class Scan:
     channels: int = 1  # of a hyperstack, which each frame shows together as colours
     brightness_unit: str = ""
     notices: tuple[str, ...] = ()
-    patient: str = ""
-    patient_key: str = ""  # equal for one patient's files, and empty if the file names nobody
-    visit_key: str = ""  # the same, for one visit
+    details: Patient = field(default_factory=Patient)
+    visit_key: str = ""  # the DICOM study's UID
     date: str = ""
     tissue_box: Box | None = None
     is_dicom: bool = False
@@ -111,6 +111,16 @@ class Scan:
     def __repr__(self) -> str:
         frames = "1 frame" if self.count == 1 else f"{self.count} frames"
         return f"<Scan of {frames}, {self.shape[1]} × {self.shape[0]}>"
+
+    @property
+    def patient(self) -> str:
+        """The patient's name and number, or "" if the file gives neither."""
+        return self.details.label
+
+    @property
+    def patient_key(self) -> str:
+        """Equal for one patient's files, and empty if the file names nobody."""
+        return self.details.key
 
     @property
     def pixel_aspect(self) -> float:

@@ -110,13 +110,13 @@ def test_two_lesions_are_not_taken_for_two_views():
 @pytest.mark.parametrize(
     ("fields", "cause"),
     [
-        ({"patient_key": "b"}, "different patients"),
+        ({"details": Patient("B")}, "different patients"),
         ({}, "Only one"),
-        ({"patient_key": "a", "date": "2024-03-01"}, "different days"),
+        ({"details": Patient("A"), "date": "2024-03-01"}, "different days"),
     ],
 )
 def test_two_views_are_of_one_patient_on_one_day(fields, cause):
-    study, scan = study_of("lesion", oval(30, 10)), scan_of(patient_key="a", date="2024-02-29")
+    study, scan = study_of("lesion", oval(30, 10)), scan_of(details=Patient("A"), date="2024-02-29")
     with pytest.raises(CamguiError, match=cause):
         examine(study, scan, other=(study, scan_of(**fields)))
 

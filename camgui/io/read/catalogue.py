@@ -106,22 +106,22 @@ def _describe_dicom(path: Path) -> Entry:
     from pydicom.filereader import read_partial
 
     from camgui.io.read.dicom import number_of, text_of
-    from camgui.io.read.dicom.patient import date_of, patient_key, patient_label
+    from camgui.io.read.dicom.patient import date_of, patient_of
 
     with path.open("rb") as file:
         header = read_partial(file, lambda tag, *_: tag > _ROWS, force=True)
     date = date_of(header, "StudyDate", "AcquisitionDate", "ContentDate")
     clock = re.match(r"([01]\d|2[0-3]):?([0-5]\d)", text_of(header, "StudyTime"))
     moment = f"{date} {clock[1]}:{clock[2]}" if date and clock else date
-    number = number_of(header, "SeriesNumber")
+    number, patient = number_of(header, "SeriesNumber"), patient_of(header)
     kind = header.get("SOPClassUID") or header.file_meta.get("MediaStorageSOPClassUID")
     series = ["" if number is None else f"Series {number:g}", text_of(header, "Modality")]
     return Entry(
         path,
         is_dicom=True,
         holds_image="Rows" in header or not kind or "Image" in kind.name,
-        patient_key=patient_key(header),
-        patient=patient_label(header),
+        patient_key=patient.key,
+        patient=patient.label,
         visit_key=text_of(header, "StudyInstanceUID"),
         visit=" · ".join(filter(None, [moment, text_of(header, "StudyDescription")])),
         moment=moment,

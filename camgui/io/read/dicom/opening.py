@@ -8,7 +8,7 @@ from camgui.errors import CamguiError
 from camgui.io.read.counts import missing_frames
 from camgui.io.read.dicom import number_of, read_header, text_of
 from camgui.io.read.dicom.order import with_order
-from camgui.io.read.dicom.patient import date_of, patient_key, patient_label
+from camgui.io.read.dicom.patient import date_of, patient_of
 from camgui.io.read.dicom.pixels import stored_frames
 from camgui.io.read.dicom.scale import read_scale, tissue_box
 from camgui.io.read.dicom.values import brightness_unit, value_mapping
@@ -33,8 +33,7 @@ def open_dicom(source: Source) -> Scan:
         scale=scale,
         brightness_unit=brightness_unit(header),
         notices=notices,
-        patient=patient_label(header),
-        patient_key=patient_key(header),
+        details=patient_of(header),
         visit_key=text_of(header, "StudyInstanceUID"),
         date=date_of(header, "AcquisitionDate", "AcquisitionDateTime", "StudyDate", "ContentDate"),
         tissue_box=None if scale.doubtful else tissue_box(header),

@@ -7,18 +7,19 @@ import re
 from pydicom import Dataset
 
 from camgui.io.read.dicom import text_of
+from camgui.study.patient import Patient
 
 
-def patient_label(header: Dataset) -> str:
-    number = text_of(header, "PatientID")
-    return " · ".join(filter(None, [_name(header), number and f"ID {number}"]))
-
-
-def patient_key(header: Dataset) -> str:
-    """Both name and number, since anonymisers and emergency entries reuse either."""
-    name = " ".join(re.findall(r"\w+", _name(header).casefold()))
-    number = text_of(header, "PatientID") or text_of(header, "PatientBirthDate")
-    return f"{name}/{number}" if name or number else ""
+def patient_of(header: Dataset) -> Patient:
+    sex = text_of(header, "PatientSex").upper()
+    return Patient(
+        name=_name(header),
+        id=text_of(header, "PatientID"),
+        birth_date=date_of(header, "PatientBirthDate"),
+        sex=sex if sex in ("F", "M", "O") else "",
+        age=text_of(header, "PatientAge").upper(),
+        accession=text_of(header, "AccessionNumber"),
+    )
 
 
 def date_of(header: Dataset, *keywords: str) -> str:
