@@ -1,6 +1,6 @@
 """What the window needs from a mode."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -34,8 +34,8 @@ class Mode(QObject, Tool):
 
     title = ""
     tip = ""
-    shows_jigsaw = False  # whether the pieces' borders start switched on
-    draws_pieces = False  # whether it shows the jigsaw even when they are off
+    shows: Set[str] = frozenset()  # the layers that are on in this mode; the user may change them
+    draws_pieces = False  # whether it needs the jigsaw even when that layer is off
     hint_changed = Signal()
 
     def __init__(self, workspace: Workspace, services: Services) -> None:

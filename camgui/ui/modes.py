@@ -12,6 +12,7 @@ from camgui.ui.widgets import action
 from camgui.workspace.workspace import Workspace
 
 PANEL_WIDTH = 330
+_FIRST_LAYER = {"Contour": "outlines", "Jigsaw": "pieces", "Corners": "corners"}
 
 
 class Modes(QStackedWidget):
@@ -47,15 +48,16 @@ class Modes(QStackedWidget):
         self.entries.get(title, self.entries[self.current.title]).setChecked(True)
 
     def _enter(self, mode: Mode) -> None:
-        stage, jigsaw = self._services.stage, self._services.viewing.jigsaw
+        stage, layers = self._services.stage, self._services.layers
         stage.canvas.set_tool(mode)
         if (old := self.current).active:
-            old.shows_jigsaw = jigsaw.isChecked()
+            old.shows = layers.shown
             old.set_active(False)
         self.current = mode
         stage.formation.hurry()  # only Jigsaw mode has controls for a slow or paused one
         stage.draws_pieces = mode.draws_pieces
-        jigsaw.setChecked(mode.shows_jigsaw)
+        layers.show_only(mode.shows or {_FIRST_LAYER[mode.title]})
+        stage.show_jigsaw(layers.pieces.shown)
         self.setCurrentIndex(list(self.all).index(mode.title))
         self._show_menu()
         mode.set_active(True)

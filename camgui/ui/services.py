@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from PySide6.QtWidgets import QDockWidget
 
+from camgui.ui.shell.layers import Layers
 from camgui.ui.shell.menus import Menus
 from camgui.ui.shell.playback import Playback
 from camgui.ui.shell.stage import Stage
-from camgui.ui.shell.viewing import Viewing
 from camgui.workspace.opener import Opener
 
 
@@ -17,6 +17,6 @@ class Services:
     opener: Opener
     menus: Menus
     stage: Stage  # also the parent of dialogs
-    viewing: Viewing
+    layers: Layers
     playback: Playback
     add_dock: Callable[[QDockWidget, int], None]  # on the left, this many pixels wide

@@ -13,6 +13,7 @@ SKY = "#56b4e9"
 ORANGE = "#e69f00"
 GREEN = "#009e73"
 PINK = "#cc79a7"
+CYAN = "#2de2ff"  # brighter than SKY, for the pieces' borders
 
 SURROUND = "#101214"
 PANEL = "#1e2125"

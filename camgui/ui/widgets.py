@@ -1,5 +1,6 @@
 """Small builders, so that every panel looks the same and users' text stays text."""
 
+import sys
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
@@ -12,6 +13,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QMenu,
     QSizePolicy,
+    QToolBar,
     QToolButton,
     QWidget,
 )
@@ -19,6 +21,13 @@ from PySide6.QtWidgets import (
 from camgui.ui import theme
 
 Shortcut = str | list[str] | QKeySequence.StandardKey
+
+
+def keys(shortcut: str) -> str:
+    """A shortcut, or a modifier alone, as this system's keyboards name it: Ctrl is Cmd on macOS."""
+    if sys.platform == "darwin":
+        return shortcut.replace("Ctrl", "Cmd").replace("Alt", "Option")
+    return shortcut
 
 
 def action(
@@ -41,9 +50,11 @@ def action(
     if isinstance(shortcut, QKeySequence.StandardKey):
         entry.setShortcuts(shortcut)
     elif shortcut:
-        keys = [shortcut] if isinstance(shortcut, str) else shortcut
-        entry.setShortcuts([QKeySequence(key) for key in keys])
-    key = entry.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        given = [shortcut] if isinstance(shortcut, str) else shortcut
+        # The key that a Mac calls "delete" is Backspace.
+        also = [key.replace("Delete", "Backspace") for key in given]
+        entry.setShortcuts([QKeySequence(key) for key in dict.fromkeys(given + also)])
+    key = keys(entry.shortcut().toString())
     entry.setToolTip(f"{tip} ({key})" if key else tip)
     if icon:
         entry.setIcon(theme.icon(icon))
@@ -101,12 +112,20 @@ def button(entry: QAction) -> QToolButton:
     return widget
 
 
-def row(*items: QWidget | QAction) -> QWidget:
+def add_icons(toolbar: QToolBar, *entries: QAction) -> None:
+    """Toolbar buttons with no caption."""
+    for entry in entries:
+        toolbar.addAction(entry)
+        if isinstance(widget := toolbar.widgetForAction(entry), QToolButton):
+            widget.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
+
+
+def row(*items: QWidget | QAction, spacing: int = 4) -> QWidget:
     """Widgets side by side. Actions become buttons."""
     widget = QWidget()
     layout = QHBoxLayout(widget)
     layout.setContentsMargins(0, 0, 0, 0)
-    layout.setSpacing(4)
+    layout.setSpacing(spacing)
     for item in items:
         layout.addWidget(button(item) if isinstance(item, QAction) else item)
     return widget

@@ -16,6 +16,7 @@ from camgui.ui.shell.menus import Menus
 from camgui.ui.shell.recent import Recent
 from camgui.ui.shell.status import Status
 from camgui.ui.shell.welcome import Welcome
+from camgui.ui.widgets import add_icons
 from camgui.workspace.jobs import Jobs
 from camgui.workspace.opener import Opener
 from camgui.workspace.workspace import Workspace
@@ -61,6 +62,7 @@ class Window(QMainWindow):
         from camgui.ui.jigsaw.mode import JigsawMode
         from camgui.ui.modes import PANEL_WIDTH, Modes
         from camgui.ui.services import Services
+        from camgui.ui.shell.layers import Layers
         from camgui.ui.shell.playback import Playback
         from camgui.ui.shell.stage import Stage
         from camgui.ui.shell.viewing import Viewing
@@ -72,10 +74,14 @@ class Window(QMainWindow):
         self.splitter.addWidget(self.stage)
         self._pages.addWidget(self.splitter)
         self._add_toolbar()
+        self.layers = Layers(self.stage, menus.view)
+        self.toolbar.addWidget(self.layers.boxes).setText("Layers")
+        self.toolbar.addSeparator()
+        menus.view.addSeparator()
         self.viewing = Viewing(self.stage, menus.view, self.toolbar)
         self.playback = Playback(workspace, menus.go, lambda: self.stage.needs_jigsaw)
         services = Services(
-            self.opener, menus, self.stage, self.viewing, self.playback, self._add_dock
+            self.opener, menus, self.stage, self.layers, self.playback, self._add_dock
         )
         kinds = ContourMode, JigsawMode, CornersMode
         self.modes = Modes(workspace, services, [kind(workspace, services) for kind in kinds])
@@ -161,7 +167,7 @@ class Window(QMainWindow):
         self.toolbar.addActions([self.menus.open, self.menus.open_folder])
         self.toolbar.addSeparator()
         self._after_modes = self.toolbar.addSeparator()
-        self.toolbar.addActions([self.menus.undo, self.menus.redo])
+        add_icons(self.toolbar, self.menus.undo, self.menus.redo)
         self.toolbar.addSeparator()
 
     def _add_dock(self, dock: QDockWidget, width: int) -> None:

@@ -84,7 +84,7 @@ def stalls(user, path):
     user.open("Polygons")  # the libraries load once; the first-ever start counts that
     user.open("Simulated scan")
     user.click((385, 215))
-    window.viewing.jigsaw.setChecked(True)
+    window.layers.pieces.action.setChecked(True)
     measure("opening and segmenting", lambda _: window.opener.open_scan(read_loop), 1)
     height, width = user.workspace.scan.shape
 

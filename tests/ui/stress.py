@@ -236,7 +236,7 @@ class Stress:
         assert stage.viewpoint.picture is (trial.picture if trial else frame.picture)
         assert workspace.jigsaw is None or workspace.jigsaw is frame.jigsaws[workspace.model]
         assert regions is None or np.array_equal(regions.pixels, workspace.jigsaw.pixels)
-        step = stage.formation.step
+        step = stage.formation.shown
         assert step is None or step.shape == workspace.scan.shape
         jigsaws = filter(None, [workspace.jigsaw, regions, trial and trial.jigsaw])
         allowed = [None, step.grid] if step else [None, *(jigsaw.labels for jigsaw in jigsaws)]

@@ -66,7 +66,7 @@ def test_the_jigsaw_forms_on_screen_without_holding_back_the_result(user):
     wait_until(lambda: user.workspace.jigsaw)
     assert user.window.stage.borders.grid is formation.steps[0].grid
     while formation.active:
-        cells.append(formation.step.cell)
+        cells.append(formation.shown.cell)
         formation.advance()
     assert cells == sorted(cells, reverse=True)
     assert cells[0] > cells[-1]

@@ -6,6 +6,9 @@ from numpy.typing import ArrayLike
 from camgui.ui import theme
 from camgui.ui.canvas.raster import Overlay, rgba
 
+_LINE, _SHADE = np.uint32(rgba(theme.CYAN)), np.uint32(rgba("black", 0.6))
+_CROWDED = 0.07  # with more of the view on a border than this, wide lines would bury the image
+
 
 def sample(grid: np.ndarray, rows: np.ndarray, columns: np.ndarray, cell: int = 1) -> np.ndarray:
     """What a grid of square cells holds under each of the image's rows and columns."""
@@ -20,12 +23,19 @@ def edges(labels: np.ndarray) -> np.ndarray:
     return found
 
 
-class BordersOverlay(Overlay):
-    """The borders between pieces, one screen pixel wide at any zoom."""
+def widened(mask: np.ndarray) -> np.ndarray:
+    """One pixel more, up and to the left."""
+    wide = mask.copy()
+    wide[:, :-1] |= mask[:, 1:]
+    wide[:-1] |= wide[1:]
+    return wide
 
-    def __init__(self, colour: str = theme.SKY, opacity: float = 0.7) -> None:
+
+class BordersOverlay(Overlay):
+    """The borders between pieces: bright lines with a dark edge, which show on any background."""
+
+    def __init__(self) -> None:
         super().__init__()
-        self._colour = np.uint32(rgba(colour, opacity))
         self.grid: np.ndarray | None = None
         self._cell = 1
 
@@ -39,7 +49,13 @@ class BordersOverlay(Overlay):
 
     def colours(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
         assert self.grid is not None
-        return edges(sample(self.grid, rows, columns, self._cell)) * self._colour
+        lines = edges(sample(self.grid, rows, columns, self._cell))
+        if np.count_nonzero(lines) < _CROWDED * lines.size:
+            lines = widened(lines)
+        shade = np.zeros_like(lines)
+        shade[1:] = lines[:-1]
+        shade[:, 1:] |= lines[:, :-1]
+        return lines * _LINE | (shade & ~lines) * _SHADE
 
 
 class FillOverlay(Overlay):

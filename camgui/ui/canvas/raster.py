@@ -10,7 +10,9 @@ from PySide6.QtGui import QColor, QImage, QPainter, QTransform
 
 from camgui.ui.canvas.viewpoint import Viewpoint
 
-_SHOW_PIXELS_FROM = 6  # screen pixels an image pixel; below this, the picture is interpolated
+# Screen pixels to an image pixel. From these on, the pixels are drawn as squares.
+_SQUARES_FROM, _SQUARES_UNDER_PIECES_FROM = 32, 6
+_CUBIC_FROM = 2.5  # Qt's linear interpolation shows its grid from here on
 
 
 def rgba(colour: str, opacity: float = 1.0) -> int:
@@ -69,8 +71,11 @@ class Overlay(ScreenItem):
         raise NotImplementedError
 
     def draw(self, to_screen: QTransform, area: QRect, density: float) -> QImage:
+        # Each sample is a whole number of the device's pixels, or lines would vary in width.
+        pitch = math.floor(max(density, 1)) / density
+
         def under(start: int, count: int, offset: float, scale: float, size: float) -> np.ndarray:
-            centres = (np.arange(start, start + count) + 0.5 - offset) / scale
+            centres = (start + (np.arange(round(count / pitch)) + 0.5) * pitch - offset) / scale
             return np.clip(np.floor(centres + 0.5), 0, size - 1).astype(np.intp)
 
         bounds = self.boundingRect()
@@ -98,9 +103,17 @@ class PictureItem(ScreenItem):
         levels = self._viewpoint.picture.levels
         level = min(max(round(-math.log2(to_screen.m11() * density)), 0), len(levels) - 1)
         from_level = QTransform(2**level, 0, 0, 2**level, -0.5, -0.5) * to_screen
-        seen = from_level.inverted()[0].mapRect(QRectF(area)).toAlignedRect().adjusted(-1, -1, 1, 1)
+        seen = from_level.inverted()[0].mapRect(QRectF(area)).toAlignedRect().adjusted(-2, -2, 2, 2)
         top, left = max(seen.top(), 0), max(seen.left(), 0)
-        crop = self._toned(levels[level][top : seen.bottom() + 1, left : seen.right() + 1])
+        crop = levels[level][top : seen.bottom() + 1, left : seen.right() + 1]
+        place = QRectF(left, top, crop.shape[1], crop.shape[0])
+        squares_from = _SQUARES_FROM if self._viewpoint.smooth else _SQUARES_UNDER_PIECES_FROM
+        smooth = to_screen.m11() < squares_from
+        if smooth and (times := to_screen.m11() * density) >= _CUBIC_FROM:
+            import cv2
+
+            times = math.ceil(times / 2)
+            crop = cv2.resize(crop, None, fx=times, fy=times, interpolation=cv2.INTER_CUBIC)
 
         image = QImage(area.size() * density, QImage.Format.Format_RGB32)
         image.fill(0)
@@ -108,9 +121,8 @@ class PictureItem(ScreenItem):
         painter.scale(density, density)
         painter.translate(-area.topLeft())
         painter.setWorldTransform(from_level, combine=True)
-        smooth = to_screen.m11() < _SHOW_PIXELS_FROM
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth)
-        painter.drawImage(left, top, crop.convertToFormat(QImage.Format.Format_RGB32))
+        painter.drawImage(place, self._toned(crop).convertToFormat(QImage.Format.Format_RGB32))
         painter.end()
         return image
 

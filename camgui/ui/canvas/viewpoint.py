@@ -21,6 +21,7 @@ class Viewpoint(QObject):
         self.zoom = 1.0  # 1 fits the whole picture
         self.brightness = 0.0  # -1 to 1
         self.contrast = 0.0  # -1 to 1
+        self.smooth = True  # False suits pieces, whose borders follow the pixels
         self.overlays_hidden = False
 
     def set_picture(self, picture: Picture | None) -> None:
@@ -54,6 +55,11 @@ class Viewpoint(QObject):
         self.brightness = min(max(brightness, -1.0), 1.0)
         self.contrast = min(max(contrast, -1.0), 1.0)
         self.tone_changed.emit()
+
+    def set_smooth(self, smooth: bool) -> None:
+        if smooth != self.smooth:
+            self.smooth = smooth
+            self.tone_changed.emit()
 
     def toned(self, shades: np.ndarray) -> np.ndarray:
         """Shades from 0 to 1 as bytes on screen. Only the display changes, never a measurement."""

@@ -62,7 +62,7 @@ class Display(QObject):
 
     def refresh(self) -> None:
         workspace = self._workspace
-        jigsaw, step, frame = self._regions.jigsaw, self._formation.step, workspace.current
+        jigsaw, step, frame = self._regions.jigsaw, self._formation.shown, workspace.current
         self._mode.jobs.cancel("jigsaw view")
         self.means.set_fill(None)
         self.strength.set_jigsaw(None)
@@ -102,7 +102,7 @@ class Display(QObject):
 
     def _choose(self, view: str) -> None:
         self.view = view
-        self._mode.services.viewing.jigsaw.setChecked(view == "Borders")
+        self._mode.services.layers.pieces.action.setChecked(view == "Borders")
         self._legend.setVisible(view in _LEGENDS)
         for end, text in zip(self._ends, _LEGENDS.get(view, ("", "")), strict=True):
             end.setText(text)

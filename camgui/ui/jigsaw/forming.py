@@ -1,13 +1,11 @@
 """The controls for watching the jigsaw form: the model, play, pause, step and pace."""
 
-from functools import partial
-
 from PySide6.QtCore import QObject
 
 from camgui.engine.jigsaw import MODELS
-from camgui.ui import theme
 from camgui.ui.mode import Mode
-from camgui.ui.widgets import action, choice, counted, heading, label, row
+from camgui.ui.shell.player import PlayerControls
+from camgui.ui.widgets import choice, counted, heading, label, row
 
 _PACES = {1.0: "1 s", 3.0: "3 s", 10.0: "10 s", 30.0: "30 s"}
 
@@ -21,17 +19,11 @@ class Forming(QObject):
         menu = mode.menu
         tip = "The statistics by which pieces are told apart, in every mode"
         self.model = choice(menu, "Model", tip, MODELS, self._workspace.set_model)
-        tip = "Replay, pause or resume the forming of the jigsaw"
-        self.play = action(menu, "Replay", tip, self._play, "R", icon="play")
-        back = partial(self._step, forward=False)
-        self.back = action(menu, "Step back", "Go back one operation", back, ",", icon="back")
-        tip, forward = "Show one more operation", partial(self._step, forward=True)
-        self.forward = action(menu, "Step", tip, forward, ".", icon="forward")
-        self.back.setIconText("Back")
+        self.controls = PlayerControls(menu, formation, self._begin, "the jigsaw")
         self.pace = choice(menu, "Pace", "How long a replay takes", _PACES, self._set_pace, 3.0)
         menu.addSeparator()
         self.caption = label()
-        controls = row(self.play, self.back, self.forward, self.pace)
+        controls = row(self.controls, self.pace)
         for widget in (heading("Creep and merge"), self.model, controls, self.caption):
             mode.column.addWidget(widget)
         formation.changed.connect(self.refresh)
@@ -41,12 +33,7 @@ class Forming(QObject):
         if not self._mode.active:
             return
         formation, jigsaw = self._formation, self._workspace.jigsaw
-        self.play.setText(
-            "Pause" if formation.playing else "Play" if formation.active else "Replay"
-        )
-        self.play.setIcon(theme.icon("pause" if formation.playing else "play"))
-        self.back.setEnabled(formation.position > 0)
-        if step := formation.step:
+        if step := formation.shown:
             total = f" of {len(formation.steps)}" if formation.steps[-1].jigsaw else ""
             self.caption.setText(
                 f"{step.operation.capitalize()}, on {step.cell} px cells"
@@ -56,23 +43,6 @@ class Forming(QObject):
             self.caption.setText(counted(jigsaw.count, "piece"))
         else:
             self.caption.setText("Segmenting…")
-
-    def _play(self) -> None:
-        if self._formation.active:
-            self._formation.seconds = self._seconds
-            self._formation.set_playing(not self._formation.playing)
-        else:
-            self._begin(playing=True)
-
-    def _step(self, forward: bool) -> None:
-        if not self._formation.active:
-            self._begin(playing=False)
-            return
-        self._formation.set_playing(False)
-        if forward:
-            self._formation.advance()
-        else:
-            self._formation.go_back()
 
     def _begin(self, playing: bool) -> None:
         self._mode.services.playback.play.setChecked(False)

@@ -25,7 +25,8 @@ _BORDER_REACH = 2.5  # screen pixels
 class JigsawMode(Mode):
     title = "Jigsaw"
     tip = "Watch the image being cut into pieces, and inspect them"
-    shows_jigsaw = draws_pieces = True
+    shows = frozenset({"pieces"})
+    draws_pieces = True
 
     def __init__(self, workspace: Workspace, services: Services) -> None:
         super().__init__(workspace, services)

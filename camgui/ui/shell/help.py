@@ -4,16 +4,18 @@ from collections.abc import Iterator
 from html import escape
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMenu, QTextBrowser, QVBoxLayout, QWidget
 
 from camgui.release import version
 from camgui.ui import theme
+from camgui.ui.widgets import keys
 
 _POINTER = [
     ("Wheel", "Zoom at the pointer"),
     ("Drag", "Outline from edge to edge in Contour mode; pan in the others"),
-    ("Shift+drag", "Pan (so does the middle button, with any tool)"),
+    ("Shift+drag", "Add a part to the selected outline"),
+    ("Ctrl+drag", "Pan (so does the middle button, with any tool)"),
     ("Right-drag", "Brightness (up and down) and contrast (left and right)"),
 ]
 _ABOUT = """<h2>camgui {version}</h2>
@@ -37,7 +39,7 @@ def show_shortcuts(parent: QWidget, menus: list[QMenu]) -> None:
     sections = {"Pointer": _POINTER}
     for menu in menus:
         sections[menu.title().replace("&", "")] = [
-            (entry.shortcut().toString(QKeySequence.SequenceFormat.NativeText), entry.text())
+            (entry.shortcut().toString(), entry.text())
             for entry in entries(menu)
             if not entry.shortcut().isEmpty()
         ]
@@ -46,7 +48,7 @@ def show_shortcuts(parent: QWidget, menus: list[QMenu]) -> None:
         if lines:
             rows.append(f"<tr><td colspan=2 style='padding-top: 12px'><b>{title}</b></td></tr>")
         for key, text in lines:
-            key, text = escape(key), escape(text.replace("&", "").rstrip("…"))
+            key, text = escape(keys(key)), escape(text.replace("&", "").rstrip("…"))
             rows.append(f"<tr><td width=130 style='color: {theme.SKY}'>{key}<td>{text}</tr>")
     _show(parent, "Shortcuts", f"<table cellpadding=2>{''.join(rows)}</table>", 600)
 

@@ -7,7 +7,7 @@ from camgui.engine.jigsaw import Jigsaw
 from camgui.ui.canvas.canvas import Canvas
 from camgui.ui.canvas.pieces import BordersOverlay
 from camgui.ui.canvas.viewpoint import Viewpoint
-from camgui.ui.shell.formation import Formation
+from camgui.ui.shell.player import Formation
 from camgui.ui.widgets import label
 from camgui.workspace.picture import Picture
 from camgui.workspace.workspace import Workspace
@@ -29,10 +29,12 @@ class Stage(QWidget):
         self._column = QVBoxLayout(self)
         self._column.setContentsMargins(0, 0, 0, 0)
         self._column.setSpacing(0)
-        self._canvases = QHBoxLayout()
+        self.views = QWidget()  # holds every canvas
+        self._canvases = QHBoxLayout(self.views)
+        self._canvases.setContentsMargins(0, 0, 0, 0)
         self._canvases.setSpacing(2)
         self._column.addWidget(self.banner)
-        self._column.addLayout(self._canvases, 1)
+        self._column.addWidget(self.views, 1)
         self.canvas = self.add_canvas()
         self.borders = self.canvas.add_layer(z=-1).add(BordersOverlay())
         workspace.scan_changed.connect(self._follow_scan)
@@ -45,11 +47,12 @@ class Stage(QWidget):
     def needs_jigsaw(self) -> bool:
         return self._shows_jigsaw or self.draws_pieces
 
-    def add_canvas(self) -> Canvas:
-        """Another view beside the others, with the same picture, zoom, pan and tone."""
-        canvas = Canvas(self.viewpoint)
+    def add_canvas(self, viewpoint: Viewpoint | None = None) -> Canvas:
+        """Another view beside the others. With no viewpoint of its own, it is linked to them."""
+        canvas = Canvas(viewpoint or self.viewpoint)
         self._canvases.addWidget(canvas, 1)
-        canvas.hovered.connect(self.hovered)
+        if viewpoint is None:
+            canvas.hovered.connect(self.hovered)
         return canvas
 
     def add_header(self, widget: QWidget) -> None:
@@ -62,6 +65,7 @@ class Stage(QWidget):
     def show_jigsaw(self, shown: bool) -> None:
         """Keep the finished borders on show. They are drawn while they form in any case."""
         self._shows_jigsaw = shown
+        self.viewpoint.set_smooth(not self.needs_jigsaw)
         self._follow_jigsaw()
 
     def show_instead(self, jigsaw: Jigsaw | None, picture: Picture | None = None) -> None:
@@ -83,7 +87,7 @@ class Stage(QWidget):
 
     def _follow_jigsaw(self) -> None:
         workspace = self._workspace
-        if (step := self.formation.step) and workspace.scan:
+        if (step := self.formation.shown) and workspace.scan:
             self.borders.set_labels(step.grid, step.cell, workspace.scan.shape)
         elif workspace.jigsaw and self._shows_jigsaw and not self.formation.active:
             self.borders.set_labels((self._instead or workspace.jigsaw).labels)

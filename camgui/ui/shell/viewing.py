@@ -1,11 +1,11 @@
-"""The View menu and its part of the toolbar: zoom, brightness and contrast, and the overlays."""
+"""The View menu and its part of the toolbar: zoom, brightness and contrast."""
 
 from PySide6.QtCore import QObject, QSignalBlocker, Qt
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QMenu, QSlider, QToolBar, QWidget
 
 from camgui.ui import theme
 from camgui.ui.shell.stage import Stage
-from camgui.ui.widgets import action
+from camgui.ui.widgets import action, add_icons
 
 _ZOOM_STEP = 1.5
 _TONE_STEPS = 100
@@ -21,19 +21,8 @@ class Viewing(QObject):
         action(menu, "Zoom out", "See more", lambda: view.zoom_by(1 / _ZOOM_STEP), ["Ctrl+-", "-"])
         self.fit = action(menu, "Fit", "Show the whole image", view.fit, "Ctrl+0", icon="fit")
         menu.addSeparator()
-        self.jigsaw = action(
-            menu,
-            "Show the jigsaw",
-            "Show the borders of the pieces that the image is cut into",
-            stage.show_jigsaw,
-            "J",
-            checked=False,
-            icon="grid",
-        )
-        self.jigsaw.setIconText("Pieces")
-        tip = "See the bare image, for as long as the key is held"
-        self.hide = action(menu, "Hide overlays", tip, self._hide, "H", checked=False, icon="hide")
-        self.hide.setIconText("Hide")
+        tip = "Take away all that is drawn on the image, for as long as the key is held"
+        self.hide = action(menu, "Bare image", tip, self._hide, "H", checked=False)
         self.hide.setAutoRepeat(False)
         stage.canvas.key_released.connect(self._released)
         menu.addSeparator()
@@ -49,11 +38,10 @@ class Viewing(QObject):
         self.reset.setIconText("Reset")
         menu.addSeparator()
 
-        toolbar.addActions([self.fit, self.jigsaw, self.hide])
-        toolbar.addSeparator()
+        add_icons(toolbar, self.fit)
         self.brightness = self._add_slider(toolbar, "brightness", "up and down")
         self.contrast = self._add_slider(toolbar, "contrast", "left and right")
-        toolbar.addAction(self.reset)
+        add_icons(toolbar, self.reset)
         view.tone_changed.connect(self._follow_tone)
         self._follow_tone()
 
@@ -61,7 +49,7 @@ class Viewing(QObject):
         slider = QSlider(Qt.Orientation.Horizontal)
         slider.setRange(-_TONE_STEPS, _TONE_STEPS)
         slider.setAccessibleName(name)
-        slider.setFixedWidth(80)
+        slider.setFixedWidth(64)
         slider.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         slider.valueChanged.connect(self._set_tone)
         holder = QWidget()

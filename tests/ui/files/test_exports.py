@@ -131,7 +131,7 @@ def drag(editor, start, end):
 def test_a_figure_starts_at_the_tissue_and_matches_the_image_to_the_pixel(user, tmp_path):
     pixels = noise((500, 900))
     user.open(dicom(tmp_path / "a", pixels, [region(100, 40, 849, 479)]), "Jigsaw")
-    user.window.viewing.jigsaw.setChecked(False)
+    user.window.layers.pieces.action.setChecked(False)
     user.choose("Figure…")
     user.window.findChild(Preview).accept()
     name_file(user, tmp_path / "figure")
