@@ -36,6 +36,7 @@ class Scan:
     """Frames that decode on demand, and what the file says about them. Any thread may call.
 
     `read_scan` opens one from a file, and `Scan.from_arrays` makes one of pixels in memory.
+    A scan can be pickled. One from a file is opened again from that file, which must be unchanged.
 
     Attributes
     ----------
@@ -104,6 +105,9 @@ class Scan:
             scale=scale or Scale(),
             frame_times=None if frame_times is None else tuple(frame_times),
         )
+
+    def __getstate__(self) -> dict:
+        return {name: value for name, value in vars(self).items() if name != "_decoded"}
 
     def __len__(self) -> int:
         return self.count

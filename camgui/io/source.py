@@ -7,6 +7,7 @@ import io
 import itertools
 import os
 import re
+import sys
 import threading
 import weakref
 from collections.abc import Iterator, Sequence
@@ -27,7 +28,8 @@ class Source:
     """Any thread may call. `detached` is the file of voxels that goes with an NRRD header."""
 
     def __init__(self, path: Path, is_detached: bool = False) -> None:
-        self._file = path.open("rb", buffering=0)  # each reader has a buffer of its own
+        self.path = path
+        self._file = _open_movable(path)
         close = weakref.finalize(self, self._file.close)
         self._lock = threading.Lock()
         self._stamp = self._stamp_now()
@@ -39,6 +41,9 @@ class Source:
             close()
         voxels = None if is_detached else _detached_path(path, self.read_at(0, 2**16))
         self.detached: Source | None = Source(voxels, is_detached=True) if voxels else None
+
+    def __reduce__(self) -> tuple:
+        return _reopened, (self.path, self.fingerprint)
 
     def open(self, spans: Sequence[tuple[int, int]] | None = None) -> BinaryIO:
         """A reader with a position of its own, of the whole file or of (start, length) parts."""
@@ -101,6 +106,28 @@ class _Reader(io.RawIOBase):
         buffer[: len(content)] = content
         self._position += len(content)
         return len(content)
+
+
+def _open_movable(path: Path) -> io.FileIO:
+    """Open a file, unbuffered, and leave the user free to rename or delete it."""
+    if sys.platform == "win32":  # where Python's own way of opening forbids both
+        import _winapi
+        import msvcrt
+
+        share_read_write_delete = 7
+        handle = _winapi.CreateFile(
+            str(path), _winapi.GENERIC_READ, share_read_write_delete, 0, _winapi.OPEN_EXISTING, 0, 0
+        )
+        return io.FileIO(msvcrt.open_osfhandle(handle, os.O_RDONLY))
+    return io.FileIO(path)
+
+
+def _reopened(path: Path, fingerprint: str) -> Source:
+    with reading(path.name):
+        source = Source(path)
+        if source.fingerprint != fingerprint:
+            raise FileChanged("the file has changed since the scan was pickled")
+    return source
 
 
 def _detached_path(path: Path, head: bytes) -> Path | None:

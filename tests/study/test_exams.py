@@ -13,6 +13,7 @@ from camgui.study.exams.catalogue import EXAMS, examine
 from camgui.study.exams.head import gestational_age
 from camgui.study.exams.heart import pin_phases
 from camgui.study.exams.views import as_second_view
+from camgui.study.patient import Patient
 from camgui.study.table import rows
 
 SHAPE = (300, 400)

@@ -13,7 +13,7 @@ import numpy as np
 
 from camgui.errors import CamguiError
 from camgui.io.read.counts import ScanNotice, lost_frames
-from camgui.io.read.video.containers import BOXES, CHUNKS
+from camgui.io.read.video import containers
 from camgui.io.scan import LostFrame, Scan
 from camgui.io.source import FileChanged, Source, cause_of, reading
 
@@ -27,11 +27,11 @@ _SIGNATURES = {
     "GIF": rb"GIF8[79]a",
     "BMP": rb"BM.{12}[\x0c-\x7c]\x00\x00\x00",
     "WEBP": rb"RIFF.{4}WEBP",
-    "video": BOXES + b"|" + CHUNKS,
+    "video": containers.SIGNATURE,
     "NIfTI": _NIFTI,
     "NRRD": rb"NRRD000\d",
 }
-_UNKNOWN = "not a DICOM, PNG, JPEG, TIFF, GIF, BMP, WebP, MP4, MOV, AVI, NIfTI or NRRD file"
+_UNKNOWN = "not a DICOM, PNG, JPEG, TIFF, GIF, BMP, WebP, video, NIfTI or NRRD file"
 _HEAD = 1024  # bytes: enough for a NIfTI header, even if it is compressed
 
 
@@ -41,7 +41,8 @@ def read_scan(path: str | os.PathLike[str]) -> Scan:
     Parameters
     ----------
     path : str or path
-        A DICOM, PNG, JPEG, TIFF, GIF, BMP, WebP, MP4, MOV, AVI, NIfTI or NRRD file.
+        A DICOM, PNG, JPEG, TIFF, GIF, BMP, WebP, NIfTI or NRRD file, or an MP4, MOV, AVI, MKV,
+        WebM or WMV clip.
 
     Returns
     -------
@@ -69,23 +70,10 @@ def read_scan(path: str | os.PathLike[str]) -> Scan:
             raise CamguiError(_UNKNOWN if path.stat().st_size else "the file is empty")
     with reading(path.name, f"{kind} file"):
         source = Source(path)
-        opened = _open(source, kind)
-
-    def decode(index: int) -> np.ndarray:
-        try:
-            with reading(path.name, f"{kind} file" if len(opened) == 1 else "picture"):
-                pixels = opened.decode(index)
-                if pixels.shape[:2] != opened.shape:
-                    raise CamguiError("it is not of the size of the other frames")
-                return pixels
-        except FileChanged:
-            raise
-        except CamguiError as error:
-            place = f"frame {index + 1} is lost: " if len(opened) > 1 else ""
-            with reading(path.name):
-                raise LostFrame(place + cause_of(error)) from error
-
-    scan = dataclasses.replace(opened, name=path.name, decode=decode, path=path, source=source)
+        decode = _Decoder(source, kind)
+    scan = dataclasses.replace(
+        decode.opened, name=path.name, decode=decode, path=path, source=source
+    )
     if scan.notices or not scan.sequential:
         scan = _without_lost_end(scan)
     for notice in scan.notices:
@@ -114,6 +102,32 @@ def file_kind(path: Path) -> str | None:
         if re.match(_NIFTI, zlib.decompressobj(wbits=31).decompress(head, _HEAD), re.S):
             return "NIfTI"
     return next((kind for kind, start in _SIGNATURES.items() if re.match(start, head, re.S)), None)
+
+
+class _Decoder:
+    """Decodes a file's frames, and words any failure for the user."""
+
+    def __init__(self, source: Source, kind: str) -> None:
+        self._source, self._kind = source, kind
+        self.opened = _open(source, kind)
+
+    def __call__(self, index: int) -> np.ndarray:
+        name, opened = self._source.path.name, self.opened
+        try:
+            with reading(name, f"{self._kind} file" if len(opened) == 1 else "picture"):
+                pixels = opened.decode(index)
+                if pixels.shape[:2] != opened.shape:
+                    raise CamguiError("it is not of the size of the other frames")
+                return pixels
+        except FileChanged:
+            raise
+        except CamguiError as error:
+            place = f"frame {index + 1} is lost: " if len(opened) > 1 else ""
+            with reading(name):
+                raise LostFrame(place + cause_of(error)) from error
+
+    def __reduce__(self) -> tuple:
+        return _Decoder, (self._source, self._kind)
 
 
 def _without_lost_end(scan: Scan) -> Scan:

@@ -1,4 +1,5 @@
 import os
+import pickle
 import re
 import socket
 import struct
@@ -7,7 +8,7 @@ import numpy as np
 import pytest
 from pydicom import uid
 
-from camgui import CamguiError, read_scan
+from camgui import CamguiError, Scan, read_scan
 from camgui.io import source
 from camgui.io.scan import LostFrame
 from tests.io.formats import clip, compressed
@@ -51,7 +52,11 @@ def with_box(movie, name, content):
 
 
 @pytest.mark.parametrize(
-    ("name", "codec"), [("a.mp4", "mp4v"), ("a.mov", "mp4v"), ("a.avi", "MJPG"), ("a.avi", "XVID")]
+    ("name", "codec"),
+    [
+        *[("a.mp4", "mp4v"), ("a.mov", "mp4v"), ("a.avi", "MJPG"), ("a.avi", "XVID")],
+        *[("a.mkv", "mp4v"), ("a.mkv", "FFV1"), ("a.wmv", "WMV2")],
+    ],
 )
 def test_exact_frames_in_any_order(tmp_path, name, codec):
     scan = read_scan(clip(tmp_path / name, FRAMES, codec).rename(tmp_path / "Übung 左"))
@@ -89,6 +94,72 @@ def test_mpeg_dicom(tmp_path, name, codec):
     scan = read_scan(path)
     assert is_exact(scan)
     assert (scan.frame_times[1], scan.mm_per_pixel(5, 5), scan.is_dicom) == (0.02, (0.2, 0.2), True)
+
+
+@pytest.mark.parametrize(
+    ("matrix", "shown"),
+    [
+        ((-1, 0, 0, 1), np.fliplr),
+        ((1, 0, 0, -1), np.flipud),
+        ((0, 1, 1, 0), np.transpose),
+        ((0, -1, -1, 0), lambda frame: frame[::-1, ::-1].T),
+    ],
+)
+def test_a_mirrored_clip_is_shown_as_players_show_it(tmp_path, matrix, shown):
+    frame = numbered(37)
+    frame[:16] = 128
+    movie = bytearray(clip(tmp_path / "a.mp4", [frame] * 3).read_bytes())
+    at, (a, b, c, d) = movie.rindex(b"tkhd") + 44, np.multiply(matrix, 65536)
+    movie[at : at + 20] = struct.pack(">5i", a, b, 0, c, d)
+    (tmp_path / "a.mp4").write_bytes(movie)
+    assert np.abs(read_scan(tmp_path / "a.mp4").frame(1) - shown(frame).astype(int)).max() < 20
+
+
+def test_mpeg_dicom_keeps_the_shape_of_its_pixels(tmp_path):
+    stream = bytearray(clip(tmp_path / "a.m2v", FRAMES, "mpg2").read_bytes())
+    for header in re.finditer(rb"\0\0\x01\xb3", stream):
+        stream[header.end() + 3] += 0x10  # from square pixels to a picture of 4:3
+    scan = read_scan(compressed(tmp_path / "a", uid.MPEG2MPML, [stream], np.stack(FRAMES)))
+    assert 48 * scan.pixel_aspect / 128 == pytest.approx(3 / 4)
+
+
+def test_frames_stamped_in_the_order_that_they_are_stored_in(tmp_path):
+    movie = clip(tmp_path / "a.mov", FRAMES, "mpg2").read_bytes()
+    assert b"ctts" in movie  # the table that puts them in the order that they are shown in
+    (tmp_path / "a.mov").write_bytes(movie.replace(b"ctts", b"free").replace(b"edts", b"free"))
+    assert is_exact(read_scan(tmp_path / "a.mov"))
+
+
+def test_an_avi_that_repeats_its_last_frame_is_sound(tmp_path):
+    movie = bytearray(clip(tmp_path / "a.avi", FRAMES, "MJPG").read_bytes())
+    movie += struct.pack("<4s3I", b"00dc", 0, 4, 0) * 2
+    index = movie.rindex(b"idx1")
+    for at, more in ((4, 32), (index + 4, 32), (movie.index(b"strh") + 40, 2)):
+        struct.pack_into("<I", movie, at, struct.unpack_from("<I", movie, at)[0] + more)
+    (tmp_path / "a.avi").write_bytes(movie)
+    scan = read_scan(tmp_path / "a.avi")
+    assert not scan.notices and scan.frame_times == pytest.approx(np.arange(COUNT) / 25)
+
+
+@pytest.mark.parametrize(("name", "codec"), [("a.mkv", "MJPG"), ("a.wmv", "WMV2")])
+def test_other_containers_say_that_they_are_cut_short(tmp_path, name, codec):
+    path = clip(tmp_path / name, FRAMES * 3, codec)
+    os.truncate(path, path.stat().st_size * 6 // 10)
+    scan = read_scan(path)
+    assert "cut short" in scan.notices[0] and number(scan.frame(30)) == 30
+
+
+def test_a_scan_can_be_pickled(tmp_path):
+    scan = read_scan(clip(tmp_path / "a.mp4", FRAMES))
+    in_memory = Scan.from_arrays(FRAMES, frame_times=scan.frame_times)
+    for original in (scan, in_memory):
+        original.frame(0)
+        copy = pickle.loads(pickle.dumps(original))
+        assert number(copy.frame(37)) == 37 and copy.frame_times == scan.frame_times
+    pickled = pickle.dumps(scan)
+    clip(tmp_path / "a.mp4", FRAMES[::-1])
+    with pytest.raises(CamguiError, match="has changed"):
+        pickle.loads(pickled)
 
 
 def test_a_clip_cut_short(tmp_path):
@@ -165,3 +236,17 @@ def test_clips_from_another_encoder(data, name):
     frames = [forward.frame(index) for index in range(len(forward))]
     assert len(frames) == 30
     assert all(np.array_equal(backward.frame(i), frames[i]) for i in range(29, -1, -1))
+
+
+@pytest.mark.parametrize(
+    ("name", "count"),
+    [
+        ("loops/box.mp4", 455),
+        *[(f"joins/webm-mkv-wmv/a.{kind}", 10) for kind in ("webm", "mkv", "wmv")],
+        *[(f"joins/avi-repeat-frames/{where}.avi", 10) for where in ("middle", "end")],
+    ],
+)
+def test_sound_clips_open_whole(data, name, count):
+    scan = read_scan(data / name)
+    assert len(scan) == len(scan.frame_times) == count and not scan.notices
+    assert all(scan.frame(index).any() for index in range(count))

@@ -24,6 +24,8 @@ def open_dicom(source: Source) -> Scan:
     stored = stored_frames(source, header, file.tell(), declared)
     mapped = value_mapping(header)
     scale = read_scale(header, stored.shape)
+    if scale.aspect == 1 and not scale.sizes:  # an MPEG stream states its own pixels' shape
+        scale = dataclasses.replace(scale, aspect=stored.scale.aspect)
     notices = (*stored.notices, *missing_frames(stored.count, declared))
     if stored.count > declared:
         notices += (f"The file holds {stored.count} frames, though its header gives {declared}.",)

@@ -1,1 +1,1 @@
-"""MP4, MOV and AVI clips, and the MPEG streams in DICOM files."""
+"""Video files, and the MPEG streams in DICOM files."""

@@ -1,6 +1,7 @@
 """A clip as a Scan, with exact frames in any order."""
 
 import bisect
+import functools
 import threading
 
 import cv2
@@ -24,13 +25,14 @@ from camgui.study.calibration import Scale
 _SEEK_MARGIN = 16  # frames: OpenCV seeks to the last key frame at least this far back
 _KEPT_BYTES, _FEWEST_KEPT = 128 * 2**20, 48  # of the frames before a step back
 _SAME_TIME = 1e-3  # ms
+_PROBED_FRAMES = 32  # enough to meet a frame that is stored out of order, if there are any
 
 
 def open_video(opener: Opener, cut: bool = False) -> Scan:
     container = read_container(opener())
     cut = cut or container.cut_short
     index = uninterrupted(read_index, opener, container, cut)
-    clip = uninterrupted(_Clip, opener, index)
+    clip = uninterrupted(_Clip, opener, index, container.mirrored)
     count = len(clip.times)
     # A clip that was trimmed may keep frames past its end, which the decoder passes over.
     shown = int(np.searchsorted(clip.times, container.milliseconds - _SAME_TIME))
@@ -62,7 +64,7 @@ class _Clip:
     time. If the times cannot tell, frames are counted from the start.
     """
 
-    def __init__(self, opener: Opener, index: Index) -> None:
+    def __init__(self, opener: Opener, index: Index, mirrored: bool) -> None:
         self._opener, self._lock = opener, threading.Lock()
         self.times, self._keys, self._spoiled = index.times, index.keys, index.spoiled
         self._kept: dict[int, np.ndarray] = {}
@@ -74,13 +76,15 @@ class _Clip:
         check_size(*self.shape)
         self.rate = get(cv2.CAP_PROP_FPS)
         width, height = get(cv2.CAP_PROP_SAR_NUM), get(cv2.CAP_PROP_SAR_DEN)
-        if get(cv2.CAP_PROP_ORIENTATION_META) % 180:
+        if on_its_side := bool(get(cv2.CAP_PROP_ORIENTATION_META) % 180):
             width, height = height, width
+        # OpenCV turns a frame until its rows run the right way. A mirror reverses their order.
+        self._flipped_axis = int(on_its_side) if mirrored else None
         self.aspect = height / width if min(width, height) > 0 else 1.0
         if (first := failures_before_frame(self._capture, len(self.times))) is None:
             raise CamguiError("its video is damaged, or in a codec that camgui cannot decode")
         self._at, self._first_time = first, get(cv2.CAP_PROP_POS_MSEC) - self.times[first]
-        self._timed = index.true_times and bool((np.diff(self.times) > 2 * _SAME_TIME).all())
+        self._distinct = index.true_times and bool((np.diff(self.times) > 2 * _SAME_TIME).all())
 
     def decode(self, index: int) -> np.ndarray:
         if index in self._spoiled:
@@ -102,6 +106,21 @@ class _Clip:
         except EOFError:
             return False
         return True
+
+    @functools.cached_property
+    def _timed(self) -> bool:
+        """Whether a decoded frame's time says which it is.
+
+        Some files stamp frames in the order that they are stored in, not that they are shown in.
+        """
+        if not (self._distinct and self.sequential):
+            return self._distinct
+        capture = open_capture(self._opener)
+        times = [
+            capture.get(cv2.CAP_PROP_POS_MSEC) for _ in range(_PROBED_FRAMES) if capture.grab()
+        ]
+        stamped = np.trim_zeros(times)  # the last frames may have no time, which reads 0
+        return stamped == sorted(stamped)
 
     def _frames(self, first: int, last: int) -> dict[int, np.ndarray]:
         frames = {}
@@ -128,7 +147,7 @@ class _Clip:
     def _go_before(self, index: int) -> None:
         """Stand on this frame or an earlier one from which it is quickly reached."""
         if self._at <= index and (
-            not self._timed or self._key_before(index - _SEEK_MARGIN) <= self._at
+            self._key_before(index - _SEEK_MARGIN) <= self._at or not self._timed
         ):
             return
         target, back = index, 1
@@ -165,4 +184,6 @@ class _Clip:
         decoded, pixels = self._capture.retrieve()
         if not decoded:
             raise EOFError
+        if self._flipped_axis is not None:
+            pixels = cv2.flip(pixels, self._flipped_axis)
         return cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB, dst=pixels)

@@ -89,7 +89,7 @@ def read_index(opener: Opener, container: Container, cut: bool) -> Index:
     shown = sorted((packet for packet in packets if packet[0] >= 0), key=lambda packet: packet[0])
     check_count(len(shown))
     times, keys, spoilt = np.array(shown).T
-    reached = round(times[-1] * capture.get(cv2.CAP_PROP_FPS) / 1000) + 1
+    reached = round(times[-1] * capture.get(cv2.CAP_PROP_FPS) / 1000) + 1 + container.last_repeats
     uncounted = max(int(declared) - reached, 0) if container.counted and not cut else 0
     return Index(
         times - times[0],
