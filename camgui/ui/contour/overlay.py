@@ -20,8 +20,8 @@ def draw_work(
 ) -> None:
     """The study, and what is about to join it. `hidden` is a caliper that a tool stands in for."""
     workspace, scan, study = editor.workspace, editor.workspace.scan, editor.workspace.study
-    assert scan is not None
-    drawing.draw_scale_bars(pen, scan.scale, scan.shape, study.calibration)
+    assert scan is not None and workspace.current is not None
+    drawing.draw_scale_bars(pen, scan, study.calibration, workspace.current.pixels)
     replaced = {preview.replaces}
     for edit in workspace.pending:
         if isinstance(sketch := edit.mark, Sketch) and edit.frame == workspace.frame:

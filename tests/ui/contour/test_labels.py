@@ -1,12 +1,12 @@
 from dataclasses import replace
 from itertools import combinations
 
+import cv2
 from hypothesis import given
 from hypothesis import strategies as st
 
 from camgui.study.calibration import Region, Scale
-from camgui.ui.contour.marks import Pen
-from camgui.ui.contour.placing import Placer
+from camgui.ui.contour.marks import Pen, Placer
 from tests.workspace.contour.scenes import ACROSS_LEFT, measured, two_discs
 
 corner, side = st.integers(-100, 500), st.integers(0, 300)
@@ -65,3 +65,12 @@ def test_each_pane_has_a_bar_as_long_as_its_label_says(user, mode, monkeypatch):
     said = [float(it[1].removesuffix(" mm")) for it in painted(user, monkeypatch, "label")]
     bars = [it[0][-1][0] - it[0][0][0] for it in painted(user, monkeypatch, "curve")]
     assert [round(bar * size, 6) for bar, size in zip(bars, (0.1, 0.7), strict=True)] == said
+
+
+def test_the_scale_bar_keeps_off_the_scanners_print(user, mode, monkeypatch):
+    pixels = two_discs()
+    for y in range(140, 200, 10):
+        cv2.putText(pixels, "MI 0.9 TIS 0.7", (200, y + 8), cv2.FONT_HERSHEY_PLAIN, 0.8, 255)
+    user.open(measured(pixels))
+    ((bar, *_),) = painted(user, monkeypatch, "curve")
+    assert all(x < 200 or y < 140 for x, y in bar)
