@@ -1,7 +1,5 @@
 """Contour mode: it builds the controllers and their views, and keeps the views up to date."""
 
-from importlib import import_module
-
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction
 
@@ -61,7 +59,6 @@ class ContourMode(Mode):
         self.preview.changed.connect(self.redraw)
         self.shaping.changed.connect(self.redraw)
         editor.changed.connect(self._remember)
-        workspace.scan_changed.connect(self._load_methods)
 
     @property
     def tool(self) -> SketchingTool:
@@ -69,7 +66,6 @@ class ContourMode(Mode):
 
     def enter(self) -> None:
         self._refresh()
-        self._load_methods()
 
     def leave(self) -> None:
         self.tool.cancel_drag()
@@ -133,11 +129,11 @@ class ContourMode(Mode):
 
     def _build_views(self) -> None:
         editor, menu = self.editor, self.menu
-        self.toolbox = Toolbox(self.outlining, self.shaping, self.canvas, menu)
-        self.method = MethodPanel(editor, menu, self.replay.start)
+        self.toolbox = Toolbox(self.outlining, self.shaping, self.canvas, menu.addMenu("Tools"))
+        self.method = MethodPanel(editor, menu.addMenu("Method"), self.replay.start)
+        self.scale = ScalePanel(editor, menu, self.toolbox.pick_two_points)
         menu.addSeparator()
         self.items = ItemsPanel(editor, menu, self.toolbox.start_new_outline)
-        self.scale = ScalePanel(editor, menu, self.toolbox.pick_two_points)
         menu.addSeparator()
         self.loop = LoopStrip(editor, self.carrying, self.examining, menu)
         steps = {
@@ -196,8 +192,3 @@ class ContourMode(Mode):
             saved.setValue(_EXAM, now[0])
             if not self.workspace.details_hidden:  # a name may be a patient's
                 saved.setValue(_NAMES, now[1])
-
-    def _load_methods(self) -> None:
-        """So that the first gesture does not wait for OpenCV."""
-        if self.active and self.workspace.scan:
-            self.jobs.latest("methods", lambda: import_module("camgui.outline.editing.apply"))

@@ -24,8 +24,11 @@ class LoopStrip(QWidget):
         self._finder: AreaFinder | None = None
         self._plotted: object = None
         self._counted: tuple[object, int] = None, 0  # a structure, and its frames to review
-        self._add_entries(menu, examining)
-        self.phases = Phases(self._workspace, examining, menu)
+        tip = "Mark this outline as reviewed, and go to the next frame that wants review"
+        self.accept = widgets.action(menu, "Accept", tip, examining.accept, "K")
+        self.menu = menu.addMenu("Loop")
+        self._add_entries(self.menu, examining)
+        self.phases = Phases(self._workspace, examining, self.menu)
         self.progress, self.summary = QProgressBar(textVisible=False), widgets.label(role="small")
         self.progress.setFixedHeight(8)
         self.summary.setIndent(4)
@@ -100,8 +103,6 @@ class LoopStrip(QWidget):
         tip = "Fill the other frames from the ones that you have made or accepted"
         self.carry = act("Carry through the loop", tip, carrying.start, "L")
         self.stop = act("Stop carrying", "Stop, and keep the frames done so far", carrying.stop)
-        tip = "Mark this outline as reviewed, and go to the next frame that wants review"
-        self.accept = act("Accept this frame", tip, examining.accept, "K")
         tip = "Mark every frame as reviewed"
         self.accept_all = act("Accept all frames", tip, examining.accept_all)
         self.ends = [
@@ -112,8 +113,8 @@ class LoopStrip(QWidget):
             )
             for side in ("before", "after")
         ]
-        entries = self.carry, self.stop, self.accept, self.accept_all, *self.ends
-        captions = "Carry", "Stop", "Accept", "Accept all", "Starts here", "Ends here"
+        entries = self.carry, self.stop, self.accept_all, *self.ends
+        captions = "Carry", "Stop", "Accept all", "Starts here", "Ends here"
         for entry, caption in zip(entries, captions, strict=True):
             entry.setIconText(caption)
 
@@ -139,7 +140,8 @@ class LoopStrip(QWidget):
 
     def _follow_scan(self) -> None:
         scan, self._finder = self._workspace.scan, None
-        self.setVisible(scan is not None and len(scan) > 1)
+        for part in (self, self.menu.menuAction()):
+            part.setVisible(scan is not None and len(scan) > 1)
         if scan and len(scan) > 1:
             self.plot.caption = (
                 "Outline one slice, then carry it through the others for its volume."

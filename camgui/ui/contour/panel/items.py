@@ -58,6 +58,7 @@ class ItemsPanel(QWidget):
         is_structure = isinstance(selected, Structure)
         self.delete.setEnabled(bool(workspace.outline if is_structure else selected))
         self.delete_everywhere.setEnabled(is_structure)
+        self.delete_everywhere.setVisible(len(workspace.scan or ()) > 1)
         self.automatic.setEnabled(self._editor.exam.gesture != "landmarks")
         if self.unfolded.isChecked():
             self._measure()
