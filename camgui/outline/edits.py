@@ -89,6 +89,29 @@ class Landmarks(Prompt):
 
 
 @dataclass(frozen=True)
+class Crossing(Edit):
+    """A second line from edge to edge, across a drag or a ventricle, which gives the width."""
+
+    start: Point
+    end: Point
+
+    @property
+    def points(self) -> Points:
+        return self.start, self.end
+
+
+@dataclass(frozen=True)
+class MoveEnd(Edit):
+    """The one of `Outline.ends` that is nearest to `start`, moved to `end`.
+
+    It rewrites the gesture that placed that end, so it is never among an outline's edits.
+    """
+
+    start: Point
+    end: Point
+
+
+@dataclass(frozen=True)
 class Alternative(Edit):
     """The choice of the alternative nearest to this area, in pixels."""
 
@@ -123,7 +146,8 @@ class Reshape(Edit):
 class Oval(Edit):
     """The outline, replaced by an ellipse, whose fields are those of `geometry.Ellipse`.
 
-    One that is `fitted` to the outline is not the user's work, and signs nothing off.
+    One that is `fitted` to the outline is not the user's work, and signs nothing off. If it is
+    also `outer`, it was moved from there to the outer edge of a skull or an abdomen.
     """
 
     x: float
@@ -132,6 +156,7 @@ class Oval(Edit):
     minor: float
     angle: float
     fitted: bool = False
+    outer: bool = False
 
     @property
     def ellipse(self) -> Ellipse:
@@ -150,7 +175,7 @@ HandEdit = Stroke | Pull | Reshape | Oval | Move
 
 EDITS: dict[str, type[Edit]] = {
     kind.__name__.lower(): kind
-    for kind in (Click, Drag, Landmarks, Alternative, *get_args(HandEdit))
+    for kind in (Click, Drag, Landmarks, Crossing, Alternative, *get_args(HandEdit))
 }
 
 

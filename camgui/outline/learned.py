@@ -7,11 +7,12 @@ import cv2
 import numpy as np
 
 from camgui.outline.drawings import snapped
-from camgui.outline.edits import Click, Drag, Landmarks, Point, Points, Prompt
+from camgui.outline.edits import Click, Crossing, Drag, Landmarks, Point, Points, Prompt
 from camgui.outline.guided.layers import Network
 from camgui.outline.guided.predict import Picture, ProbabilityMap, correct, predict
 from camgui.outline.image import Image
 from camgui.outline.shapes.annulus import bullet
+from camgui.outline.shapes.boundary import edges
 from camgui.outline.shapes.geometry import longest_diameter
 from camgui.outline.shapes.morphology import enlarged, signed_depth
 from camgui.outline.shapes.patch import EMPTY, Patch, fill
@@ -22,6 +23,33 @@ DETAIL, BLUR, NEARBY = 0.04, 0.1, 0.7  # of the radius
 BULLET_WEIGHT, CIRCLE_WEIGHT, AGGREGATE_WEIGHT, MARGIN_WEIGHT = 3.0, 5.0, 8.0, 2.5  # log odds
 CLEAR = 2.5  # squared contrast over variance
 UNSURE, SURE = 1.0, 2.5  # mean log odds about an edge
+STRAYED = 0.85  # the Dice below which the network has outlined something else than an aggregate
+
+
+class Guided:
+    """The method, by the shipped network or a taught one."""
+
+    def __init__(self, network: Network | None) -> None:
+        self.network = network
+
+    def first_region(
+        self, image: Image, prompt: Prompt, crossing: Crossing | None
+    ) -> tuple[Patch, bool]:
+        return first_region(image, prompt, self.network)
+
+    def next_region(
+        self,
+        image: Image,
+        region: Patch,
+        prompt: Prompt | None,
+        crossing: Crossing | None,
+        clicks: Sequence[Click],
+    ) -> Patch:
+        return next_region(image, region, prompt, clicks, self.network)
+
+    def finished(self, image: Image, region: Patch, doubtful: bool) -> tuple[Patch, bool]:
+        moved, unsure = refined(image, edges(region)[0], self.network)
+        return (moved, unsure) if moved.dice(region) > STRAYED else (region, doubtful)
 
 
 def first_region(image: Image, prompt: Prompt, network: Network | None) -> tuple[Patch, bool]:

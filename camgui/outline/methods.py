@@ -1,19 +1,40 @@
-"""Handing a prompt or a correction to the chosen method. Each loads only when it is first used."""
+"""What a tracing method must answer, and the choice between the network and roundness."""
 
 from collections.abc import Sequence
+from typing import Protocol
 
 from camgui.errors import CamguiError
-from camgui.outline import learned
-from camgui.outline.edits import Click, Prompt
+from camgui.outline.edits import Click, Crossing, Prompt
 from camgui.outline.guided.layers import Network
 from camgui.outline.image import Image
+from camgui.outline.learned import Guided
 from camgui.outline.model import METHODS
 from camgui.outline.shapes.boundary import edges
 from camgui.outline.shapes.patch import Patch
 
 Method = str | Network
 
-STRAYED = 0.85  # the Dice below which the network has outlined something else than an aggregate
+
+class RegionFinder(Protocol):
+    """A tracing method. Where there are two drags, `prompt` is the longer."""
+
+    def first_region(
+        self, image: Image, prompt: Prompt, crossing: Crossing | None
+    ) -> tuple[Patch, bool]:
+        """The region that a gesture means, and whether it is in doubt."""
+
+    def next_region(
+        self,
+        image: Image,
+        region: Patch,
+        prompt: Prompt | None,
+        crossing: Crossing | None,
+        clicks: Sequence[Click],
+    ) -> Patch:
+        """The whole target, given its region so far and the clicks made since the gesture."""
+
+    def finished(self, image: Image, region: Patch, doubtful: bool) -> tuple[Patch, bool]:
+        """An aggregate of jigsaw pieces as the method would draw it, and whether it is in doubt."""
 
 
 def name_of(method: Method) -> str:
@@ -26,38 +47,39 @@ def name_of(method: Method) -> str:
     return method
 
 
-def first_region(image: Image, prompt: Prompt, method: Method) -> tuple[Patch, bool]:
-    """What a method takes a prompt to mean, and whether it is in doubt."""
+def finder_of(method: Method) -> RegionFinder:
     if name_of(method) != "roundness":
-        return learned.first_region(image, prompt, _network(method))
-    from camgui.outline.roundness.method import first_aggregate
-
-    found = first_aggregate(image, prompt)
-    return found.region, found.is_doubtful(prompt)
+        return Guided(method if isinstance(method, Network) else None)
+    return _Roundness()
 
 
-def next_region(
-    image: Image, region: Patch, prompt: Prompt | None, clicks: Sequence[Click], method: Method
-) -> Patch:
-    """The whole target as a method sees it, given its region and the clicks since the prompt."""
-    if name_of(method) != "roundness":
-        return learned.next_region(image, region, prompt, clicks, _network(method))
-    from camgui.outline.roundness.method import next_aggregate
+class _Roundness:
+    def first_region(
+        self, image: Image, prompt: Prompt, crossing: Crossing | None
+    ) -> tuple[Patch, bool]:
+        from camgui.outline.roundness.method import first_aggregate
 
-    first = [prompt] if isinstance(prompt, Click) else []
-    return next_aggregate(image, edges(region)[0], [*first, *clicks]).region
+        found = first_aggregate(image, prompt)
+        return found.region, found.is_doubtful(prompt)
+
+    def next_region(
+        self,
+        image: Image,
+        region: Patch,
+        prompt: Prompt | None,
+        crossing: Crossing | None,
+        clicks: Sequence[Click],
+    ) -> Patch:
+        from camgui.outline.roundness.method import next_aggregate
+
+        first = [prompt] if isinstance(prompt, Click) else []
+        return next_aggregate(image, edges(region)[0], [*first, *clicks]).region
+
+    def finished(self, image: Image, region: Patch, doubtful: bool) -> tuple[Patch, bool]:
+        return region, doubtful
 
 
 def finished_aggregate(
     image: Image, region: Patch, doubtful: bool, method: Method
 ) -> tuple[Patch, bool]:
-    """An aggregate of pieces as a method would have it, and whether it is in doubt."""
-    if name_of(method) != "roundness":
-        refined, unsure = learned.refined(image, edges(region)[0], _network(method))
-        if refined.dice(region) > STRAYED:
-            return refined, unsure
-    return region, doubtful
-
-
-def _network(method: Method) -> Network | None:
-    return method if isinstance(method, Network) else None
+    return finder_of(method).finished(image, region, doubtful)

@@ -8,7 +8,18 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from camgui.errors import CamguiError
-from camgui.outline.edits import Click, Drag, Edit, HandEdit, Landmarks, Move, Oval, Prompt
+from camgui.outline.edits import (
+    Click,
+    Crossing,
+    Drag,
+    Edit,
+    HandEdit,
+    Landmarks,
+    Move,
+    Oval,
+    Prompt,
+    Stroke,
+)
 from camgui.outline.edits import Pixel as Pixel
 from camgui.outline.edits import Point as Point
 from camgui.outline.edits import pixel_at as pixel_at
@@ -51,7 +62,7 @@ class Outline:
     carried : bool
         Whether it came from another frame, where `method` made it.
     reviewed : bool
-        False for an outline that the user has not made, corrected or accepted.
+        False for a carry, or a ventricle from landmarks, until it is corrected or accepted.
     doubtful : bool
         Whether its method was unsure. It is marked "check" until accepted or corrected.
     landmarks : Landmarks or None
@@ -93,6 +104,13 @@ class Outline:
     def holes(self) -> list[np.ndarray]:
         return [curve for curve in self.others if geometry.signed_area(curve) < 0]
 
+    @cached_property
+    def bounds(self) -> tuple[float, float, float, float]:
+        """The left, top, right and bottom of all the curves."""
+        points = np.concatenate(self.curves)
+        (left, top), (right, bottom) = points.min(axis=0).tolist(), points.max(axis=0).tolist()
+        return left, top, right, bottom
+
     @property
     def patch(self) -> Patch:
         """The mask in its bounding box."""
@@ -131,6 +149,24 @@ class Outline:
     def across(self) -> tuple[Point, Point] | None:
         """The ends of the drag that started the outline, if one did."""
         return next(((edit.start, edit.end) for edit in self.edits if isinstance(edit, Drag)), None)
+
+    @property
+    def crossing(self) -> tuple[Point, Point] | None:
+        """The ends of the second drag, across the first or from wall to wall, if there was one."""
+        lines = (edit for edit in self.edits if isinstance(edit, Crossing))
+        return next(((line.start, line.end) for line in lines), None)
+
+    @property
+    def ends(self) -> tuple[Point, ...]:
+        """The points of the drag or the landmarks, then of the crossing, while they can be moved.
+
+        There are none once the outline has been reshaped by hand, since it no longer follows them.
+        """
+        if not self.traceable or not isinstance(self.edits[0], Drag | Landmarks):
+            return ()
+        if any(isinstance(edit, HandEdit) and not _repeatable(edit) for edit in self.edits):
+            return ()
+        return *self.edits[0].points, *(self.crossing or ())
 
     @property
     def ellipse(self) -> geometry.Ellipse | None:
@@ -179,6 +215,11 @@ class Outline:
     def accepted(self) -> "Outline":
         """The outline, signed off by the user: the very same object if it already was."""
         return self if self.settled else replace(self, reviewed=True, doubtful=False)
+
+
+def _repeatable(edit: HandEdit) -> bool:
+    """Whether an edit still means the same after the outline under it is traced again."""
+    return isinstance(edit, Stroke) or (isinstance(edit, Oval) and edit.fitted)
 
 
 def checked_points(points: Iterable, shape: tuple[int, ...]) -> tuple[Point, ...]:

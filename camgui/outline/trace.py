@@ -4,9 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from camgui.errors import CamguiError
-from camgui.outline.editing.apply import apply
+from camgui.outline.editing.apply import from_edits
 from camgui.outline.editing.clicks import corrected_in_any_order
-from camgui.outline.edits import Click, Drag, Landmarks, Point, Prompt, pixel_at
+from camgui.outline.editing.crossing import longer_first
+from camgui.outline.edits import Click, Crossing, Drag, Landmarks, Point, Prompt, pixel_at
 from camgui.outline.image import ImageLike, as_image
 from camgui.outline.methods import Method
 from camgui.outline.model import Outline, checked_points
@@ -21,6 +22,7 @@ def trace(
     *,
     across: Sequence[Point] | None = None,
     landmarks: Sequence[Point] | None = None,
+    crossing: Sequence[Point] | None = None,
     existing: Iterable[Outline] = (),
 ) -> Outline:
     """Outline a structure from a click in it, a drag across it, or a ventricle's landmarks.
@@ -39,6 +41,9 @@ def trace(
         The ends of a line from edge to edge, best along the longest diameter.
     landmarks : (apex, hinge, hinge), optional
         A ventricle's apex and mitral hinges. It is closed straight between the hinges.
+    crossing : ((x, y), (x, y)), optional
+        A second line from edge to edge, across the first or from wall to wall of the ventricle.
+        It gives the width. Either of two lines may be the longer.
     existing : outlines
         Those already on the frame. A first click gives none of them again.
 
@@ -77,12 +82,14 @@ def trace(
     prompt = _prompt(across, landmarks) or (includes.pop(0) if includes else None)
     if prompt is None:
         raise CamguiError("An outline needs a drag, or at least one click to include.")
-    outline = apply(image, None, prompt, method, existing)
-    assert outline is not None
+    second = _crossing(crossing, prompt)
+    outline = from_edits(image, [prompt, second] if second else [prompt], method, existing)
     if not (includes or excludes):
         return outline
     first = outline.patch
-    region = corrected_in_any_order(image, first, prompt, includes, excludes, method)
+    if second:
+        prompt, second = longer_first(prompt, second)
+    region = corrected_in_any_order(image, first, prompt, second, includes, excludes, method)
     outline = replace(outline, edits=(*outline.edits, *includes, *excludes))
     if region.matches(first):
         return outline
@@ -90,6 +97,17 @@ def trace(
         raise CamguiError("Nothing would be left of the outline.")
     contour, *others = curves_of(region, image.shape)
     return replace(outline.accepted(), contour=contour, others=tuple(others))
+
+
+def _crossing(ends: Sequence[Point] | None, prompt: Prompt) -> Crossing | None:
+    if ends is None:
+        return None
+    if isinstance(prompt, Click):
+        raise CamguiError("`crossing` needs a first drag (`across`), or `landmarks`, to cross.")
+    try:
+        return Crossing(*ends)
+    except TypeError:
+        raise CamguiError("A crossing is two (x, y) points.") from None
 
 
 def _prompt(across: Sequence[Point] | None, landmarks: Sequence[Point] | None) -> Prompt | None:

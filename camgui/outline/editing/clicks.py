@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from camgui.outline import tissue
-from camgui.outline.edits import Click, Landmarks, Prompt
+from camgui.outline.edits import Click, Crossing, Landmarks, Prompt
 from camgui.outline.image import Image
-from camgui.outline.methods import Method, first_region, next_region
+from camgui.outline.methods import Method, finder_of
 from camgui.outline.shapes import annulus, geometry
 from camgui.outline.shapes.boundary import edges
 from camgui.outline.shapes.morphology import filled, part_at, parts
@@ -25,6 +25,7 @@ def corrected(
     image: Image,
     region: Patch,
     prompt: Prompt | None,
+    crossing: Crossing | None,
     clicks: Sequence[Click],
     method: Method,
     landmarks: Landmarks | None = None,
@@ -35,7 +36,7 @@ def corrected(
         return region
     earlier = [*([prompt] if isinstance(prompt, Click) else []), *clicks[:-1]]
     opposed = [old for old in earlier if old.include != click.include]
-    seen = next_region(image, region, prompt, clicks, method)
+    seen = finder_of(method).next_region(image, region, prompt, crossing, clicks)
     if not click.include:
         return _without(region, seen, click, opposed, image.shape)
     if not seen.holds(click.point):
@@ -50,6 +51,7 @@ def corrected_in_any_order(
     image: Image,
     region: Patch,
     prompt: Prompt,
+    crossing: Crossing | None,
     includes: Sequence[Click],
     excludes: Sequence[Click],
     method: Method,
@@ -64,11 +66,13 @@ def corrected_in_any_order(
     for count in range(len(includes) + 1):
         clicks = list(includes[:count])
         if count:
-            region = corrected(image, region, prompt, clicks, method, landmarks)
+            region = corrected(image, region, prompt, crossing, clicks, method, landmarks)
         last = region
         for index, exclude in enumerate(excludes):
             clicks.append(exclude)
-            last = fewer[index] = corrected(image, last, prompt, clicks, method).plus(fewer[index])
+            last = fewer[index] = corrected(image, last, prompt, crossing, clicks, method).plus(
+                fewer[index]
+            )
     return last
 
 
@@ -89,7 +93,7 @@ def _reached(image: Image, region: Patch, click: Click, method: Method) -> Patch
     if _depth(region, click.point) < NEAR * np.sqrt(region.area / np.pi):
         return bent_past(region, click, image.shape)
     dot = sweep(np.array(click.points), DOT, image.shape)
-    return first_region(image, click, method)[0].plus(dot)
+    return finder_of(method).first_region(image, click, None)[0].plus(dot)
 
 
 def _with(region: Patch, gain: Patch, excludes: Sequence[Click]) -> Patch:

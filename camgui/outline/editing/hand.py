@@ -24,7 +24,7 @@ def by_hand(outline: Outline | None, edit: HandEdit, shape: tuple[int, int]) -> 
 
     With no outline, a brush, a lasso, points or an ellipse start one. Any thread may call.
     """
-    if outline and isinstance(edit, Oval):
+    if outline and isinstance(edit, Oval) and not edit.outer:
         fit = outline.ellipse or geometry.fit_ellipse(outline.contour)
         edit = Oval(*fit, fitted=True) if edit.fitted or edit.ellipse == fit else edit
     if isinstance(edit, Stroke):

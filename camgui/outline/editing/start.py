@@ -7,9 +7,10 @@ import numpy as np
 from camgui.errors import CamguiError
 from camgui.outline import tissue
 from camgui.outline.editing.clicks import DOT, bent_past
-from camgui.outline.edits import Click, Drag, Landmarks, Prompt, pixel_at
+from camgui.outline.editing.crossing import bent_through, longer_first, meets
+from camgui.outline.edits import Click, Crossing, Drag, Landmarks, Prompt, pixel_at
 from camgui.outline.image import Image
-from camgui.outline.methods import Method, first_region, name_of
+from camgui.outline.methods import Method, finder_of, name_of
 from camgui.outline.model import NothingToOutline, Outline, checked_points
 from camgui.outline.shapes import annulus, geometry
 from camgui.outline.shapes.contour import curves_of, untangled
@@ -19,19 +20,38 @@ from camgui.outline.shapes.patch import Patch, fill, sweep
 SHORTEST = 3.0  # pixels: of a drag, or between landmarks
 
 
-def started(image: Image, prompt: Prompt, method: Method) -> Outline:
+def started(
+    image: Image, prompt: Prompt, method: Method, crossing: Crossing | None = None
+) -> Outline:
     """A new outline: one part without holes, on the tissue, that holds its click."""
     name = name_of(method)
     _check(prompt, image.shape)
+    edits = (prompt, crossing) if crossing else (prompt,)
+    if crossing:
+        _check(Drag(*crossing.points), image.shape)
+        if not meets(prompt, crossing):
+            raise CamguiError("The second drag must go across the first, or across the ventricle.")
+        prompt, crossing = longer_first(prompt, crossing)
     anchor = prompt.anchor
     if tissue.is_blank(image, anchor):
         raise NothingToOutline("There is nothing to outline here: the image is blank.")
-    region, unsure = first_region(image, prompt, method)
+    region, unsure = finder_of(method).first_region(image, prompt, crossing)
     contour = _contour(image, region, prompt)
+    if crossing:
+        contour = untangled([bent_through(contour, crossing.points)], image.shape)[0]
     astray = tissue.beside_the_scan(image, anchor) or tissue.has_no_edge(image, anchor, contour)
     doubtful = bool(unsure or astray)
     landmarks = annulus.seated(prompt, contour) if isinstance(prompt, Landmarks) else None
-    return Outline(contour, image.shape, name, (prompt,), doubtful=doubtful, landmarks=landmarks)
+    # A ventricle's wall lies mostly between the points, so placing them is no review of it.
+    return Outline(
+        contour,
+        image.shape,
+        name,
+        edits,
+        reviewed=not landmarks,
+        doubtful=doubtful,
+        landmarks=landmarks,
+    )
 
 
 def _contour(image: Image, region: Patch, prompt: Prompt) -> np.ndarray:
