@@ -1,17 +1,28 @@
 """The engine's results. Importing this file loads no compiler."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from numbers import Real
 from typing import Literal, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from camgui.engine.pixels import checked_pixels, frozen_copy, one_band
+from camgui.engine.pixels import (
+    checked_labels,
+    checked_pixels,
+    frozen_copy,
+    is_colour_photograph,
+    one_band,
+)
 from camgui.errors import CamguiError
 
 Derived = TypeVar("Derived")
+
+T_C = -5.0
+"""The paper's confidence threshold: two pieces stay apart while their delta is below it."""
 
 MODELS = {
     "frequentist": "Frequentist: mean and variance",
@@ -38,9 +49,17 @@ def model_named(name: str) -> str:
     return key
 
 
-def own_pixels(pixels: ArrayLike, model: str) -> np.ndarray:
-    """A checked copy for a jigsaw to keep."""
-    return frozen_copy(checked_pixels(pixels, any_bands=model == "colour"))
+def model_for(picture: np.ndarray) -> str:
+    """The model that the window and the commands use for a picture, unless told otherwise."""
+    return "colour" if is_colour_photograph(picture) else "frequentist"
+
+
+def checked_input(pixels: ArrayLike, model: str, t_c: float) -> tuple[np.ndarray, str, float]:
+    """What a jigsaw is made from, checked. The pixels are a copy for it to keep."""
+    model = model_named(model)
+    if not isinstance(t_c, Real) or not -math.inf < t_c < 0:
+        raise CamguiError(f"The jigsaw's t_c is a negative number, such as {T_C:g}, not {t_c!r}.")
+    return frozen_copy(checked_pixels(pixels, any_bands=model == "colour")), model, float(t_c)
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,12 +104,15 @@ class Jigsaw:
     ----------
     pixels : array
         The image, as for `segment`.
-    labels : array of integers, [row, column]
-        Each pixel's piece. Every number from 0 to `count` - 1 names one connected piece.
+    labels : array of whole numbers, [row, column]
+        Any labels, such as SLIC's or those of `regions`. Each connected part of a label becomes a
+        piece. `Jigsaw.labels` numbers the pieces from 0 in the order of these, to index the tables.
     count : int, optional
-        The number of pieces.
+        The number of pieces that you expect, as a check.
     model : str
         One of `MODELS`, by which the borders are weighed.
+    t_c : float
+        The confidence threshold, from which each border's N* follows.
 
     Examples
     --------
@@ -105,6 +127,7 @@ class Jigsaw:
     labels: np.ndarray
     count: int
     model: str
+    t_c: float
 
     def __init__(
         self,
@@ -112,28 +135,36 @@ class Jigsaw:
         labels: ArrayLike,
         count: int | None = None,
         model: str = "frequentist",
+        t_c: float = T_C,
     ) -> None:
-        from camgui.engine.labels import checked_labels
-
-        model = model_named(model)
-        image = own_pixels(pixels, model)
-        self._hold(image, *checked_labels(labels, image.shape[:2], count), model)
+        image, model, t_c = checked_input(pixels, model, t_c)
+        pieces, found = checked_labels(labels, image.shape[:2])
+        if count not in (None, found):
+            raise CamguiError(f"The count is {count}, but the labels make {found} pieces.")
+        self._hold(image, pieces, found, model, t_c)
 
     @classmethod
-    def unchecked(cls, pixels: np.ndarray, labels: np.ndarray, count: int, model: str) -> "Jigsaw":
+    def unchecked(
+        cls, pixels: np.ndarray, labels: np.ndarray, count: int, model: str, t_c: float
+    ) -> "Jigsaw":
         """For the engine, whose arrays are valid and belong to nobody else."""
         jigsaw = cls.__new__(cls)
-        jigsaw._hold(pixels, labels, count, model)
+        jigsaw._hold(pixels, labels, count, model, t_c)
         return jigsaw
 
-    def _hold(self, pixels: np.ndarray, labels: np.ndarray, count: int, model: str) -> None:
+    def _hold(
+        self, pixels: np.ndarray, labels: np.ndarray, count: int, model: str, t_c: float
+    ) -> None:
         labels.flags.writeable = False
-        vars(self).update(pixels=pixels, labels=labels, count=count, model=model, _derived={})
+        vars(self).update(
+            pixels=pixels, labels=labels, count=count, model=model, t_c=t_c, _derived={}
+        )
 
     def __repr__(self) -> str:
         height, width = self.labels.shape
         pieces = f"{self.count} piece{'s' * (self.count != 1)}"
-        return f"<Jigsaw: {pieces} in {width}x{height}, {self.model}>"
+        threshold = f", t_c = {self.t_c:g}" * (self.t_c != T_C)
+        return f"<Jigsaw: {pieces} in {width}x{height}, {self.model}{threshold}>"
 
     def derived(self, compute: Callable[["Jigsaw"], Derived]) -> Derived:
         """`compute(self)`, worked out once and kept with the jigsaw. Any thread may call."""
@@ -204,13 +235,12 @@ def as_jigsaw(source: Jigsaw | ArrayLike, model: str = "frequentist") -> Jigsaw:
     return source if isinstance(source, Jigsaw) else jigsaw_of(source, model)
 
 
-def jigsaw_of(pixels: ArrayLike, model: str) -> Jigsaw:
+def jigsaw_of(pixels: ArrayLike, model: str, t_c: float = T_C) -> Jigsaw:
     """What `segment` does, for those who must not load the compiler until they call."""
     from camgui.engine.optimiser import optimise
 
-    name = model_named(model)
-    image = own_pixels(pixels, name)
-    return Jigsaw.unchecked(image, *optimise(image, name), name)
+    image, model, t_c = checked_input(pixels, model, t_c)
+    return Jigsaw.unchecked(image, *optimise(image, model, t_c), model, t_c)
 
 
 def _pieces(jigsaw: Jigsaw) -> Pieces:
@@ -222,4 +252,6 @@ def _pieces(jigsaw: Jigsaw) -> Pieces:
 def _borders(jigsaw: Jigsaw) -> Borders:
     from camgui.engine.tables import border_table
 
-    return Borders(*border_table(jigsaw.pixels, jigsaw.labels, jigsaw.count, jigsaw.model))
+    return Borders(
+        *border_table(jigsaw.pixels, jigsaw.labels, jigsaw.count, jigsaw.model, jigsaw.t_c)
+    )

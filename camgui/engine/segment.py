@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import ArrayLike
 
-from camgui.engine.jigsaw import Jigsaw, Step, jigsaw_of, model_named, own_pixels
+from camgui.engine.jigsaw import T_C, Jigsaw, Step, checked_input, jigsaw_of
 from camgui.engine.optimiser import operations
 
 
-def segment(pixels: ArrayLike, model: str = "frequentist") -> Jigsaw:
+def segment(pixels: ArrayLike, model: str = "frequentist", t_c: float = T_C) -> Jigsaw:
     """Cut an image into the pieces that its statistics can tell apart.
 
     There is nothing to tune. Any thread may call.
@@ -21,6 +21,9 @@ def segment(pixels: ArrayLike, model: str = "frequentist") -> Jigsaw:
         The "colour" model takes up to 16 bands of any kind. The jigsaw keeps a copy.
     model : str
         One of `MODELS`. All but "colour" (or "color") work on brightness.
+    t_c : float
+        The confidence threshold, a log probability. The paper's -5 suits every image. A lower one
+        gives the "sloppy" jigsaw that the paper warns of: fewer pieces, with biased borders.
 
     Returns
     -------
@@ -37,15 +40,17 @@ def segment(pixels: ArrayLike, model: str = "frequentist") -> Jigsaw:
     >>> segment(image)
     <Jigsaw: 2 pieces in 64x64, frequentist>
     """
-    return jigsaw_of(pixels, model)
+    return jigsaw_of(pixels, model, t_c)
 
 
-def segment_steps(pixels: ArrayLike, model: str = "frequentist") -> Iterator[Step]:
+def segment_steps(
+    pixels: ArrayLike, model: str = "frequentist", t_c: float = T_C
+) -> Iterator[Step]:
     """The work of `segment`, with a snapshot after each operation. Stop iterating to cancel.
 
     Parameters
     ----------
-    pixels, model
+    pixels, model, t_c
         As for `segment`.
 
     Returns
@@ -59,12 +64,11 @@ def segment_steps(pixels: ArrayLike, model: str = "frequentist") -> Iterator[Ste
     >>> last.operation, last.cell, last.jigsaw.count
     ('merge', 1, 4)
     """
-    name = model_named(model)
-    return _snapshots(own_pixels(pixels, name), name)
+    return _snapshots(*checked_input(pixels, model, t_c))
 
 
-def _snapshots(image: np.ndarray, name: str) -> Iterator[Step]:
-    for operation, grid, count in operations(image, name):
+def _snapshots(image: np.ndarray, name: str, t_c: float) -> Iterator[Step]:
+    for operation, grid, count in operations(image, name, t_c):
         labels = grid.labels.copy()
-        jigsaw = Jigsaw.unchecked(image, labels, count, name) if count else None
+        jigsaw = Jigsaw.unchecked(image, labels, count, name, t_c) if count else None
         yield Step(operation, grid.side, labels, (grid.height, grid.width), jigsaw)

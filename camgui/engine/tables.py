@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from camgui.engine import census
 from camgui.engine.cells import Grid
 from camgui.engine.models.choice import pixel_model
 from camgui.engine.models.statistics import Model, n_star
+from camgui.engine.runs import adjacency, find_runs, fit_pieces
 from camgui.jit import bare_kernel
 
 
 def piece_table(brightness: np.ndarray, labels: np.ndarray, count: int) -> tuple[np.ndarray, ...]:
     """The columns of `Pieces`."""
-    runs = census.find_runs(labels)
+    runs = find_runs(labels)
     starts, lengths = runs.start[:-1], np.diff(runs.start)
     rows, columns = np.divmod(starts, labels.shape[1])
 
@@ -28,13 +28,13 @@ def piece_table(brightness: np.ndarray, labels: np.ndarray, count: int) -> tuple
 
 
 def border_table(
-    pixels: np.ndarray, labels: np.ndarray, count: int, name: str
+    pixels: np.ndarray, labels: np.ndarray, count: int, name: str, t_c: float
 ) -> tuple[np.ndarray, ...]:
     """The columns of `Borders`, under the named model."""
-    runs = census.find_runs(labels)
-    model = pixel_model(pixels, name)
-    table = census.tally(Grid(labels.copy(), 1, *labels.shape), runs, count, model)
-    graph = census.adjacency(runs, count)
+    runs = find_runs(labels)
+    model = pixel_model(pixels, name, t_c)
+    table = fit_pieces(Grid(labels.copy(), 1, *labels.shape), runs, count, model)
+    graph = adjacency(runs, count)
     order = np.lexsort(graph.ends[: graph.used[0]].T[::-1])
     ends, strengths = graph.ends[order].astype(np.int64), np.empty((2, len(order)))
     _strengths(model, table, ends, strengths)

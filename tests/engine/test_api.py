@@ -8,9 +8,11 @@ import pickle
 
 import numpy as np
 import pytest
+from skimage import data
+from skimage.segmentation import slic
 
 from camgui import CamguiError, Jigsaw, segment, segment_steps
-from camgui.engine.jigsaw import as_jigsaw
+from camgui.engine.jigsaw import as_jigsaw, model_for
 from camgui.engine.pixels import brightness_of
 from camgui.samples.polygons import polygon_scene
 
@@ -92,20 +94,61 @@ def test_an_unknown_model_is_refused_with_the_choices():
 @pytest.mark.parametrize(
     ("labels", "count", "cause"),
     [
-        ([[0, 1], [1, 0]], 2, "separate parts"),
-        ([[0, 0], [2, 2]], 3, "no pixel has 1"),
-        ([[1, 1], [2, 2]], 2, "1 to 2"),
-        ([[-1, 0], [0, 0]], 1, "-1 to 0"),
-        ([[0, 0], [0, 2**32]], None, "no gaps"),
+        ([[0, 1], [1, 0]], 2, "make 4 pieces"),
+        ([[0, 0], [0, math.nan]], None, "NaN"),
         ([[0, 0], [1, 1]], 1, "count"),
         ([[0, 0, 0]], 1, "shape"),
-        ([[0, 0], [0.5, 1]], 2, "integers"),
+        ([[0, 0], [0.5, 1]], 2, "whole numbers"),
         (np.ma.masked_equal([[0, 0], [1, 1]], 1), 2, "masked"),
     ],
 )
 def test_bad_labels_are_refused(labels, count, cause):
     with pytest.raises(CamguiError, match=cause):
         Jigsaw(np.zeros((2, 2)), labels, count)
+
+
+@pytest.mark.parametrize(
+    ("labels", "pieces"),
+    [
+        ([[1, 1], [0, 2]], [[1, 1], [0, 2]]),
+        ([[1, 1], [2, 2]], [[0, 0], [1, 1]]),
+        ([[2**40, -1], [7, 7]], [[2, 0], [1, 1]]),
+        ([[5.0, 5.0], [3.0, 3.0]], [[1, 1], [0, 0]]),
+        ([[True, False], [False, True]], [[2, 0], [1, 3]]),
+    ],
+)
+def test_any_whole_numbers_become_connected_pieces_in_their_order(labels, pieces):
+    assert Jigsaw(np.zeros((2, 2)), labels).labels.tolist() == pieces
+
+
+def test_slic_labels_make_a_jigsaw():
+    labels = slic(GREY, 50, 0.3, channel_axis=None)
+    assert np.array_equal(Jigsaw(GREY, np.asfortranarray(labels)).labels + 1, labels)
+
+
+@pytest.mark.parametrize("t_c", [0, 5, math.nan, -math.inf, "-5", None])
+def test_a_bad_threshold_is_refused(t_c):
+    for call in (segment, segment_steps):
+        with pytest.raises(CamguiError, match="negative number"):
+            call(GREY, t_c=t_c)
+
+
+def test_a_sloppy_threshold_coarsens_the_jigsaw():
+    counts = [segment(data.coins(), t_c=t_c).count for t_c in (-5, -50, -500)]
+    assert counts[0] > 1.5 * counts[1] > 3 * counts[2]
+    *_, last = segment_steps(data.coins(), t_c=-50)
+    assert (last.jigsaw.count, last.jigsaw.t_c) == (counts[1], -50)
+    assert last.jigsaw.borders.delta.max() < -50
+
+
+def test_only_a_colour_photograph_is_given_the_colour_model():
+    grey = np.dstack([data.camera()] * 3)
+    doppler = grey.copy()
+    doppler[150:350, 150:400] = data.astronaut()[150:350, 150:400]
+    tinted = (grey * [1, 0.8, 0.5]).astype(np.uint8)
+    scans = [data.camera(), grey, doppler, tinted, np.ones((1, 1, 3)), np.ones((4, 4, 3))]
+    assert {model_for(scan) for scan in scans} == {"frequentist"}
+    assert model_for(data.astronaut()) == model_for(data.coffee() / 255) == "colour"
 
 
 def test_valid_labels_of_ones_own_get_their_own_tables():
@@ -123,7 +166,7 @@ def test_pixels_or_a_jigsaw_give_a_jigsaw_that_pickles():
     assert pickle.loads(pickle.dumps(jigsaw)).pieces.size.sum() == GREY.size
 
 
-@pytest.mark.parametrize("module", ["segment", "jigsaw", "regions.hierarchy"])
+@pytest.mark.parametrize("module", ["segment", "jigsaw", "regions.hierarchy", "regions.shapes"])
 def test_the_docstring_examples_run(module):
     failed, attempted = doctest.testmod(importlib.import_module(f"camgui.engine.{module}"))
     assert attempted > failed == 0

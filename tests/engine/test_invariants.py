@@ -11,7 +11,7 @@ from scipy import ndimage
 from skimage.measure import label
 
 from camgui import MODELS, segment
-from camgui.engine.models.statistics import T_C
+from camgui.engine.jigsaw import T_C
 from camgui.engine.operations import creep
 from camgui.engine.operations.creep import FINEST
 from camgui.engine.operations.merge import EDGE_CHARGE

@@ -7,14 +7,15 @@ import pytest
 from scipy import ndimage
 
 from camgui import MODELS, Jigsaw, segment
-from camgui.engine import census
 from camgui.engine.cells import Grid, finer, grid_shape, pool_moments
+from camgui.engine.jigsaw import T_C
 from camgui.engine.models import shaded
 from camgui.engine.models.gaussian import gaussian_model
 from camgui.engine.models.likelihood import SIZE, SQUARES, SUM
 from camgui.engine.operations.creep import creep
 from camgui.engine.operations.levels import smash_levels
 from camgui.engine.operations.smash import smash_cells
+from camgui.engine.runs import adjacency, find_runs, fit_pieces, label_components, relabel
 
 pytestmark = [pytest.mark.small, pytest.mark.kernels]
 SHAPES = [(1, 1), (1, 9), (7, 1), (16, 16), (13, 22)]
@@ -27,14 +28,14 @@ def random_levels(shape):
 def random_runs(shape):
     """Three labels at random, and the runs and labels of their connected pieces."""
     given = np.random.default_rng(0).integers(0, 3, shape, np.int32)
-    runs = census.find_runs(given)
-    count, labels = census.connect(runs), np.empty_like(given)
-    census.paint(runs, np.arange(count, dtype=np.int32), labels.ravel())
+    runs = find_runs(given)
+    count, labels = label_components(runs), np.empty_like(given)
+    relabel(runs, np.arange(count, dtype=np.int32), labels.ravel())
     return given, runs, count, labels
 
 
 def table_of(grid, model):
-    return census.tally(grid, census.find_runs(grid.labels), grid.labels.max() + 1, model)
+    return fit_pieces(grid, find_runs(grid.labels), grid.labels.max() + 1, model)
 
 
 def spread_out(grid):
@@ -60,7 +61,7 @@ def test_finer_cells_cover_the_same_pixels(shape):
 
 
 @pytest.mark.parametrize("shape", SHAPES)
-def test_the_census_equals_a_recount(shape):
+def test_components_and_borders_equal_a_recount(shape):
     given, runs, count, labels = random_runs(shape)
     parts = given + 3 * sum(ndimage.label(given == value)[0] for value in range(3))
     assert count == len(np.unique(parts)) == len(set(zip(parts.flat, labels.flat, strict=True)))
@@ -68,7 +69,7 @@ def test_the_census_equals_a_recount(shape):
     for turned in (labels, labels.T):
         pairs = zip(turned[1:].flat, turned[:-1].flat, strict=True)
         lengths.update((min(pair), max(pair)) for pair in pairs if pair[0] != pair[1])
-    graph = census.adjacency(runs, count)
+    graph = adjacency(runs, count)
     ends = map(tuple, graph.ends[: graph.used[0]])
     assert dict(zip(ends, graph.length, strict=False)) == lengths
 
@@ -81,7 +82,7 @@ def test_sums_over_cells_equal_sums_over_pixels(shape):
     flat = {SIZE: np.ones(shape), SUM: v, SQUARES: v * v}
     sloping = {shaded.X: x, shaded.YY: y * y, shaded.XY: x * y, shaded.XV: x * v, shaded.YV: y * v}
     for make, terms in ((gaussian_model, flat), (shaded.shaded_model, flat | sloping)):
-        table = table_of(grid, make(image).coarser(shape, 1).coarser(shape, 2))
+        table = table_of(grid, make(image, T_C).coarser(shape, 1).coarser(shape, 2))
         for column, term in terms.items():
             wanted = np.bincount(spread_out(grid).ravel(), term.ravel())
             assert table[:, column] == pytest.approx(wanted, rel=1e-4, abs=0.01)
@@ -90,7 +91,7 @@ def test_sums_over_cells_equal_sums_over_pixels(shape):
 def test_only_the_cell_that_differs_is_smashed():
     image = random_levels((16, 16))
     image[4:8, 8:12] += 999
-    model = gaussian_model(image).coarser((16, 16), 1).coarser((16, 16), 2)
+    model = gaussian_model(image, T_C).coarser((16, 16), 1).coarser((16, 16), 2)
     grid = Grid(np.zeros((4, 4), np.int32), 4, 16, 16)
     smash_cells(grid, model, table_of(grid, model))
     assert np.argwhere(grid.labels).tolist() == [[1, 2]]
@@ -98,7 +99,7 @@ def test_only_the_cell_that_differs_is_smashed():
 
 def test_two_populations_part_as_a_threshold_would():
     high = np.tile(np.arange(14) % 3 == 0, (12, 1))
-    model = gaussian_model(500 * high.astype(np.float32))
+    model = gaussian_model(500 * high.astype(np.float32), T_C)
     grid = Grid(np.zeros(high.shape, np.int32), 1, *high.shape)
     table, _ = smash_levels(grid.labels, model, table_of(grid, model), np.zeros(1, bool))
     assert np.array_equal(grid.labels, high)
@@ -107,7 +108,7 @@ def test_two_populations_part_as_a_threshold_would():
 
 def test_a_misplaced_border_creeps_to_the_edge():
     columns = np.tile(np.arange(16), (9, 1))
-    model = gaussian_model(500 * (columns >= 9).astype(np.float32))
+    model = gaussian_model(500 * (columns >= 9).astype(np.float32), T_C)
     grid = Grid((columns >= 7).astype(np.int32), 1, 9, 16)
     creep(grid, model, table_of(grid, model), np.zeros(2, bool))
     assert np.array_equal(grid.labels, columns >= 9)

@@ -12,12 +12,12 @@ from camgui.engine.pixels import one_band
 _DIFFER = {"": BOTH, "mean": MEANS, "variance": VARIANCES}
 
 
-def pixel_model(pixels: np.ndarray, name: str) -> Model:
+def pixel_model(pixels: np.ndarray, name: str, t_c: float) -> Model:
     """The named model of checked pixels, with one cell a pixel."""
     if name == "colour" and pixels.ndim == 3:
-        return colour_model(standardise(pixels))
+        return colour_model(standardise(pixels), t_c)
     values = standardise(one_band(pixels))
     if name == "shaded":
-        return shaded_model(values)
+        return shaded_model(values, t_c)
     paradigm, _, differ = name.partition("-")
-    return gaussian_model(values, _DIFFER[differ], paradigm == "bayesian")
+    return gaussian_model(values, t_c, _DIFFER[differ], paradigm == "bayesian")

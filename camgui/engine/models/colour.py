@@ -22,6 +22,7 @@ class Colour(NamedTuple):
     mean: np.ndarray
     variance: np.ndarray
     noise: np.ndarray  # a row of the fields of `Noise` for each band
+    t_c: float
 
     @property
     def columns(self) -> int:
@@ -78,7 +79,7 @@ class Colour(NamedTuple):
 _CHANCE = 2.0
 
 
-def colour_model(values: np.ndarray) -> Colour:
+def colour_model(values: np.ndarray, t_c: float) -> Colour:
     """The model of standardised [row, column, band] pixels."""
     height, width, count = values.shape
     flat = values.reshape(-1, count)
@@ -88,7 +89,7 @@ def colour_model(values: np.ndarray) -> Colour:
     axes = np.linalg.eigh(steps.T @ steps).eigenvectors.astype(np.float32)
     bands = np.rint(axes.T @ flat.T)
     noises = [measure_noise(band.reshape(height, width)) for band in bands]
-    return Colour(bands, np.empty((count, 0), np.float32), np.array(_floored(noises)))
+    return Colour(bands, np.empty((count, 0), np.float32), np.array(_floored(noises)), t_c)
 
 
 def _floored(noises: list[Noise]) -> list[Noise]:
@@ -110,7 +111,7 @@ def _floored(noises: list[Noise]) -> list[Noise]:
 def _band(model: Colour, band: int) -> Gaussian:
     row = model.noise[band]
     noise = Noise(row[0], row[1], row[2], row[3], row[4])
-    return Gaussian(model.mean[band], model.variance[band], noise, int(BOTH), bool(0))
+    return Gaussian(model.mean[band], model.variance[band], noise, model.t_c, int(BOTH), bool(0))
 
 
 @bare_helper

@@ -31,6 +31,7 @@ class Gaussian(NamedTuple):
     mean: np.ndarray
     variance: np.ndarray
     noise: Noise
+    t_c: float
     differ: int
     bayesian: bool
 
@@ -104,10 +105,12 @@ class Gaussian(NamedTuple):
         return (self.mean[uint32(cell)] - table[uint32(piece), MEAN]) / math.sqrt(self.noise.white)
 
 
-def gaussian_model(values: np.ndarray, differ: int = BOTH, bayesian: bool = False) -> Gaussian:
+def gaussian_model(
+    values: np.ndarray, t_c: float, differ: int = BOTH, bayesian: bool = False
+) -> Gaussian:
     """The model of standardised pixels."""
     noise = measure_noise(values)
-    return Gaussian(values.ravel(), np.empty(0, np.float32), noise, differ, bayesian)
+    return Gaussian(values.ravel(), np.empty(0, np.float32), noise, t_c, differ, bayesian)
 
 
 @bare_helper

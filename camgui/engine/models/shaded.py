@@ -31,6 +31,7 @@ class Shaded(NamedTuple):
     variance: np.ndarray
     tilt: np.ndarray
     noise: Noise
+    t_c: float
     stiffness: float  # the ridge on the slopes, in px⁴
     side: int
     height: int
@@ -111,7 +112,7 @@ class Shaded(NamedTuple):
         return _residual(self, cell, table[piece])[0] / math.sqrt(self.noise.white)
 
 
-def shaded_model(values: np.ndarray) -> Shaded:
+def shaded_model(values: np.ndarray, t_c: float) -> Shaded:
     """The model of standardised pixels."""
     height, width = values.shape
     none = np.empty((2, 0), np.float32)
@@ -119,7 +120,7 @@ def shaded_model(values: np.ndarray) -> Shaded:
     stiffness = max(
         _RUN**2 * noise.variance / (float(values.var()) + noise.variance), _LEAST_STIFFNESS
     )
-    return Shaded(values.ravel(), none[0], none, noise, stiffness, 1, height, width, width)
+    return Shaded(values.ravel(), none[0], none, noise, t_c, stiffness, 1, height, width, width)
 
 
 def _offsets(length: int, side: int) -> np.ndarray:

@@ -14,9 +14,6 @@ from numba.extending import overload_method
 
 from camgui.jit import BARE_INLINE, bare_helper
 
-T_C = -5.0
-"""The paper's confidence threshold: two pieces stay apart while delta is below it."""
-
 
 class Model(Protocol):
     """The statistics of one image at one size of cell.
@@ -28,6 +25,10 @@ class Model(Protocol):
 
     @property
     def columns(self) -> int: ...
+
+    @property
+    def t_c(self) -> float:
+        """The confidence threshold: two pieces stay apart while their delta is below it."""
 
     def coarser(self, shape: tuple[int, int], side: int) -> "Model":
         """The model on cells twice as wide as these, which have `side` in an image of `shape`."""
@@ -60,7 +61,7 @@ class Model(Protocol):
 @bare_helper
 def n_star(model: Model, table: np.ndarray, a: int, b: int) -> float:
     """Equation 1 of the paper for large pieces: the least area that tells `a` from `b`."""
-    return -T_C / max(model.divergence(table, a, b), model.divergence(table, b, a), 1e-12)
+    return -model.t_c / max(model.divergence(table, a, b), model.divergence(table, b, a), 1e-12)
 
 
 @bare_helper

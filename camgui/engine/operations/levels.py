@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import int64, uint32
 
-from camgui.engine.models.statistics import T_C, Model
+from camgui.engine.models.statistics import Model
 from camgui.engine.operations.merge import EDGE_CHARGE
 from camgui.jit import bare_helper, bare_kernel
 
@@ -102,7 +102,7 @@ def _part(
             # A sliver of blur is a slope, and each half of a slope keeps a quarter of its variance.
             kept = max(model.excess(halves, piece), model.excess(halves, piece + count))
             if not slivers[piece] or 5 * kept < model.excess(table, piece):
-                margin[piece] += T_C - model.delta(halves, piece, piece + count)
+                margin[piece] += model.t_c - model.delta(halves, piece, piece + count)
     return found
 
 

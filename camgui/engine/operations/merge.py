@@ -7,7 +7,7 @@ import numpy as np
 from numba import int64
 
 from camgui.engine.graph import Graph, contract, joined_ends
-from camgui.engine.models.statistics import T_C, Model, n_star
+from camgui.engine.models.statistics import Model, n_star
 from camgui.engine.operations.creep import FINEST
 from camgui.jit import bare_helper, bare_kernel
 
@@ -51,7 +51,7 @@ def _margin(model: Model, table: np.ndarray, a: int, b: int, length: int, side: 
     # A border that stopped creeping at its N* searched only among cells of that scale.
     searched = max(1.0, math.sqrt(2 * n_star(model, table, a, b) / FINEST) / side)
     speck = _SPECK_CHARGE / min(table[a, 0], table[b, 0])
-    return T_C - model.delta(table, a, b) - EDGE_CHARGE * length / searched - speck
+    return model.t_c - model.delta(table, a, b) - EDGE_CHARGE * length / searched - speck
 
 
 @bare_helper

@@ -6,7 +6,7 @@ import numpy as np
 from numba import int64
 
 from camgui.engine.cells import Grid, cell_area
-from camgui.engine.models.statistics import T_C, Model
+from camgui.engine.models.statistics import Model
 from camgui.jit import bare_kernel
 
 # Among many cells some differ by chance, so the search is charged the logarithm of their count,
@@ -16,7 +16,7 @@ _SCALES_CHARGE = 1.5
 
 def smash_cells(grid: Grid, model: Model, table: np.ndarray) -> None:
     """Give each cell that differs from its piece a label of its own."""
-    _smash_cells(grid, model, table, -T_C + _SCALES_CHARGE + math.log(grid.labels.size))
+    _smash_cells(grid, model, table, -model.t_c + _SCALES_CHARGE + math.log(grid.labels.size))
 
 
 @bare_kernel

@@ -29,7 +29,7 @@ def regions(jigsaw: Jigsaw | ArrayLike, count: int) -> np.ndarray:
     Returns
     -------
     array of int32, [row, column]
-        Each pixel's region, numbered from 0.
+        Each pixel's region, numbered from 1, as scikit-image expects.
 
     References
     ----------
@@ -40,20 +40,20 @@ def regions(jigsaw: Jigsaw | ArrayLike, count: int) -> np.ndarray:
     --------
     >>> steps = np.repeat([0, 10, 200, 215], 16) * np.ones((32, 1))
     >>> regions(steps, 2)[0, ::16].tolist()
-    [0, 0, 1, 1]
+    [1, 1, 2, 2]
     """
     jigsaw = as_jigsaw(jigsaw)
     return region_of_pieces(jigsaw, count)[jigsaw.labels]
 
 
 def region_of_pieces(jigsaw: Jigsaw, count: int) -> np.ndarray:
-    """Each piece's region, when there are `count`. Only the first call on a jigsaw is slow."""
+    """Each piece's region, from 1 to `count`. Only the first call on a jigsaw is slow."""
     if not isinstance(count, Integral) or count < 1:
         raise CamguiError(f"The number of regions is a whole number from 1, not {count!r}.")
     kept, gone = jigsaw.derived(_joins)[: max(jigsaw.count - int(count), 0)].T
     parent = np.arange(jigsaw.count)
     parent[gone] = kept
-    return _numbered(parent)[1]
+    return _numbered(parent)[1] + 1
 
 
 def _joins(jigsaw: Jigsaw) -> np.ndarray:

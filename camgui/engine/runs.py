@@ -1,4 +1,4 @@
-"""Counting a grid's connected pieces and the borders between them, run by run."""
+"""Run-length encoding of a grid of labels: its connected pieces, their sums and their borders."""
 
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from camgui.jit import bare_helper, bare_kernel
 
 
 class Runs(NamedTuple):
-    """Stretches of one label along the rows: run `i` covers cells `start[i]` to `start[i + 1]`."""
+    """Runs of one label along the rows: run `i` covers cells `start[i]` to `start[i + 1]`."""
 
     start: np.ndarray
     piece: np.ndarray
@@ -30,15 +30,15 @@ def find_runs(labels: np.ndarray) -> Runs:
     return Runs(start, flat[start[:-1]], first_in_row)
 
 
-def connect(runs: Runs) -> int:
+def label_components(runs: Runs) -> int:
     """Renumber the runs' pieces so that each is 4-connected. Returns how many there are."""
     return int(_connect(runs, np.arange(len(runs.piece), dtype=np.int32)))
 
 
-def tally(grid: Grid, runs: Runs, count: int, model: Model) -> np.ndarray:
-    """The model's table of the pieces."""
+def fit_pieces(grid: Grid, runs: Runs, count: int, model: Model) -> np.ndarray:
+    """The model's table, with a fitted row for each piece."""
     table = np.zeros((count, model.columns))
-    _tally(grid, runs, model, table)
+    _fit_pieces(grid, runs, model, table)
     return table
 
 
@@ -51,7 +51,7 @@ def adjacency(runs: Runs, count: int) -> Graph:
 
 
 @bare_kernel
-def paint(runs: Runs, names: np.ndarray, flat_labels: np.ndarray) -> None:
+def relabel(runs: Runs, names: np.ndarray, flat_labels: np.ndarray) -> None:
     """Write each run's piece, under its new name, into the grid."""
     for run in range(len(runs.piece)):
         name = names[runs.piece[run]]
@@ -93,7 +93,7 @@ def _connect(runs: Runs, parent: np.ndarray) -> int:
 
 
 @bare_kernel
-def _tally(grid: Grid, runs: Runs, model: Model, table: np.ndarray) -> None:
+def _fit_pieces(grid: Grid, runs: Runs, model: Model, table: np.ndarray) -> None:
     rows, columns = grid.labels.shape
     for row in range(rows):
         area = cell_area(grid, row, 0)
