@@ -1,11 +1,17 @@
 """How kernels are compiled: GIL-free, and cached."""
 
+import os
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
 
+from camgui import precompiled
 from camgui.kernel_cache import KernelCache
+
+if precompiled.usable():
+    os.environ.update(precompiled.TARGET)
+    numba.config.reload_config()
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

@@ -4,7 +4,8 @@
     python3 packaging/bootstrap.py test                ruff, mypy, import-linter and pytest
     python3 packaging/bootstrap.py app                 build the self-contained app in dist/
 
-It needs only Python 3.11 or later, and repeats no step that is already done.
+On Windows, write `py` for `python3`; there `app` also makes the installer. It needs only Python
+3.11 or later, and repeats no step that is already done.
 """
 
 import hashlib
@@ -70,11 +71,27 @@ def main(words):
     install_python_packages(extra)
     if extra is None:
         return subprocess.call([TOOLS / "camgui", *words])
+    makensis = find_nsis() if extra == "app" and os.name == "nt" else None
     for command in COMMANDS[extra]:
         variables = dict(word.split("=") for word in command if "=" in word)
         tool, *arguments = command[len(variables) :]
         run(TOOLS / tool, *arguments, **variables)
+    if makensis:
+        run(makensis, "-V2", f"-DVERSION={version()}", "packaging/camgui.nsi")
     return 0
+
+
+def find_nsis():
+    """The program that makes the Windows installer. Its own set-up does not put it on PATH."""
+    usual = Path(os.environ.get("PROGRAMFILES(X86)", ""), "NSIS")
+    found = shutil.which("makensis") or shutil.which("makensis", path=usual)
+    return found or sys.exit("The installer is made by NSIS. To get it: winget install NSIS.NSIS")
+
+
+def version():
+    import tomllib  # not in the old Pythons that this script must still start on
+
+    return tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
 
 
 def install_system_packages(packages):

@@ -1,10 +1,12 @@
 # PyInstaller's recipe for the self-contained app: python3 packaging/bootstrap.py app
+import os
 import runpy
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
+from PIL import Image
 from PyInstaller.utils.hooks import collect_data_files, copy_metadata
 
 HERE = Path(SPECPATH)
@@ -12,6 +14,20 @@ ROOT = HERE.parent
 ICONS = ROOT / "resources" / "icons"
 sys.path.insert(0, str(ROOT))
 notices = runpy.run_path(str(HERE / "notices.py"))
+
+
+def precompiled_kernels():
+    """Compile every kernel now, so that the app's first start need not."""
+    from camgui import precompiled
+
+    if not precompiled.suit_this_processor():
+        return []
+    cache = ROOT / "build" / "cache"
+    shutil.rmtree(cache, ignore_errors=True)
+    variables = os.environ | precompiled.TARGET | {"CAMGUI_CACHE": str(cache)}
+    subprocess.run([sys.executable, "-m", "camgui.lab.warm_up"], env=variables, check=True)
+    return [(str(cache / "kernels"), "camgui/resources/kernels")]
+
 
 ours = [
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
@@ -25,6 +41,7 @@ analysis = Analysis(
     pathex=[str(ROOT), str(HERE)],
     datas=[
         (str(ROOT / "resources"), "camgui/resources"),
+        *precompiled_kernels(),
         (str(ROOT / "camgui" / "__init__.pyi"), "camgui"),
         *collect_data_files("highdicom"),
         *collect_data_files("pydicom", includes=["**/examples_ybr_color.dcm"]),  # the Echo loop
@@ -44,9 +61,9 @@ analysis = Analysis(
 
 
 def needed(entry):
-    """Leave out Qt's translations, and the record of the folder that the app was built in."""
+    """Leave out Qt's translations and software OpenGL, and the record of where the app was built."""
     parts = Path(entry[0]).parts
-    return "translations" not in parts and parts[-1] != "direct_url.json"
+    return "translations" not in parts and parts[-1] not in ("direct_url.json", "opengl32sw.dll")
 
 
 def credited(entry):
@@ -60,12 +77,20 @@ def credited(entry):
 
 
 analysis.datas = [entry for entry in analysis.datas if needed(entry)]
-analysis.binaries = [entry for entry in analysis.binaries if credited(entry)]
+analysis.binaries = [entry for entry in analysis.binaries if needed(entry) and credited(entry)]
+sources = [source for _, source, _ in (*analysis.pure, *analysis.binaries, *analysis.datas)]
+notices["refuse_gpl_ffmpeg"](sources)
+NOTICES, ICON = ROOT / "build" / "THIRD-PARTY-NOTICES.txt", ROOT / "build" / "camgui.ico"
+NOTICES.write_text(notices["notices"](sources), "utf-8")
+beside = [ROOT / "LICENSE", NOTICES]
+if sys.platform == "darwin":  # a bundle travels alone, so they go inside it
+    analysis.datas += [(path.name, str(path), "DATA") for path in beside]
+Image.open(ICONS / "camgui.png").save(ICON)
 archive = PYZ(analysis.pure)
 
 
 def program(name, console):
-    icon = None if sys.platform == "linux" else str(ICONS / "camgui.png")
+    icon = None if sys.platform == "linux" else str(ICON)
     return EXE(
         archive, analysis.scripts, exclude_binaries=True, name=name, console=console, icon=icon
     )
@@ -77,7 +102,6 @@ if sys.platform == "win32":
     programs.append(program("camgui-cli", console=True))
 folder = COLLECT(*programs, analysis.binaries, analysis.datas, name="camgui")
 
-beside = [ROOT / "LICENSE"]
 if sys.platform == "linux":
     beside += [HERE / "camgui.desktop", HERE / "add-to-menu.sh", ICONS / "camgui.svg"]
     # Not the libraries that wheels bring with them: `strip` damages those.
@@ -85,9 +109,6 @@ if sys.platform == "linux":
         subprocess.run(["strip", *Path(folder.name, "_internal").glob(pattern)], check=False)
 for path in beside:
     shutil.copy(path, folder.name)
-sources = [source for _, source, _ in (*analysis.pure, *analysis.binaries, *analysis.datas)]
-text = notices["notices"](sources)
-Path(folder.name, "THIRD-PARTY-NOTICES.txt").write_text(text, "utf-8")
 
 if sys.platform == "darwin":
     BUNDLE(

@@ -1,20 +1,22 @@
 """Install camgui in each way, and open every sample and every format in it.
 
-    .venv/bin/python packaging/check_installs.py [wheel] [sdist] [git] [lowest] [app]
+    .venv/bin/python packaging/check_installs.py [wheel] [sdist] [git] [lowest] [app] [installer]
 
 `git` installs the last commit. `lowest` also runs the tests on the oldest libraries that
-pyproject.toml allows. `app` checks the one already built in dist/. Each takes some minutes.
+pyproject.toml allows. `app` checks the one already built in dist/, and on Windows `installer`
+installs it, checks it and removes it. Each takes some minutes.
 """
 
 import os
 import subprocess
 import sys
 import tempfile
+import time
 import tomllib
 import venv
 from pathlib import Path
 
-from bootstrap import CONSTRAINTS, ROOT, TOOLS
+from bootstrap import CONSTRAINTS, ROOT, TOOLS, version
 
 KINDS = ("wheel", "sdist", "git", "lowest", "app")
 COMMANDS = (
@@ -52,6 +54,31 @@ def check(program, self_check, scratch):
         assert (scratch / command.split()[-1]).stat().st_size
 
 
+def check_installer(scratch):
+    """Use it only where camgui is not installed: it ends by uninstalling."""
+    import winreg
+
+    from camgui.folders import data_folder
+
+    home = Path(os.environ["LOCALAPPDATA"], "Programs", "camgui")
+    entry = Path(os.environ["APPDATA"], "Microsoft/Windows/Start Menu/Programs/camgui.lnk")
+    if home.exists():
+        sys.exit("camgui is installed here, and this check would remove it.")
+    subprocess.run([ROOT / "dist" / f"camgui-{version()}-setup.exe", "/S"], check=True)
+    assert entry.is_file() and (home / "THIRD-PARTY-NOTICES.txt").is_file()
+    file_type = winreg.QueryValue(winreg.HKEY_CURRENT_USER, r"Software\Classes\.camgui")
+    opens = rf"Software\Classes\{file_type}\shell\open\command"
+    assert winreg.QueryValue(winreg.HKEY_CURRENT_USER, opens) == f'"{home / "camgui.exe"}" "%1"'
+    check(home / "camgui-cli.exe", [home / "camgui-cli.exe", "--self-check"], scratch)
+    data_folder().mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=data_folder()) as saved_work:
+        subprocess.run([home / "uninstall.exe", "/S"], check=True)
+        deadline = time.monotonic() + 120  # the uninstaller hands over to a copy of itself
+        while (home.exists() or entry.exists()) and time.monotonic() < deadline:
+            time.sleep(1)
+        assert not home.exists() and not entry.exists() and Path(saved_work).is_dir()
+
+
 def install(kind, scratch):
     """The Python of a new environment that has camgui."""
     if kind == "lowest":
@@ -74,6 +101,9 @@ def main(kinds):
             if kind == "app":
                 program = ROOT / "dist" / "camgui" / "camgui"
                 check(program, [program, "--self-check"], scratch)
+                assert not (scratch / "cache").exists(), "the app had to compile a kernel"
+            elif kind == "installer":
+                check_installer(scratch)
             else:
                 python = install(kind, scratch)
                 script = ROOT / "packaging" / "self_check.py"

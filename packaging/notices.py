@@ -25,6 +25,10 @@ you will give anyone the complete source of those libraries, at no more than the
 It is also at https://download.qt.io/official_releases/ and https://ffmpeg.org/releases/, and in
 the source packages of the system libraries named below.
 
+The app's launcher is PyInstaller's, whose licence lets it be shipped with any program. On Windows,
+the installer is made with NSIS (Copyright (C) 1999 onwards by its contributors, zlib licence), and
+Microsoft's C runtime is carried under the terms for Visual Studio's distributable code.
+
 The sample photograph is by Lav Varshney (CC0).
 """
 _HERE = Path(__file__).parent
@@ -50,6 +54,14 @@ def notices(sources):
             sections.append(_section(title, [named or "", *_licences_among(files)]))
     owners = dict(system_licence(path) for path in sorted(sources) if is_of_the_system(path))
     return "\n".join(sections + [_section(*owner) for owner in owners.items()])
+
+
+def refuse_gpl_ffmpeg(sources):
+    """Some OpenCV wheels hold an FFmpeg that would put the whole app under the GPL."""
+    for path in (Path(source) for source in sources if source):
+        is_ffmpeg = re.search("avutil|ffmpeg", path.name)
+        if is_ffmpeg and re.search(rb"libavutil license: (GPL|nonfree)", path.read_bytes()):
+            sys.exit(f"{path.name} is not under the LGPL. Install a newer opencv-python-headless.")
 
 
 def is_of_the_system(path):
@@ -96,6 +108,7 @@ def _licences_among(files):
 
 def _python():
     folders = (Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix))
+    # On Windows this file also holds the licences of the libraries that come with Python.
     texts = _read(folder / "LICENSE.txt" for folder in folders)
     return _section(f"Python {sys.version.split()[0]}", texts[:1] or ["PSF License Agreement"])
 

@@ -1,4 +1,4 @@
-"""Compile one stage's kernels into the cache, by using them as the window does.
+"""Compile the kernels, a stage at a time, into the cache, by using them as the window does.
 
 The outline and corner stages are given their jigsaws, so that they compile beside the engine.
 """
@@ -83,4 +83,5 @@ _STAGES = {
 }
 
 if __name__ == "__main__":
-    compile_in_background(sys.argv[1])
+    for name in sys.argv[1:] or _STAGES:
+        compile_in_background(name)

@@ -11,6 +11,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QProcess, QProcessEnvironment, Signal
 
 import camgui
+from camgui import precompiled
 from camgui.folders import cache_folder
 
 # Each stage, in the order that users need them, and what they are told.
@@ -40,6 +41,8 @@ class Kernels(QObject):
 
     def prepare(self) -> None:
         """Compile whatever this installation has not compiled yet."""
+        if precompiled.usable():
+            return
         self._stamps = _stamp_folder()
         self._pending = {s: threading.Event() for s in STAGES if not (self._stamps / s).exists()}
         self._start_children()

@@ -36,7 +36,8 @@ def test_nothing_runs_when_nothing_is_missing(bootstrap):
 
 def test_the_constraints_pin_every_dependency_and_hold_only_versions():
     lines = (ROOT / "packaging" / "constraints.txt").read_text().splitlines()
-    pins = [re.fullmatch(r"([\w-]+)==[\w.]+", line) for line in lines if line[0] != "#"]
+    pin = r'([\w-]+)==[\w.]+(; sys_platform [!=]= "win32")?'
+    pins = [re.fullmatch(pin, line) for line in lines if line[0] != "#"]
     assert all(pins)
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     wanted = project["dependencies"] + project["optional-dependencies"]["test"]
