@@ -4,6 +4,7 @@ from .engine.jigsaw import MODELS as MODELS
 from .engine.jigsaw import Jigsaw as Jigsaw
 from .engine.jigsaw import Step as Step
 from .engine.regions.hierarchy import regions as regions
+from .engine.regions.shapes import region_table as region_table
 from .engine.segment import segment as segment
 from .engine.segment import segment_steps as segment_steps
 from .errors import CamguiError as CamguiError
