@@ -64,6 +64,7 @@ def test_every_edit_survives_json():
         edits.Click(a, False),
         edits.Drag(a, b),
         edits.Landmarks(a, b, c),
+        edits.Crossing(a, b),
         edits.Alternative(np.int64(30)),
         edits.Stroke(np.array([a, b]), 2, True),
         edits.Pull(a, b),
