@@ -9,6 +9,7 @@ from camgui.ui.shell.layers import Layers
 from camgui.ui.shell.menus import Menus
 from camgui.ui.shell.playback import Playback
 from camgui.ui.shell.stage import Stage
+from camgui.ui.split.view import SplitView
 from camgui.workspace.opener import Opener
 
 
@@ -18,5 +19,6 @@ class Services:
     menus: Menus
     stage: Stage  # also the parent of dialogs
     layers: Layers
+    split: SplitView
     playback: Playback
     add_dock: Callable[[QDockWidget, int], None]  # on the left, this many pixels wide

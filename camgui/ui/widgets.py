@@ -3,10 +3,11 @@
 import sys
 from collections.abc import Callable, Mapping
 from functools import partial
+from html import escape
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QHBoxLayout,
@@ -139,6 +140,25 @@ def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
     widget.setWordWrap(wrap)
     widget.setIndent(0)
     return widget
+
+
+class ElidedLabel(QLabel):
+    """One line that takes the room it is given. If that is too little, its middle gives way to an
+    ellipsis and the tooltip has the whole."""
+
+    def __init__(self, text: str = "", role: str = "") -> None:
+        super().__init__(text)
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        room, text = self.contentsRect(), self.text()
+        shown = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, room.width())
+        self.setToolTip("" if shown == text else f"<p>{escape(text)}</p>")
+        with QPainter(self) as painter:
+            self.drawFrame(painter)
+            painter.drawText(room, self.alignment(), shown)
 
 
 def counted(count: int, noun: str) -> str:

@@ -66,6 +66,9 @@ class Window(QMainWindow):
         from camgui.ui.shell.playback import Playback
         from camgui.ui.shell.stage import Stage
         from camgui.ui.shell.viewing import Viewing
+        from camgui.ui.split.menu import add_side_by_side
+        from camgui.ui.split.rival import Rival
+        from camgui.ui.split.view import SplitView
 
         workspace, menus = self.workspace, self.menus
         self.setAcceptDrops(True)
@@ -77,12 +80,16 @@ class Window(QMainWindow):
         self.layers = Layers(self.stage, menus.view)
         self.toolbar.addWidget(self.layers.boxes).setText("Layers")
         self.toolbar.addSeparator()
-        menus.view.addSeparator()
-        self.viewing = Viewing(self.stage, menus.view, self.toolbar)
+        self.split = SplitView(workspace, self.stage, self.layers)
+        self.rival = Rival(workspace, self.stage, self.layers)
         self.playback = Playback(workspace, menus.go, lambda: self.stage.needs_jigsaw)
         services = Services(
-            self.opener, menus, self.stage, self.layers, self.playback, self._add_dock
+            self.opener, menus, self.stage, self.layers, self.split, self.playback, self._add_dock
         )
+        add_side_by_side(services, self.rival, self.toolbar)
+        self.toolbar.addSeparator()
+        menus.view.addSeparator()
+        self.viewing = Viewing(self.stage, menus.view, self.toolbar)
         kinds = ContourMode, JigsawMode, CornersMode
         self.modes = Modes(workspace, services, [kind(workspace, services) for kind in kinds])
         self.toolbar.insertActions(self._after_modes, list(self.modes.entries.values()))
@@ -96,6 +103,7 @@ class Window(QMainWindow):
         workspace.failed.connect(lambda error: dialogs.show_error(self, workspace.wording(error)))
         workspace.scan_changed.connect(self._follow_scan)
         workspace.hiding_changed.connect(self._follow_hiding)
+        self.opener.opened.connect(lambda _: self.split.close())
         self.modes.hint_changed.connect(self._show_hint)
         self.stage.hovered.connect(self.status.show_pixel)
         _restore("docks", self.restoreState)

@@ -71,6 +71,20 @@ class User:
     def hover(self, point, canvas=None):
         self.mouse(QEvent.Type.MouseMove, point, NO_BUTTON, NO_BUTTON, NO_KEYS, canvas)
 
+    def drag_on_other_side(self, points, *, settle=True):
+        """With one point it is a click. The two canvases trade places at the press."""
+        viewport = self.window.split.canvas.viewport()
+        places = [self._place(point, self.window.split.canvas)[2] for point in points]
+        kinds = QEvent.Type
+        events = [(kinds.MouseButtonPress, places[0], LEFT, LEFT)]
+        events += [(kinds.MouseMove, place, NO_BUTTON, LEFT) for place in places[1:]]
+        events += [(kinds.MouseButtonRelease, places[-1], LEFT, NO_BUTTON)]
+        for kind, screen, *buttons in events:
+            local = viewport.mapFromGlobal(screen)
+            QApplication.sendEvent(viewport, QMouseEvent(kind, local, screen, *buttons, NO_KEYS))
+        if settle:
+            self.settle()
+
     def click(self, point, button=LEFT, modifiers=NO_KEYS, *, settle=True):
         """Click an image point (x, y)."""
         self.drag([point], button, modifiers, settle=settle)
@@ -94,8 +108,8 @@ class User:
         viewport, local, screen = self._place(point, canvas)
         QApplication.sendEvent(viewport, QMouseEvent(kind, local, screen, button, held, modifiers))
 
-    def wheel(self, point, notches):
-        viewport, local, screen = self._place(point)
+    def wheel(self, point, notches, canvas=None):
+        viewport, local, screen = self._place(point, canvas)
         turn, phase = QPoint(0, round(120 * notches)), Qt.ScrollPhase.NoScrollPhase
         event = QWheelEvent(local, screen, QPoint(), turn, NO_BUTTON, NO_KEYS, phase, False)
         QApplication.sendEvent(viewport, event)

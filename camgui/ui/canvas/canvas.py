@@ -4,8 +4,8 @@ from typing import Any, Literal, TypeVar
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QShowEvent, QWheelEvent
-from PySide6.QtWidgets import QGraphicsItem, QWidget
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QShowEvent, QWheelEvent
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem, QWidget
 
 from camgui.ui import theme
 from camgui.ui.canvas.raster import PictureItem
@@ -17,6 +17,7 @@ pg.setConfigOptions(background=theme.FIELD, foreground=theme.MUTED, imageAxisOrd
 Item = TypeVar("Item", bound=QGraphicsItem)
 _DRAG_FROM = 5  # screen pixels; a hand that shakes less than this is still clicking
 _MARGIN = 0.98
+_WIDEST = 2**16  # pixels; more than any image has in a row
 _ZOOM_A_NOTCH = 1.25
 _TONE_A_PIXEL = 1 / 300
 
@@ -51,6 +52,10 @@ class Canvas(pg.GraphicsView):
         self.box.addItem(PictureItem(viewpoint), ignoreBounds=True)
         self._overlays = Layer()
         self.box.addItem(self._overlays, ignoreBounds=True)
+        self._cover = QGraphicsRectItem()
+        self._cover.setBrush(QColor(theme.SURROUND))
+        self._cover.setPen(Qt.PenStyle.NoPen)
+        self.box.addItem(self._cover, ignoreBounds=True)
         self._pressed: tuple[Qt.MouseButton, QPointF] | None = None
         self._dragging: Literal["pan", "tone", "tool"] | None = None
         self._last = QPointF()
@@ -94,6 +99,12 @@ class Canvas(pg.GraphicsView):
     def is_on_image(self, point: Point) -> bool:
         height, width = self.viewpoint.picture.shape if self.viewpoint.picture else (0, 0)
         return -0.5 < point[0] < width - 0.5 and -0.5 < point[1] < height - 0.5
+
+    def forget_click(self) -> bool:
+        """If the button is down and has not begun a drag, let its release do nothing."""
+        if self._dragging is None:
+            self._pressed = None
+        return self._dragging is None
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         factor = _ZOOM_A_NOTCH ** (event.angleDelta().y() / 120)
@@ -196,3 +207,4 @@ class Canvas(pg.GraphicsView):
 
     def _follow_overlays(self) -> None:
         self._overlays.setVisible(not self.viewpoint.overlays_hidden)
+        self._cover.setRect(-0.5, -0.5, _WIDEST, self.viewpoint.covered_rows)

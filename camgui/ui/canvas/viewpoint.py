@@ -1,11 +1,21 @@
 """How the picture is being looked at. Canvases that share a viewpoint are linked."""
 
+from typing import NamedTuple
+
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
+from camgui.outline.edits import Point
 from camgui.workspace.picture import Picture
 
-Point = tuple[float, float]
+
+class Pose(NamedTuple):
+    """The zoom, the pan and the tone, which the user has set."""
+
+    centre: Point
+    zoom: float
+    brightness: float
+    contrast: float
 
 
 class Viewpoint(QObject):
@@ -23,6 +33,16 @@ class Viewpoint(QObject):
         self.contrast = 0.0  # -1 to 1
         self.smooth = True  # False suits pieces, whose borders follow the pixels
         self.overlays_hidden = False
+        self.covered_rows = 0  # at the top, which neither the picture nor an overlay may show
+
+    @property
+    def pose(self) -> Pose:
+        return Pose(self.centre, self.zoom, self.brightness, self.contrast)
+
+    @pose.setter
+    def pose(self, pose: Pose) -> None:
+        self.move(pose.centre, pose.zoom)
+        self.set_tone(pose.brightness, pose.contrast)
 
     def set_picture(self, picture: Picture | None) -> None:
         """Zoom and pan stay while the size does, as through a loop."""
@@ -65,6 +85,10 @@ class Viewpoint(QObject):
         """Shades from 0 to 1 as bytes on screen. Only the display changes, never a measurement."""
         levels = (shades - 0.5 + self.brightness / 2) * 8**self.contrast + 0.5
         return np.rint(255 * np.clip(levels, 0, 1)).astype(np.uint8)
+
+    def set_cover(self, rows: int) -> None:
+        self.covered_rows = rows
+        self.overlays_changed.emit()
 
     def set_overlays_hidden(self, hidden: bool) -> None:
         self.overlays_hidden = hidden

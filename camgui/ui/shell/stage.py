@@ -1,20 +1,28 @@
-"""The middle of the window: banners, the canvases side by side, and the frame slider."""
+"""The middle of the window: banners, the canvases side by side, and the strips under them."""
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolButton, QVBoxLayout, QWidget
 
 from camgui.engine.jigsaw import Jigsaw
+from camgui.io.scan import Scan
+from camgui.ui import theme
 from camgui.ui.canvas.canvas import Canvas
 from camgui.ui.canvas.pieces import BordersOverlay
 from camgui.ui.canvas.viewpoint import Viewpoint
 from camgui.ui.shell.player import Formation
-from camgui.ui.widgets import label
+from camgui.ui.widgets import ElidedLabel, label
 from camgui.workspace.picture import Picture
 from camgui.workspace.workspace import Workspace
 
+_CAPTION = "padding: 3px 8px; border-bottom: 3px solid {}; color: {}; font-weight: 600"
+
 
 class Stage(QWidget):
-    hovered = Signal(object)  # an image point on any canvas, or None
+    """`canvas` is the one that the tools work on, and `viewpoint` is how it is looked at."""
+
+    hovered = Signal(object)  # a point of the open image, or None
+    jigsaw_shown = Signal()  # `jigsaw` has changed, or the frame has
+    split_closed = Signal()  # whatever is beside the image must go
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -26,34 +34,65 @@ class Stage(QWidget):
         self.viewpoint = Viewpoint(self)
         self.banner = label(role="banner", wrap=True)
         self.banner.hide()
+        self.captions = ElidedLabel(), ElidedLabel()
+        self._caption_row = self._lay_out_captions()
+        self.views = QWidget()  # holds every canvas
+        self._canvases = _line(self.views)
         self._column = QVBoxLayout(self)
         self._column.setContentsMargins(0, 0, 0, 0)
         self._column.setSpacing(0)
-        self.views = QWidget()  # holds every canvas
-        self._canvases = QHBoxLayout(self.views)
-        self._canvases.setContentsMargins(0, 0, 0, 0)
-        self._canvases.setSpacing(2)
         self._column.addWidget(self.banner)
+        self._column.addWidget(self._caption_row)
         self._column.addWidget(self.views, 1)
         self.canvas = self.add_canvas()
         self.borders = self.canvas.add_layer(z=-1).add(BordersOverlay())
         workspace.scan_changed.connect(self._follow_scan)
+        workspace.hiding_changed.connect(self._cover_banner)
         workspace.frame_changed.connect(self._follow_frame)
         workspace.jigsaw_changed.connect(self._follow_jigsaw)
-        self.formation.changed.connect(self._follow_jigsaw)
+        self.formation.changed.connect(self._draw_borders)
         workspace.read_only_changed.connect(self._fill_banner)
 
     @property
     def needs_jigsaw(self) -> bool:
         return self._shows_jigsaw or self.draws_pieces
 
+    @property
+    def jigsaw(self) -> Jigsaw | None:
+        """The one whose borders the layer of pieces shows."""
+        return self._workspace.jigsaw and (self._instead or self._workspace.jigsaw)
+
     def add_canvas(self, viewpoint: Viewpoint | None = None) -> Canvas:
         """Another view beside the others. With no viewpoint of its own, it is linked to them."""
         canvas = Canvas(viewpoint or self.viewpoint)
+        canvas.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._canvases.addWidget(canvas, 1)
         if viewpoint is None:
             canvas.hovered.connect(self.hovered)
         return canvas
+
+    def is_before(self, canvas: Canvas) -> bool:
+        """Whether a canvas stands to the left of the one in use."""
+        return self._canvases.indexOf(canvas) < self._canvases.indexOf(self.canvas)
+
+    def swap_places(self, canvas: Canvas) -> None:
+        """Put the canvas in use where another is, and that one in its place."""
+        line = self._canvases
+        left, right = (canvas, self.canvas) if self.is_before(canvas) else (self.canvas, canvas)
+        for place, moved in ((line.indexOf(left), right), (line.indexOf(right), left)):
+            line.removeWidget(moved)
+            line.insertWidget(place, moved, 1)
+        line.activate()
+
+    def set_captions(self, left: str = "", right: str = "", lit: int | None = None) -> None:
+        """Name the two sides of a split view, and underline the one in use."""
+        self._caption_row.setVisible(bool(left))
+        for index, (caption, text) in enumerate(zip(self.captions, (left, right), strict=True)):
+            caption.setText(text)
+            rule = theme.SKY if index == lit else theme.PANEL
+            style = _CAPTION.format(rule, theme.TEXT if lit in (index, None) else theme.MUTED)
+            if style != caption.styleSheet():
+                caption.setStyleSheet(style)
 
     def add_header(self, widget: QWidget) -> None:
         """A strip about the scan, at the very top."""
@@ -66,7 +105,7 @@ class Stage(QWidget):
         """Keep the finished borders on show. They are drawn while they form in any case."""
         self._shows_jigsaw = shown
         self.viewpoint.set_smooth(not self.needs_jigsaw)
-        self._follow_jigsaw()
+        self._draw_borders()
 
     def show_instead(self, jigsaw: Jigsaw | None, picture: Picture | None = None) -> None:
         """Draw these in place of the frame's own, until the frame changes. None draws its own."""
@@ -76,21 +115,42 @@ class Stage(QWidget):
             self.viewpoint.set_picture(picture)
         self._follow_jigsaw()
 
+    def _lay_out_captions(self) -> QWidget:
+        close = QToolButton(icon=theme.icon("close"), focusPolicy=Qt.FocusPolicy.NoFocus)
+        close.setAccessibleName("One image")
+        close.setToolTip("Go back to one image")
+        close.clicked.connect(self.split_closed)
+        strip, right = QWidget(visible=False), QWidget()
+        inner, outer = _line(right), _line(strip)
+        inner.addWidget(self.captions[1], 1)
+        inner.addWidget(close)
+        right.setSizePolicy(self.captions[0].sizePolicy())
+        outer.addWidget(self.captions[0], 1)
+        outer.addWidget(right, 1)
+        return strip
+
     def _follow_scan(self) -> None:
         self.viewpoint.set_tone(0, 0)
+        self._cover_banner()
         if self._workspace.scan and self._workspace.scan.source:
             self.viewpoint.fit()
+
+    def _cover_banner(self) -> None:
+        self.viewpoint.set_cover(banner_rows(self._workspace.scan, self._workspace))
 
     def _follow_frame(self) -> None:
         self.show_instead(None)
         self._fill_banner()
 
     def _follow_jigsaw(self) -> None:
-        workspace = self._workspace
-        if (step := self.formation.shown) and workspace.scan:
-            self.borders.set_labels(step.grid, step.cell, workspace.scan.shape)
-        elif workspace.jigsaw and self._shows_jigsaw and not self.formation.active:
-            self.borders.set_labels((self._instead or workspace.jigsaw).labels)
+        self._draw_borders()
+        self.jigsaw_shown.emit()
+
+    def _draw_borders(self) -> None:
+        if step := self.formation.shown:
+            self.borders.set_labels(step.grid, step.cell, step.shape)
+        elif self.jigsaw and self._shows_jigsaw and not self.formation.active:
+            self.borders.set_labels(self.jigsaw.labels)
         else:
             self.borders.set_labels(None)
 
@@ -100,3 +160,15 @@ class Stage(QWidget):
         lines = [self._workspace.read_only, *(scan.notices if scan else ()), lost]
         self.banner.setText("\n".join(filter(None, lines)))
         self.banner.setVisible(any(lines))
+
+
+def banner_rows(scan: Scan | None, workspace: Workspace) -> int:
+    """While details are hidden: the rows above the tissue, where scanners print the patient's."""
+    return scan.tissue_box[1] if scan and scan.tissue_box and workspace.details_hidden else 0
+
+
+def _line(holder: QWidget) -> QHBoxLayout:
+    layout = QHBoxLayout(holder)
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(2)
+    return layout

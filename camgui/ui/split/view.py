@@ -1,0 +1,248 @@
+"""A second scan beside the open one.
+
+The workspace holds one scan, and the tools work on one canvas. So the other side only shows its
+scan, until the user presses on it. The two then trade scans and places, and nothing seems to move.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import cast
+
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QApplication
+
+from camgui.io.read.formats import read_scan
+from camgui.io.scan import Scan
+from camgui.io.store.saved_work import saved_study
+from camgui.outline.model import Point, pixel_at
+from camgui.study.model import Study
+from camgui.ui.canvas.pieces import BordersOverlay
+from camgui.ui.canvas.viewpoint import Viewpoint
+from camgui.ui.contour.drawing import draw_study
+from camgui.ui.contour.marks import Marks, Pen
+from camgui.ui.shell.layers import Layers
+from camgui.ui.shell.stage import Stage, banner_rows
+from camgui.workspace.frames import Frame, Frames
+from camgui.workspace.workspace import Workspace
+
+_JOB = "other side"
+
+
+@dataclass(frozen=True, eq=False)
+class Side:
+    """What one side of the split view shows."""
+
+    frames: Frames
+    frame: Frame
+    study: Study
+    selected: int | None = None
+
+    @property
+    def scan(self) -> Scan:
+        return self.frames.scan
+
+
+class SplitView(QObject):
+    """`other` is the side that is not in use, and `canvas` shows it."""
+
+    changed = Signal()
+    asked = Signal()  # for the thumbnails from which the other side is chosen
+
+    def __init__(self, workspace: Workspace, stage: Stage, layers: Layers) -> None:
+        super().__init__(stage)
+        self._workspace, self._stage, self._layers = workspace, stage, layers
+        self.other: Side | None = None
+        self.canvas = stage.add_canvas(Viewpoint(self))
+        self.canvas.hide()
+        self.canvas.viewport().installEventFilter(_Handover(self, stage))
+        self.borders = self.canvas.add_layer(-1).add(BordersOverlay())
+        self._marks = self.canvas.add_layer().add(Marks(self._draw))
+        self._switching = False
+        workspace.scan_changed.connect(self._follow_scan)
+        workspace.study_changed.connect(self._follow_study)
+        workspace.hiding_changed.connect(self._refresh)
+        workspace.jigsaw_changed.connect(self._show_pieces)
+        layers.pieces.changed.connect(self._show_pieces)
+        layers.outlines.changed.connect(self._marks.update)
+        stage.viewpoint.overlays_changed.connect(
+            lambda: self.canvas.viewpoint.set_overlays_hidden(stage.viewpoint.overlays_hidden)
+        )
+        stage.split_closed.connect(self.close)
+
+    def choose(self) -> None:
+        self.asked.emit()
+
+    def show(self, path: Path) -> None:
+        """Put a file on the other side, at its first frame that has work."""
+
+        def read() -> Side:
+            frames = Frames(read_scan(path))
+            study = saved_study(frames.scan)
+            return Side(frames, frames.get(min(study.frames(), default=0)), study)
+
+        def take(side: Side) -> None:
+            if self.other is None:
+                self._stage.split_closed.emit()  # whatever else was beside the image
+            self.other = side
+            self.canvas.viewpoint.set_tone(0, 0)
+            self._follow_study()
+            self._refresh()
+            self.canvas.viewpoint.fit()
+
+        self._workspace.jobs.latest(_JOB, read, take, scope="scan")
+
+    def close(self) -> None:
+        """Keep only the side that is in use."""
+        self._workspace.jobs.cancel(_JOB)
+        if self.other:
+            self.other = None
+            if self._stage.is_before(self.canvas):
+                self._stage.swap_places(self.canvas)
+            self._stage.set_captions()
+            self._refresh()
+
+    def switch(self, then: Callable[[bool], object] = lambda _: None) -> None:
+        """Work on the other side. `then` is told whether that succeeded, once its work is in."""
+        pending = self._workspace.pending
+
+        def trade() -> None:
+            traded = self._trade()
+            pending.when_empty(lambda: then(traded))
+
+        pending.when_empty(trade)
+
+    def select_at(self, point: Point) -> None:
+        """Select the smallest outline that holds a point, if any does."""
+        workspace, pixel = self._workspace, pixel_at(point)
+        outlines = workspace.study.outlines_on(workspace.frame)
+        if found := [(it.area(), item.id) for item, it in outlines if it.patch.holds(pixel)]:
+            workspace.select(min(found)[1])
+
+    def _trade(self) -> bool:
+        workspace, stage, side = self._workspace, self._stage, self.other
+        if not (side and workspace.frames and workspace.current):
+            return False
+        left = Side(workspace.frames, workspace.current, workspace.study, workspace.structure_id)
+        poses = self.canvas.viewpoint.pose, stage.viewpoint.pose
+        self._switching = True
+        try:
+            if not workspace.show(side.frames, forming=False):
+                return False
+        finally:
+            self._switching = False
+        if side.scan.source is None:
+            workspace.restore(side.study)  # a sample's work is kept nowhere else
+        workspace.set_frame(side.frame.index)
+        if side.selected:
+            workspace.pending.when_empty(lambda: workspace.select(side.selected))
+        self.other = left
+        stage.swap_places(self.canvas)
+        self._refresh()
+        stage.viewpoint.pose, self.canvas.viewpoint.pose = poses
+        return True
+
+    def _follow_scan(self) -> None:
+        scan = self._workspace.scan
+        if self.other and not self._switching:
+            self._refresh() if scan and scan.source else self.close()
+
+    def _follow_study(self) -> None:
+        """One loop may be on both sides, at two frames."""
+        workspace, side = self._workspace, self.other
+        if self._switching or workspace.pending.held or not (side and workspace.scan):
+            return
+        if side.scan.path and side.scan.path == workspace.scan.path:
+            self.other = replace(side, study=workspace.study)
+            self._refresh()
+
+    def _refresh(self) -> None:
+        workspace, side, viewpoint = self._workspace, self.other, self.canvas.viewpoint
+        self.canvas.setVisible(side is not None)
+        if (picture := side.frame.picture if side else None) is not viewpoint.picture:
+            viewpoint.set_picture(picture)
+        if side and workspace.scan:
+            viewpoint.set_cover(banner_rows(side.scan, workspace))
+            captions = _captions([workspace.scan, side.scan], workspace.details_hidden)
+            order = -1 if self._stage.is_before(self.canvas) else 1
+            self._stage.set_captions(*captions[::order], lit=int(order < 0))
+        self._show_pieces()
+        self._marks.update()
+        self.changed.emit()
+
+    def _show_pieces(self) -> None:
+        workspace, side = self._workspace, self.other
+        workspace.jobs.cancel("other jigsaw")
+        self.borders.set_labels(None)
+        if side and self._layers.pieces.shown:
+            model = workspace.model
+            workspace.jobs.latest(
+                "other jigsaw",
+                lambda: side.frame.jigsaw(model).labels,
+                self.borders.set_labels,
+                needs=workspace.needs,
+                scope="window",
+            )
+
+    def _draw(self, pen: Pen) -> None:
+        if (side := self.other) and self._layers.outlines.shown:
+            frame = side.frame
+            draw_study(pen, side.study, side.scan, frame.index, side.selected, frame.pixels)
+
+
+class _Handover(QObject):
+    """Takes the left button on the other side: a click switches to it, and a drag also goes on.
+
+    Qt sends a whole drag to the widget that was pressed, so it is passed to the canvas in use.
+    """
+
+    def __init__(self, split: SplitView, stage: Stage) -> None:
+        super().__init__(split)
+        self._split, self._canvas = split, stage.canvas
+        self._start: Point | None = None  # where the button went down, while it is down
+        self._waiting: list[QMouseEvent] | None = None  # events that came during the switch
+
+    def eventFilter(self, _: QObject, event: QEvent) -> bool:
+        kind, mouse = event.type(), cast(QMouseEvent, event)
+        pressed = kind in (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonDblClick)
+        if self._start is None and pressed and mouse.button() == Qt.MouseButton.LeftButton:
+            self._start = self._split.canvas.to_image(mouse.position())
+            self._waiting = [QMouseEvent(mouse)]
+            self._split.switch(self._catch_up)
+        elif self._start is None or not isinstance(event, QMouseEvent):
+            return False
+        elif self._waiting is not None:
+            self._waiting.append(QMouseEvent(mouse))
+        else:
+            self._pass_on(mouse)
+        return True
+
+    def _catch_up(self, switched: bool) -> None:
+        events, self._waiting = self._waiting or [], None
+        if not switched:
+            self._start = None
+        for event in events:
+            self._pass_on(event, first=event is events[0])
+
+    def _pass_on(self, event: QMouseEvent, first: bool = False) -> None:
+        canvas, start, screen = self._canvas, self._start, event.globalPosition()
+        if start is None:
+            return
+        if event.type() == QEvent.Type.MouseButtonRelease and not event.buttons():
+            self._start = None
+            if canvas.forget_click():
+                self._split.select_at(start)
+                return
+        place = canvas.to_screen(start) if first else canvas.viewport().mapFromGlobal(screen)
+        buttons = event.button(), event.buttons(), event.modifiers()
+        QApplication.sendEvent(canvas.viewport(), QMouseEvent(event.type(), place, screen, *buttons))
+
+
+def _captions(scans: list[Scan], hidden: bool) -> list[str]:
+    """Each scan's date and name, after its patient's if those differ."""
+    if hidden:
+        return ["In use", "Click to use"]
+    differ = len({scan.patient for scan in scans}) > 1
+    parts = ((scan.patient if differ else "", scan.date, scan.name) for scan in scans)
+    return ["  ·  ".join(filter(None, each)) for each in parts]
