@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from camgui.engine.jigsaw import Jigsaw, Step
+from camgui.engine.jigsaw import T_C, Jigsaw, Step, model_for
 from camgui.engine.pixels import brightness_of
 from camgui.io.scan import LostFrame, Scan
 from camgui.io.source import cause_of
@@ -42,12 +42,14 @@ class Frame:
                 self.jigsaws[model] = segment(self.shown, model=model)
         return self.jigsaws[model]
 
-    def steps(self, model: str) -> Iterator[Step]:
-        """Segment step by step, on a worker thread, and keep the result."""
+    def steps(self, model: str, t_c: float = T_C) -> Iterator[Step]:
+        """Segment step by step, on a worker thread. The frame has its own jigsaw afterwards."""
         from camgui.engine.segment import segment_steps
 
+        if t_c != T_C:
+            self.jigsaw(model)  # those steps lead to another, which must not take its place
         with self._segmenting:
-            for step in segment_steps(self.shown, model=model):
+            for step in segment_steps(self.shown, model, t_c):
                 if step.jigsaw is not None:
                     self.jigsaws.setdefault(model, step.jigsaw)
                 yield step
@@ -58,6 +60,7 @@ class Frames:
 
     def __init__(self, scan: Scan) -> None:
         self.scan = scan
+        self.usual_model = ""  # the one that suits the first frame that is decoded
         height, width = scan.shape
         self.capacity = min(max(_PIXEL_BUDGET // (height * width), 2), _MOST_FRAMES)
         self._kept: OrderedDict[int, Frame] = OrderedDict()
@@ -82,6 +85,7 @@ class Frames:
             pixels = shown = np.zeros(self.scan.shape, np.uint8)
             lost = cause_of(error)
         picture = Picture.of(shown, self.scan.pixel_aspect)
+        self.usual_model = self.usual_model or model_for(shown)
         with self._lock:
             frame = self._kept.setdefault(index, Frame(index, pixels, shown, picture, lost))
             if len(self._kept) > self.capacity:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from camgui.engine.jigsaw import Jigsaw, Step
+from camgui.engine.jigsaw import T_C, Jigsaw, Step
 from camgui.io.scan import Scan
 from camgui.workspace.events import Event
 from camgui.workspace.frames import DEFAULT_MODEL, Frame, Frames
@@ -11,7 +11,7 @@ from camgui.workspace.jobs import Jobs
 
 
 class ShownFrame:
-    """The half of the workspace that knows nothing of the user's work."""
+    """The open scan, its frame on screen and that frame's jigsaw. `Workspace` adds the study."""
 
     def __init__(self, jobs: Jobs) -> None:
         self.frame_changed: Event[[]] = Event()
@@ -23,7 +23,7 @@ class ShownFrame:
         self.frames: Frames | None = None
         self.current: Frame | None = None
         self.jigsaw: Jigsaw | None = None  # None until the frame on screen has been segmented
-        self.model = DEFAULT_MODEL
+        self.chosen_model = ""  # empty until the user chooses one
         self.wanted_frame = 0  # `frame` follows it as soon as it is decoded
         self._playing = self._watching = False
         jobs.idle.connect(self._end_failed_forming)
@@ -36,6 +36,11 @@ class ShownFrame:
     def frame(self) -> int:
         """The index of the frame on screen."""
         return self.current.index if self.current else 0
+
+    @property
+    def model(self) -> str:
+        """The user's choice, or else the one that suits the scan."""
+        return self.chosen_model or (self.frames.usual_model if self.frames else DEFAULT_MODEL)
 
     @property
     def needs(self) -> str:
@@ -55,8 +60,9 @@ class ShownFrame:
             self.jobs.latest("frame", decode, self._show_frame, scope="scan", keep_up=True)
 
     def set_model(self, model: str) -> None:
-        if model != self.model:
-            self.model = model
+        """Choose the model for this scan and later ones. "" leaves the choice to each scan."""
+        if model != self.chosen_model:
+            self.chosen_model = model
             self.jigsaw = self._kept_jigsaw()
             self.jigsaw_changed.emit()
             self.watch_forming()
@@ -69,14 +75,14 @@ class ShownFrame:
         elif self.frames:
             self._look_ahead()
 
-    def watch_forming(self) -> None:
+    def watch_forming(self, t_c: float = T_C) -> None:
         """Segment the frame step by step, and tell of each step."""
         if self.current:
             self._watching = True
             self.forming_began.emit()
             self.jobs.latest(
                 "jigsaw",
-                partial(self.current.steps, self.model),
+                partial(self.current.steps, self.model, t_c),
                 self._take_jigsaw,
                 progress=self.forming_stepped.emit,
                 needs=self.needs,

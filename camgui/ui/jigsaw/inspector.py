@@ -51,14 +51,14 @@ def read(jigsaw: Jigsaw, choice: Choice, noun: str) -> Reading:
     shares = tuple(np.histogram(v, bins)[0] / len(v) for v in values)
     if len(choice) == 1:
         pieces, (index,) = jigsaw.pieces, choice
-        title = f"{noun.capitalize()} {index}"
+        title = f"{noun.capitalize()} {index + 1}"
         numbers = (
             f"{int(pieces.size[index]):,} px  ·  mean {pieces.mean[index]:.5g}"
             f"  ·  deviation {pieces.deviation[index]:.3g}"
         )
     else:
         borders, (index,) = jigsaw.borders, border_index(jigsaw, np.array([choice]))
-        title = f"Border of {noun}s {choice[0]} and {choice[1]}"
+        title = f"Border of {noun}s {choice[0] + 1} and {choice[1] + 1}"
         numbers = (
             f"δ = {borders.delta[index]:,.1f}  ·  N* = {borders.n_star[index]:,.1f} px"
             f"  ·  length {int(borders.length[index]):,}"
@@ -72,7 +72,7 @@ class Inspector(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.reading: Reading | None = None
-        self.setFixedHeight(3 * self.fontMetrics().height() + 66)
+        self.setFixedHeight(3 * self.fontMetrics().height() + 50)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
     def set_reading(self, reading: Reading | None) -> None:

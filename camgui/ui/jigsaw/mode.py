@@ -2,8 +2,9 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 
+from camgui.engine.regions.shapes import region_table
 from camgui.io.export.tables import piece_columns
 from camgui.ui.canvas.viewpoint import Point
 from camgui.ui.jigsaw.display import Display
@@ -16,7 +17,7 @@ from camgui.ui.jigsaw.table import PieceTable
 from camgui.ui.jigsaw.views import ChoiceOverlay
 from camgui.ui.mode import Mode
 from camgui.ui.services import Services
-from camgui.ui.widgets import heading
+from camgui.ui.widgets import action, heading, row
 from camgui.workspace.workspace import Workspace
 
 _BORDER_REACH = 2.5  # screen pixels
@@ -27,19 +28,22 @@ class JigsawMode(Mode):
     tip = "Watch the image being cut into pieces, and inspect them"
     shows = frozenset({"pieces"})
     draws_pieces = True
+    outline_wanted = Signal(object)  # round this mask
 
     def __init__(self, workspace: Workspace, services: Services) -> None:
         super().__init__(workspace, services)
         self.picked: Choice = ()
         self.hovered: Choice = ()
-        self.forming = Forming(self)
         self.regions = Regions(workspace, self.menu)
-        self.column.addWidget(self.regions.slider)
+        self.forming = Forming(self, self.regions)
+        self.column.addWidget(self.regions)
         self.display = Display(self, self.regions)
         self.inspector = Inspector()
         self.table = PieceTable()
         self._heading = heading("Pieces")
-        self.column.addWidget(self._heading)
+        tip = "Turn the piece or region that is picked into an outline, to measure and edit"
+        self.to_outline = action(self.menu, "Make an outline", tip, self._make_outline, "Return")
+        self.column.addWidget(row(self._heading, self.to_outline))
         self.column.addWidget(self.inspector)
         self.column.addWidget(self.table, 1)
         self.reference = Reference(self, self.regions)
@@ -53,7 +57,6 @@ class JigsawMode(Mode):
 
     def enter(self) -> None:
         self.regions.set_active(True)
-        self.forming.refresh()
 
     def leave(self) -> None:
         self.regions.set_active(False)
@@ -80,7 +83,14 @@ class JigsawMode(Mode):
         self.picked = choice
         self.picked_overlay.set_choice(self.regions.jigsaw, choice)
         self.table.select(choice[0] if len(choice) == 1 else None)
+        self.to_outline.setEnabled(len(choice) == 1)
         self._inspect()
+
+    def _make_outline(self) -> None:
+        assert self.regions.jigsaw is not None
+        self.outline_wanted.emit(self.regions.jigsaw.labels == self.picked[0])
+        self.services.layers.outlines.action.setChecked(True)
+        self._pick(())
 
     def _pick_from_table(self, piece: int) -> None:
         self._pick((piece,))
@@ -111,4 +121,5 @@ class JigsawMode(Mode):
         self.jobs.cancel("piece table")
         self.table.set_columns({})
         if jigsaw and self.active and not self.services.playback.play.isChecked():
-            self.jobs.latest("piece table", lambda: piece_columns(jigsaw), self.table.set_columns)
+            columns = partial(region_table if self.regions.joined else piece_columns, jigsaw)
+            self.jobs.latest("piece table", columns, self.table.set_columns)

@@ -17,7 +17,7 @@ from camgui.ui.canvas.pieces import FillOverlay
 from camgui.ui.canvas.raster import rgba
 from camgui.ui.jigsaw.regions import Regions
 from camgui.ui.mode import Mode
-from camgui.ui.widgets import action, heading, row
+from camgui.ui.widgets import action, row
 
 if TYPE_CHECKING:
     from camgui.lab.scores import Overlap
@@ -70,12 +70,12 @@ class Reference(QObject):
         self.overlay = mode.layer.add(FillOverlay())
         tip = "Score the pieces that lie mostly inside a mask against that mask"
         load = action(mode.menu, "Load a reference mask…", tip, self._choose, "Ctrl+M")
-        load.setIconText("Load a mask…")
+        load.setIconText("Load a reference mask…")
         tip = "Stop comparing with the mask"
         self.clear = action(mode.menu, "Clear the reference mask", tip, lambda: self._set(None))
         self.clear.setIconText("Clear")
         self.scores = QLabel()
-        for widget in (heading("Reference"), row(load, self.clear), self.scores):
+        for widget in (row(load, self.clear), self.scores):
             mode.column.addWidget(widget)
         self._workspace.scan_changed.connect(lambda: self._set(None))
         regions.changed.connect(self.refresh)

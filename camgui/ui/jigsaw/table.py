@@ -1,4 +1,4 @@
-"""The sortable table of pieces."""
+"""The sortable table of pieces, or of regions and their shapes."""
 
 from typing import Any
 
@@ -7,13 +7,21 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 Index = QModelIndex | QPersistentModelIndex
-# The columns of `piece_columns` that are shown, with their headings and formats.
-_COLUMNS = (
-    ("piece", "Piece", "d"),
-    ("size", "Size", ",.0f"),
-    ("mean", "Mean", ".5g"),
-    ("deviation", "Deviation", ".3g"),
-)
+# The headings and formats of those columns of `piece_columns` and `region_table` that are shown.
+_COLUMNS = {
+    "piece": ("Piece", "d"),
+    "size": ("Size", ",.0f"),
+    "region": ("Region", "d"),
+    "area": ("Area", ",.0f"),
+    "mean": ("Mean", ".5g"),
+    "roundness": ("Roundness", ".1f"),
+    "solidity": ("Solidity", ".2f"),
+    "eccentricity": ("Eccentricity", ".2f"),
+    "major_axis": ("Major axis", ",.1f"),
+    "minor_axis": ("Minor axis", ",.1f"),
+    "perimeter": ("Perimeter", ",.0f"),
+    "deviation": ("Deviation", ".3g"),
+}
 # Looked up once: Qt asks for every role of every visible cell at each redraw.
 _DISPLAY, _ALIGNMENT = Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.TextAlignmentRole.value
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -23,6 +31,7 @@ class _Pieces(QAbstractTableModel):
     def __init__(self, parent: QTableView) -> None:
         super().__init__(parent)
         self.columns: dict[str, np.ndarray] = {}
+        self._names = ["piece", "size", "mean", "deviation"]
         self.order = np.zeros(0, int)  # the piece in each row
         self._sorting = 0, Qt.SortOrder.AscendingOrder
 
@@ -33,7 +42,9 @@ class _Pieces(QAbstractTableModel):
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         self._sorting = column, order
         self.beginResetModel()
-        rising = np.argsort(self.columns.get(_COLUMNS[column][0], []))
+        self._names = [name for name in _COLUMNS if name in self.columns] or self._names
+        name = self._names[min(column, len(self._names) - 1)]
+        rising = np.argsort(self.columns.get(name, []))
         self.order = rising if order == Qt.SortOrder.AscendingOrder else rising[::-1]
         self.endResetModel()
 
@@ -41,17 +52,17 @@ class _Pieces(QAbstractTableModel):
         return len(self.order)
 
     def columnCount(self, parent: Index | None = None) -> int:
-        return len(_COLUMNS)
+        return len(self._names)
 
     def data(self, index: Index, role: int = _DISPLAY) -> Any:
         if role == _DISPLAY:
-            name, _, style = _COLUMNS[index.column()]
-            return format(self.columns[name][self.order[index.row()]], style)
+            name = self._names[index.column()]
+            return format(self.columns[name][self.order[index.row()]], _COLUMNS[name][1])
         return _RIGHT if role == _ALIGNMENT else None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
         if role == _DISPLAY and orientation == Qt.Orientation.Horizontal:
-            return _COLUMNS[section][1]
+            return _COLUMNS[self._names[section]][0]
         return None
 
 
@@ -73,6 +84,7 @@ class PieceTable(QTableView):
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.horizontalHeader().setMinimumSectionSize(self.fontMetrics().horizontalAdvance("0" * 9))
         self.horizontalHeader().setHighlightSections(False)
         self.setSortingEnabled(True)
         self.sortByColumn(1, Qt.SortOrder.DescendingOrder)

@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor
 from camgui.engine.borders import border_cells, border_index
 from camgui.engine.jigsaw import Jigsaw, Step
 from camgui.ui import theme
-from camgui.ui.canvas.pieces import edges, sample
+from camgui.ui.canvas.pieces import edges, sample, widened
 from camgui.ui.canvas.raster import Overlay, rgba
 from camgui.ui.canvas.viewpoint import Viewpoint
 from camgui.workspace.picture import Picture
@@ -144,20 +144,13 @@ class ChoiceOverlay(Overlay):
         inside = labels == self.pieces[0]
         colours = inside * self._tints[0]
         if len(self.pieces) == 1:
-            colours[edges(inside)] = rgba(theme.YELLOW)
+            colours[widened(edges(inside))] = rgba(theme.YELLOW)
             return colours
         other = labels == self.pieces[1]
         colours[other] = self._tints[1]
-        near, near_other = _grown(inside), _grown(other)
+        near, near_other = (widened(mask | edges(mask)) for mask in (inside, other))
         colours[near & other | near_other & inside] = rgba("white")
         return colours
-
-
-def _grown(mask: np.ndarray) -> np.ndarray:
-    grown = mask | edges(mask)
-    grown[:-1] |= mask[1:]
-    grown[:, :-1] |= mask[:, 1:]
-    return grown
 
 
 def _packed(*bands: np.ndarray) -> np.ndarray:

@@ -1,6 +1,7 @@
 """The frame slider under the image, and playback at the file's own frame times."""
 
 from collections.abc import Callable
+from functools import partial
 from time import perf_counter
 
 import numpy as np
@@ -9,9 +10,11 @@ from PySide6.QtWidgets import QHBoxLayout, QMenu, QSlider, QToolButton, QWidget
 
 from camgui.ui import theme
 from camgui.ui.widgets import action, label
+from camgui.workspace.frames import Frame
 from camgui.workspace.workspace import Workspace
 
 _UNTIMED_FRAME = 0.1  # seconds a frame, for a file that does not say
+_LANES = "playback", "playback too"  # jobs that prepare two frames at once
 
 
 class Playback(QWidget):
@@ -21,6 +24,9 @@ class Playback(QWidget):
         self._workspace = workspace
         self._starts = np.zeros(2)  # each frame's start in seconds, then the loop's end
         self._began = 0.0
+        self._ticks = self._tick_shown = 0
+        # Each is asked at every frame for any work, for another thread, that the frame waits for.
+        self.prepare: list[Callable[[], Callable[[Frame], object] | None]] = []
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
 
@@ -68,7 +74,8 @@ class Playback(QWidget):
     def _play(self, on: bool) -> None:
         self.play.setIcon(theme.icon("pause" if on else "play"))
         self._timer.stop()
-        self._workspace.jobs.cancel("playback")
+        for lane in _LANES:
+            self._workspace.jobs.cancel(lane)
         self._workspace.set_playing(on)
         if on:
             self._began = perf_counter() - self._starts[self._workspace.frame]
@@ -84,23 +91,30 @@ class Playback(QWidget):
         self._show_complete(frame)
 
     def _show_complete(self, index: int) -> None:
-        """While the jigsaw is on show, a frame waits for its own, or the borders would flicker."""
-        workspace = self._workspace
+        """A frame waits for what is drawn on it, or that would flicker."""
+        workspace, jobs = self._workspace, self._workspace.jobs
         frames, model = workspace.frames, workspace.model
         assert frames is not None
+        tasks = [task for ask in self.prepare if (task := ask())]
         ready = frames.ready(index)
         if self._shows_jigsaw() and not (ready and model in ready.jigsaws):
-            workspace.jobs.latest(
-                "playback",
-                lambda: frames.get(index).jigsaw(model),
-                lambda _: workspace.set_frame(index),
-                needs=workspace.needs,
-                scope="scan",
-                keep_up=True,
-            )
-        else:
-            workspace.jobs.cancel("playback")
-            workspace.set_frame(index)
+            tasks.insert(0, lambda frame: frame.jigsaw(model))
+        self._ticks += 1
+
+        def show(tick: int, _: object = None) -> None:
+            if tick > self._tick_shown:  # the other lane may have finished a later frame
+                self._tick_shown = tick
+                workspace.set_frame(index)
+
+        def work() -> None:
+            for task in tasks:
+                task(frames.get(index))
+
+        if not tasks:
+            show(self._ticks)
+        elif lane := next((lane for lane in _LANES if not jobs.busy(lane)), None):
+            done = partial(show, self._ticks)
+            jobs.latest(lane, work, done, needs=workspace.needs, scope="scan")
 
     def _follow_scan(self) -> None:
         self.play.setChecked(False)
@@ -118,7 +132,7 @@ class Playback(QWidget):
         self.caption.setFixedWidth(self.caption.fontMetrics().horizontalAdvance(widest))
         self.setVisible(count > 1)
         for entry in self._entries:
-            entry.setEnabled(count > 1)
+            entry.setVisible(count > 1)
 
     def _follow_frame(self) -> None:
         if not self.slider.isSliderDown():

@@ -7,7 +7,6 @@ from camgui.outline.model import pixel_at
 from camgui.ui.canvas.viewpoint import Point
 from camgui.ui.kernels import STAGES, Kernels
 from camgui.ui.widgets import label
-from camgui.workspace.frames import DEFAULT_MODEL
 from camgui.workspace.workspace import Workspace
 
 _MESSAGE_MS = 6000
@@ -60,9 +59,9 @@ class Status(QStatusBar):
         self.pixel.setText(f"{column}, {row}:  {frame.pixels[row, column]:.5g} {unit}".rstrip())
 
     def _show_activity(self) -> None:
-        pending, model = self._kernels.pending, self._workspace.model
+        pending, model = self._kernels.pending, self._workspace.chosen_model
         if pending:
             self.activity.setText(f"First run only: preparing {STAGES[pending[0]]}…")
         else:
-            self.activity.setText("" if model == DEFAULT_MODEL else f"Jigsaw model: {model}")
+            self.activity.setText(f"Jigsaw model: {model}" if model else "")
         self._progress.setVisible(bool(pending))

@@ -1,8 +1,10 @@
+import csv
 from dataclasses import replace
 
 import numpy as np
 import pytest
 from PIL import Image
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 import camgui
@@ -50,13 +52,50 @@ def test_the_regions_slider_joins_the_faint_piece_first(user, mode, tmp_path):
     assert labels[FAINT][0, 0] == labels[0, 0] != labels[BRIGHT][0, 0]
     assert mode.table.pieces.rowCount() == 2
     export(user, "Jigsaw labels…", tmp_path / "regions.tif")
-    assert np.array_equal(Image.open(tmp_path / "regions.tif"), labels)
+    assert np.array_equal(Image.open(tmp_path / "regions.tif"), labels + 1)
     user.press("Ctrl+3")
     user.press("J")
     assert user.window.stage.borders.grid is user.workspace.jigsaw.labels
     user.press("Ctrl+2")
     user.press("[")
     assert user.window.stage.borders.grid is user.workspace.jigsaw.labels
+
+
+def test_the_number_of_regions_is_typed_and_their_shapes_are_listed(user, mode, tmp_path):
+    mode.regions.count.selectAll()
+    QTest.keyClicks(mode.regions.count, "2")
+    QTest.keyClick(mode.regions.count, Qt.Key.Key_Return)
+    user.settle()
+    model = mode.table.pieces
+    headings = [model.headerData(n, Qt.Orientation.Horizontal) for n in range(model.columnCount())]
+    block = dict(zip(headings, (model.index(1, n).data() for n in range(99)), strict=False))
+    assert (model.rowCount(), block["Area"], block["Solidity"]) == (2, "768", "1.00")
+    export(user, "Table of shapes…", tmp_path / "shapes.csv")
+    rows = csv.DictReader((tmp_path / "shapes.csv").read_text("utf-8-sig").splitlines())
+    assert {row["region"]: row["area"] for row in rows}[block["Region"]] == "768"
+
+
+def test_a_sloppy_threshold_loses_the_faint_piece_in_this_mode_alone(user, mode):
+    own = user.workspace.jigsaw
+    mode.regions.threshold.set_value(-5000)
+    user.settle()
+    sloppy = camgui.segment(scene(), t_c=-5000)
+    assert np.array_equal(user.window.stage.borders.grid, sloppy.labels)
+    assert sloppy.count < own.count
+    mode.forming.pace.setCurrentText("1 s")
+    user.push("Step")
+    assert user.window.stage.formation.steps[-1].jigsaw.count == sloppy.count
+    user.press("Ctrl+1")
+    user.press("J")
+    assert user.window.stage.borders.grid is own.labels is user.workspace.jigsaw.labels
+
+
+def test_a_colour_photograph_is_cut_by_colour_until_another_model_is_chosen(user, mode):
+    halves = np.repeat([[(200, 60, 60), (60, 131, 60)]], 48, axis=1).repeat(64, axis=0)
+    user.open(np.random.default_rng(0).normal(halves, 4).round().astype(np.uint8))
+    assert mode.forming.caption.text() == "2 pieces, by colour"
+    user.choose(camgui.MODELS["frequentist"])
+    assert user.workspace.jigsaw.model == "frequentist"
 
 
 def test_the_forming_is_exported_as_an_animation_without_the_banner(user, mode, tmp_path):
