@@ -25,6 +25,7 @@ class ValueSlider(QWidget):
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setAccessibleName(name)
         self._name, self._reading = label(name), label()
+        self._name.setIndent(1)  # a J reaches to the left of its place
         self._reading.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         widest = max(self.fontMetrics().horizontalAdvance(describe(value)) for value in values)
         self._reading.setMinimumWidth(widest + 4)

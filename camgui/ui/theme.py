@@ -2,7 +2,7 @@
 
 import functools
 
-from PySide6.QtGui import QColor, QIcon, QPalette
+from PySide6.QtGui import QColor, QIcon, QPainter, QPalette
 from PySide6.QtWidgets import QApplication
 
 from camgui.folders import RESOURCES
@@ -82,6 +82,17 @@ def apply(application: QApplication) -> None:
     application.setPalette(palette)
     application.setStyleSheet(_STYLE)
     application.setWindowIcon(icon("camgui"))
+
+
+def dimmable(icon: QIcon) -> QIcon:
+    """The icon, plainly dimmer when disabled. Qt only greys it, and ours are grey already."""
+    dim = icon.pixmap(72)
+    with QPainter(dim) as painter:
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceIn)
+        painter.fillRect(dim.rect(), QColor(DISABLED))
+    both = QIcon(icon.pixmap(72))
+    both.addPixmap(dim, QIcon.Mode.Disabled)
+    return both
 
 
 @functools.cache

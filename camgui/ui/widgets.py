@@ -116,6 +116,7 @@ def button(entry: QAction) -> QToolButton:
 def add_icons(toolbar: QToolBar, *entries: QAction) -> None:
     """Toolbar buttons with no caption."""
     for entry in entries:
+        entry.setIcon(theme.dimmable(entry.icon()))
         toolbar.addAction(entry)
         if isinstance(widget := toolbar.widgetForAction(entry), QToolButton):
             widget.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)

@@ -34,7 +34,9 @@ def jigsaw_exports(workspace: Workspace, regions: Regions) -> list[Export]:
     exports = [Export("Jigsaw labels", tip, "labels#", kinds, labels, "engine")]
     for name, (tip, columns) in _TABLES.items():
         write = partial(table, columns)
-        exports.append(Export(f"Table of {name}", tip, f"{name}#", ["CSV (*.csv)"], write, "engine"))
+        exports.append(
+            Export(f"Table of {name}", tip, f"{name}#", ["CSV (*.csv)"], write, "engine")
+        )
     tip = "The jigsaw forming over the picture, step by step"
     write = partial(_animation, workspace, regions)
     return [*exports, Export("Animation", tip, "forming#", ["GIF (*.gif)"], write, "engine")]

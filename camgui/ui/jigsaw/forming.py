@@ -21,7 +21,9 @@ class Forming(QObject):
         menu = mode.menu
         menu.addSeparator()
         tip = "The statistics by which pieces are told apart, in every mode"
-        self.model = choice(menu, "Model", tip, {"": _AUTOMATIC, **MODELS}, self._workspace.set_model)
+        self.model = choice(
+            menu, "Model", tip, {"": _AUTOMATIC, **MODELS}, self._workspace.set_model
+        )
         self.controls = PlayerControls(menu, formation, self._begin, "the jigsaw")
         self.controls.play.triggered.connect(lambda: self._set_pace(self._seconds))
         self.pace = choice(menu, "Pace", "How long a replay takes", _PACES, self._set_pace, 3.0)

@@ -42,7 +42,8 @@ class JigsawMode(Mode):
         self.table = PieceTable()
         self._heading = heading("Pieces")
         tip = "Turn the piece or region that is picked into an outline, to measure and edit"
-        self.to_outline = action(self.menu, "Make an outline", tip, self._make_outline, "Return")
+        self.to_outline = action(self.menu, "Make an outline", tip, self._make_outline, "N")
+        self._heading.setMinimumWidth(170)
         self.column.addWidget(row(self._heading, self.to_outline))
         self.column.addWidget(self.inspector)
         self.column.addWidget(self.table, 1)

@@ -81,9 +81,8 @@ class Rival(QObject):
         self._caption_methods(self._workspace.study, study)
 
     def _caption_models(self, jigsaw: Jigsaw | None) -> None:
-        self._stage.set_captions(
-            _described(self._workspace.model, self._stage.jigsaw), _described(self.name, jigsaw)
-        )
+        own = _described(self._workspace.model, self._stage.jigsaw)
+        self._stage.set_captions(own, _described(self.name, jigsaw))
 
     def _caption_methods(self, own: Study, again: Study | None) -> None:
         frame = self._workspace.frame
@@ -106,11 +105,13 @@ class Rival(QObject):
 
 
 def _described(model: str, jigsaw: Jigsaw | None) -> str:
-    return f"{MODELS[model]}  ·  {counted(jigsaw.count, 'piece') if jigsaw else 'segmenting…'}"
+    if jigsaw is None:
+        return f"{MODELS[model]}  ·  segmenting…"
+    return f"{MODELS[model]}  ·  t_c −{-jigsaw.t_c:g}  ·  {counted(jigsaw.count, 'piece')}"
 
 
 def _retracing(study: Study, image: Image, frame: int, method: str) -> Callable[[], Study]:
-    """For another thread. An outline that was drawn, or that the method cannot make, is left out."""
+    """For another thread. Drawn outlines, and those that the method cannot make, are left out."""
 
     def work() -> Study:
         from camgui.outline.editing.apply import retrace

@@ -135,13 +135,18 @@ class SplitView(QObject):
         if side.scan.source is None:
             workspace.restore(side.study)  # a sample's work is kept nowhere else
         workspace.set_frame(side.frame.index)
-        if side.selected:
-            workspace.pending.when_empty(lambda: workspace.select(side.selected))
+        workspace.pending.when_empty(lambda: self._go_on_at(side))
         self.other = left
         stage.swap_places(self.canvas)
         self._refresh()
         stage.viewpoint.pose, self.canvas.viewpoint.pose = poses
         return True
+
+    def _go_on_at(self, side: Side) -> None:
+        """Saved work brings its own frame and selection, but this side was showing others."""
+        self._workspace.set_frame(side.frame.index)
+        if side.selected:
+            self._workspace.select(side.selected)
 
     def _follow_scan(self) -> None:
         scan = self._workspace.scan
@@ -236,7 +241,9 @@ class _Handover(QObject):
                 return
         place = canvas.to_screen(start) if first else canvas.viewport().mapFromGlobal(screen)
         buttons = event.button(), event.buttons(), event.modifiers()
-        QApplication.sendEvent(canvas.viewport(), QMouseEvent(event.type(), place, screen, *buttons))
+        QApplication.sendEvent(
+            canvas.viewport(), QMouseEvent(event.type(), place, screen, *buttons)
+        )
 
 
 def _captions(scans: list[Scan], hidden: bool) -> list[str]:

@@ -104,4 +104,4 @@ def test_another_method_follows_each_gesture_and_changes_no_outline(user):
     user.drag([(34, 30), (66, 30)])
     methods = [it.outline(1, 0).method for it in (user.workspace.study, user.window.rival.study)]
     assert methods == ["guided", "roundness"]
-    assert "Dice 0.9" in user.window.stage.captions[1].text()
+    assert float(user.window.stage.captions[1].text().split("Dice")[1]) > 0.9
