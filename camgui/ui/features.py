@@ -34,7 +34,7 @@ class Files:
         stage.add_header(self.banner)
         folder = self.folder = FolderList(workspace, services)
         ask = Asker(workspace, stage)
-        exporter = Exporter(workspace, ask)
+        exporter = Exporter(workspace, ask, services.playback.pause)
 
         def export_folder(listing: Listing) -> None:
             from camgui.ui.export.whole_folder import FolderExport  # loads every writer

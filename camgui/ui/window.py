@@ -149,7 +149,7 @@ class Window(QMainWindow):
         if not self.workspace.may_leave():
             event.ignore()
             return
-        self.playback.play.setChecked(False)
+        self.playback.pause()
         self.stage.formation.end()
         self._save_layout()
         self.hide()

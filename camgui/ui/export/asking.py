@@ -34,19 +34,25 @@ class Asker:
         return documents if documents.is_dir() else Path.home()
 
     def target(
-        self, title: str, name: str, kinds: list[str], then: Callable[[Path, bool], object]
+        self, title: str, name: str, kinds: list[str], then: Callable[[Path, str], object]
     ) -> None:
-        """Call `then(path, overwrite)`. `kinds` are such as "PNG (*.png)", the usual first."""
-        dialog = self._dialog(title, kinds, lambda path: then(path, path.exists()), writing=True)
+        """Call `then(path, kind)`. `kinds` are such as "PNG (*.png)", the usual first.
+
+        If the file exists, the user has agreed to replace it.
+        """
+
+        def answer(path: Path) -> None:
+            # A suffix that was typed counts for more than the kind that was left in the list.
+            listed = dialog.selectedNameFilter()
+            fitting = (it for it in (listed, *kinds) if path.name.lower().endswith(_suffix(it)))
+            then(path, next(fitting, listed))
+
+        dialog = self._dialog(title, kinds, answer, writing=True)
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-
-        def follow_kind(kind: str) -> None:
-            # The dialog adds the suffix itself, so it asks about replacing the real name.
-            dialog.setDefaultSuffix(kind.rpartition("*.")[2].rstrip(")"))
-
-        follow_kind(kinds[0])
-        dialog.filterSelected.connect(follow_kind)
-        dialog.selectFile(f"{name}.{dialog.defaultSuffix()}")
+        # The dialog adds the suffix itself, so it asks about replacing the real name.
+        dialog.setDefaultSuffix(_suffix(kinds[0]))
+        dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(_suffix(kind)))
+        dialog.selectFile(name + _suffix(kinds[0]))
         dialog.open()
 
     def source(self, title: str, kinds: list[str], then: Callable[[Path], object]) -> None:
@@ -80,6 +86,10 @@ class Asker:
         dialog.setNameFilters(kinds)
         dialog.accepted.connect(lambda: then(Path(dialog.selectedFiles()[0])))
         return dialog
+
+
+def _suffix(kind: str) -> str:
+    return kind.rpartition("*")[2].rstrip(")")
 
 
 class Question(QDialog):

@@ -23,6 +23,7 @@ class Shown:
     scan: Scan
     study: Study
     frame: int
+    kind: str = ""  # the type of file that was chosen, such as "PNG (*.png)"
 
 
 Write = Callable[[Shown, Path, bool], object]  # runs on a worker thread
@@ -31,8 +32,8 @@ Write = Callable[[Shown, Path, bool], object]  # runs on a worker thread
 class Exporter:
     """Each export is a job of its own, so one that is slow or fails holds up no other."""
 
-    def __init__(self, workspace: Workspace, ask: Asker) -> None:
-        self._workspace, self.ask = workspace, ask
+    def __init__(self, workspace: Workspace, ask: Asker, pause: Callable[[], object]) -> None:
+        self._workspace, self.ask, self._pause = workspace, ask, pause
         self._when: dict[QAction, Callable[[], object]] = {}
         workspace.study_changed.connect(self._enable)
         workspace.frame_changed.connect(self._enable)
@@ -59,12 +60,15 @@ class Exporter:
         workspace = self._workspace
         if (scan := workspace.scan) is None:
             return
+        self._pause()  # or the loop would play on behind the dialog, away from this frame
         frame = workspace.frame
 
-        def start(path: Path, overwrite: bool) -> None:
+        def start(path: Path, kind: str) -> None:
+            overwrite = path.exists()
+
             def work(study: Study) -> None:
                 check_not_source(path, scan.path)
-                write(Shown(scan, study, frame), path, overwrite)
+                write(Shown(scan, study, frame, kind), path, overwrite)
 
             def shown() -> str:
                 return "the file" if workspace.details_hidden else path.name

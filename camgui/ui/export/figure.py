@@ -41,7 +41,7 @@ class Figure(QObject):
     def _preview(self) -> None:
         services, scan = self._services, self._workspace.scan
         assert scan is not None
-        services.playback.play.setChecked(False)
+        services.playback.pause()
         crop = _first_crop(scan, services.stage.canvas)
         contour = self._contour
         marked = contour.marks.isVisible()

@@ -52,7 +52,7 @@ class Forming(QObject):
             self.caption.setText("Segmenting…")
 
     def _begin(self, playing: bool) -> None:
-        self._mode.services.playback.play.setChecked(False)
+        self._mode.services.playback.pause()
         self._workspace.watch_forming(self._regions.t_c)
         self._formation.seconds = self._seconds
         self._formation.set_playing(playing)

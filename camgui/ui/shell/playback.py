@@ -61,11 +61,14 @@ class Playback(QWidget):
         layout.addWidget(self.caption)
         workspace.scan_changed.connect(self._follow_scan)
         workspace.frame_changed.connect(self._follow_frame)
-        workspace.jobs.failed.connect(lambda _: self.play.setChecked(False))
+        workspace.jobs.failed.connect(lambda _: self.pause())
         self._follow_scan()
 
-    def seek(self, frame: int) -> None:
+    def pause(self) -> None:
         self.play.setChecked(False)
+
+    def seek(self, frame: int) -> None:
+        self.pause()
         self._workspace.set_frame(frame)
 
     def step(self, frames: int) -> None:
@@ -117,7 +120,7 @@ class Playback(QWidget):
             jobs.latest(lane, work, done, needs=workspace.needs, scope="scan")
 
     def _follow_scan(self) -> None:
-        self.play.setChecked(False)
+        self.pause()
         scan = self._workspace.scan
         count = len(scan) if scan else 1
         times = np.array(scan.frame_times if scan and scan.frame_times else [0.0])

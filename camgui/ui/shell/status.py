@@ -1,12 +1,12 @@
 """The status bar: what a click will do, passing messages, first-run progress and the pixel."""
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar
+from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from camgui.outline.model import pixel_at
 from camgui.ui.canvas.viewpoint import Point
 from camgui.ui.kernels import STAGES, Kernels
-from camgui.ui.widgets import label
+from camgui.ui.widgets import ElidedLabel, label
 from camgui.workspace.workspace import Workspace
 
 _MESSAGE_MS = 6000
@@ -18,10 +18,8 @@ class Status(QStatusBar):
         self._workspace, self._kernels = workspace, kernels
         self.setSizeGripEnabled(False)
         self.setContentsMargins(6, 0, 6, 0)
-        self.hint, self.message = label(), label(role="message")
+        self.hint, self.message = ElidedLabel(), ElidedLabel(role="message")
         self.activity, self.pixel = label(role="note"), label(role="note")
-        self.hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.message.setSizePolicy(self.hint.sizePolicy())
         self.message.hide()
         self.pixel.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.pixel.setFixedWidth(self.fontMetrics().horizontalAdvance("0000, 0000:  00000 HU"))

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QPushButton, QVBoxLayout
 
 from camgui.samples.catalogue import SAMPLES, Sample
 from camgui.ui import theme
 from camgui.ui.shell.recent import Recent
-from camgui.ui.widgets import button, heading, label, note, row
+from camgui.ui.widgets import ElidedLabel, button, heading, label, note, row
 
 _COLUMN = 330
 _STYLE = f"""
@@ -119,11 +119,7 @@ def _card(title: str, detail: str, icon: str, chosen: Callable[[], object]) -> Q
     layout.setVerticalSpacing(0)
     layout.addWidget(QLabel(pixmap=theme.icon(icon).pixmap(24)), 0, 0, 2, 1)
     for line, (text, role) in enumerate(((title, ""), (detail, "note"))):
-        layout.addWidget(label(_shortened(text, card), role), line, 1)
+        layout.addWidget(ElidedLabel(text, role), line, 1)
     layout.setColumnStretch(1, 1)
     card.setFixedSize(QSize(_COLUMN, layout.sizeHint().height()))
     return card
-
-
-def _shortened(text: str, widget: QWidget) -> str:
-    return widget.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, _COLUMN - 60)
