@@ -74,7 +74,7 @@ class Scan:
     axis: Literal["time", "slice", "mixed"] = "time"
     slice_spacing: float | None = None
     sequential: bool = False  # frames are coded as changes from earlier ones, so a jump is slow
-    grid: Grid | None = None  # of a NIfTI or NRRD volume
+    grid: Grid | None = None  # where the frames lie in the patient, if the file says
     channels: int = 1  # of a hyperstack, which each frame shows together as colours
     brightness_unit: str = ""
     notices: tuple[str, ...] = ()
@@ -83,6 +83,9 @@ class Scan:
     date: str = ""
     tissue_box: Box | None = None
     is_dicom: bool = False
+    modality: str = ""  # of a DICOM file
+    orientation: int = 1  # the EXIF or TIFF turn, 1 to 8, that was applied to the stored pixels
+    stored_order: tuple[int, ...] = ()  # if slices were sorted, each one's index in the file
     source: Source | None = None  # None for arrays
 
     @classmethod
@@ -137,6 +140,10 @@ class Scan:
         Raises `LostFrame`, a `CamguiError`, if this one frame is damaged.
         """
         return self._decoded(index)[1]
+
+    def stored_frame(self, index: int) -> int:
+        """A frame's index in the file, which differs if the slices were stored out of order."""
+        return self.stored_order[index] if self.stored_order else index
 
     def picture(self, index: int = 0) -> np.ndarray:
         """The frame as it is shown: (h, w) if it is grey, (h, w, 3) if it has colour."""

@@ -1,4 +1,4 @@
-"""Writing a file whole or not at all, and never over another one unasked."""
+"""Writing a file whole or not at all, never over another one unasked, and never over a scan."""
 
 import contextlib
 import functools
@@ -6,38 +6,83 @@ import os
 import re
 import secrets
 import stat
+import sys
 import time
 from pathlib import Path
 
+import numpy as np
+
 from camgui.errors import CamguiError
+from camgui.io.names import windows_forbids
+from camgui.io.scan import HoldsNoImage
+from camgui.io.stamp import read_stamp
 
 Target = str | os.PathLike[str]
+
+IS_SCAN = "it is a scan, and scans are never changed"
 
 _ABANDONED_AFTER = 3600  # seconds, for a partial file whose writer cannot be asked after
 
 
-def check_target(target: Target, overwrite: bool) -> None:
-    """Refuse a target that cannot or must not be written, before any work is spent on it."""
-    path = Path(target)
+def check_target(target: Target, overwrite: bool, source: Path | None = None) -> None:
+    """Refuse a target that cannot or must not be written, before any work is spent on it.
+
+    A scan is refused even with `overwrite`, and so is `source`, whatever it looks like.
+    """
+    if sys.platform == "win32" and windows_forbids(Path(target).name):
+        raise refusal(target, "Windows does not allow that name")
+    path = long_path(target)
     try:
         if not path.parent.is_dir():
-            raise refusal(path, "there is no folder of that name")
+            raise refusal(target, "there is no folder of that name")
         if path.exists() and not path.is_file():
-            raise refusal(path, "it is not an ordinary file")
+            raise refusal(target, "it is not an ordinary file")
+        if path.exists():
+            check_not_source(target, source)
         if path.exists() and not overwrite:
-            raise refusal(path, "it already exists", AlreadyExists)
+            raise refusal(target, "it already exists", AlreadyExists)
         if path.exists() and not os.access(path, os.W_OK):
-            raise refusal(path, "it is read-only")
+            raise refusal(target, "it is read-only")
         if not os.access(real_path(path).parent, os.W_OK):
-            raise refusal(path, "its folder is read-only")
+            raise refusal(target, "its folder is read-only")
     except OSError as error:
-        raise refusal(path, str(error.strerror)) from error
+        raise refusal(target, str(error.strerror)) from error
 
 
 def check_not_source(target: Target, source: Path | None) -> None:
-    with contextlib.suppress(OSError):  # one of them does not exist
-        if source and source.samefile(target):
-            raise refusal(target, "it is a scan, and scans are never changed")
+    path = long_path(target)
+    if path.is_file() and ((source and source.exists() and source.samefile(path)) or is_scan(path)):
+        raise refusal(target, IS_SCAN)
+
+
+def is_scan(path: Path) -> bool:
+    """Whether a file is an image, other than a label image or a picture that camgui made."""
+    from camgui.io.read.formats import file_kind, read_quietly  # late: the store needs no reader
+
+    try:
+        kind = file_kind(path)
+        if kind is None or read_stamp(path) is not None:
+            return False
+        scan = read_quietly(path)
+        if scan.is_dicom:
+            return scan.modality != "SEG"
+        return kind == "video" or not all(map(_is_label_image, map(scan.frame, range(len(scan)))))
+    except HoldsNoImage:
+        return False
+    except (CamguiError, OSError):
+        return True  # a damaged scan may yet be repaired
+
+
+def _is_label_image(pixels: np.ndarray) -> bool:
+    """Whether it is flat areas on a background of 0. Areas on a map have few neighbours each."""
+    if pixels.min() != 0:
+        return False
+    left, right = pixels[:, :-1], pixels[:, 1:]
+    steps = left != right
+    if np.count_nonzero(steps & (left > 0) & (right > 0)) > np.count_nonzero(pixels) / 2:
+        return False
+    neighbours = np.unique(np.minimum(left, right)[steps] + 1j * np.maximum(left, right)[steps])
+    return len(neighbours) <= 3 * len(np.unique([neighbours.real, neighbours.imag]))
 
 
 class AlreadyExists(CamguiError):
@@ -56,9 +101,8 @@ def write_file(
     `source` is the scan that the content came from, which not even `overwrite` replaces. A new
     file gets `mode`, less the umask, and a replaced one keeps its own mode and group.
     """
-    check_not_source(target, source)
-    check_target(target, overwrite)
-    path = real_path(target)
+    check_target(target, overwrite, source)
+    path = long_path(real_path(target))
     _clear_partial_files(path.parent)
     partial = path.with_name(f".camgui-{os.getpid()}-{secrets.token_hex(6)}.partial")
     try:
@@ -91,13 +135,23 @@ def sync_folder(folder: Path) -> None:
 
 def make_folder(folder: Path, mode: int = 0o777) -> None:
     try:
-        folder.mkdir(mode, parents=True, exist_ok=True)
+        long_path(folder).mkdir(mode, parents=True, exist_ok=True)
     except OSError as error:
         raise refusal(folder, str(error.strerror)) from error
 
 
 def real_path(target: Target) -> Path:
     return Path(os.path.realpath(target))  # unlike resolve, it survives a loop of links
+
+
+def long_path(target: Target) -> Path:
+    """The same path, in the form in which Windows allows more than 260 characters."""
+    if sys.platform != "win32":
+        return Path(target)
+    whole = os.path.abspath(target)  # noqa: PTH100 that form takes ".." as a name
+    if whole.startswith(("\\\\?\\", "\\\\.\\")):
+        return Path(whole)
+    return Path("\\\\?\\" + ("UNC" + whole[1:] if whole.startswith("\\\\") else whole))
 
 
 def _inherit(partial: Path, old: os.stat_result) -> None:

@@ -7,6 +7,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from camgui.engine.jigsaw import Step
+from camgui.io.stamp import STAMP
 from camgui.io.writing import Target, write_file
 
 _SIDE = 720
@@ -41,6 +42,7 @@ def write_animation(
         ImageDraw.Draw(frame).text((10, height + 4), caption, _INK, font_size=17)
         frames.append(frame)
     content, durations = io.BytesIO(), [_STEP_MS] * (len(frames) - 1) + [_LAST_MS]
+    frames[0].info["comment"] = STAMP
     frames[0].save(
         content, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0
     )

@@ -12,7 +12,7 @@ from camgui.io.export.labels import label_bytes, same_labels
 from camgui.io.export.tables import csv_bytes, joined, measurement_columns, table_text, with_file
 from camgui.io.masks.classes import COLOUR, NAMES_FILE, Legend, unnamed
 from camgui.io.masks.matching import plain
-from camgui.io.masks.progress import Progress, Tally
+from camgui.io.progress import Progress, Tally
 from camgui.io.read.formats import read_scan
 from camgui.io.read.listing import Problem, list_scans, scan_stem
 from camgui.io.scan import Scan

@@ -12,6 +12,7 @@ from PIL import Image, PngImagePlugin
 from camgui.errors import CamguiError
 from camgui.io.masks.painting import pixel_size
 from camgui.io.scan import Scan
+from camgui.io.stamp import STAMP
 from camgui.io.writing import Target, refusal, write_file
 from camgui.outline.model import Outline
 from camgui.study.exams.model import caution
@@ -93,7 +94,7 @@ def write_labels(path: Target, labels: np.ndarray, overwrite: bool = False) -> N
     path : str or Path
         Ends in `.tif`, `.npy` or, for up to 65,536 labels, `.png`.
     labels : 2-D array of int
-        Such as `jigsaw.labels`.
+        Such as `regions(jigsaw, n)` or `jigsaw.labels + 1`: other programs take 0 as background.
     overwrite : bool
         Whether to replace a file that exists.
 
@@ -115,11 +116,9 @@ def write_labels(path: Target, labels: np.ndarray, overwrite: bool = False) -> N
     if suffix == ".npy":
         np.save(content, labels)
     elif suffix != ".png":
-        import tifffile
-
-        tifffile.imwrite(content, numbers, compression="zlib", compressionargs={"level": 1})
+        content.write(tiff_bytes([(numbers, "")], None))
     elif fits:
-        Image.fromarray(numbers).save(content, "PNG", compress_level=1)
+        content.write(png_bytes(numbers, "", None))
     else:
         raise refusal(Path(path).name, "PNG holds 65,536 labels; use .tif")
     write_file(path, content.getvalue(), overwrite)
@@ -127,6 +126,7 @@ def write_labels(path: Target, labels: np.ndarray, overwrite: bool = False) -> N
 
 def png_bytes(pixels: np.ndarray, description: str, size: PixelSize) -> bytes:
     notes, content = PngImagePlugin.PngInfo(), io.BytesIO()
+    notes.add(b"caMG", STAMP.encode())  # a private chunk, which editors of the pixels must drop
     if description:
         notes.add_text("Description", description)
     # PNG counts whole pixels in a metre, so the text has the exact figures.
@@ -152,6 +152,7 @@ def tiff_bytes(pages: Iterable[tuple[np.ndarray, str]], size: PixelSize) -> byte
                 description=description or None,
                 resolution=(10 / size[0], 10 / size[1]) if size else None,
                 resolutionunit="CENTIMETER" if size else None,
+                software=STAMP,
                 metadata=None,
             )
     return content.getvalue()

@@ -10,8 +10,8 @@ import numpy as np
 from camgui.errors import CamguiError
 from camgui.io.masks.classes import read_names, unnamed
 from camgui.io.masks.matching import match_masks
-from camgui.io.masks.progress import Progress, Tally
 from camgui.io.masks.reading import read_labels
+from camgui.io.progress import Progress, Tally
 from camgui.io.read.formats import read_scan
 from camgui.io.read.listing import Problem, list_scans, mask_stem
 from camgui.io.scan import Scan

@@ -2,11 +2,11 @@
 
 import os
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
+from camgui.io.names import plain
 from camgui.io.read.listing import mask_stem, scan_stem
 
 # Folders and endings that say what kind of file it is, not whose.
@@ -51,11 +51,6 @@ def match_masks(
         if len({re.sub(r"\D", "", scan_stem(mask)) for mask in found}) < len(found):
             problems |= dict.fromkeys(matched.pop(scan), "another mask fits the same scan")
     return dict(matched), problems
-
-
-def plain(name: str) -> str:
-    """A name as any system may spell it."""
-    return unicodedata.normalize("NFKC", name).casefold()
 
 
 def _nearest(scans: list[Path], root: Path, own: list[str]) -> list[Path]:

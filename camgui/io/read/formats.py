@@ -62,7 +62,15 @@ def read_scan(path: str | os.PathLike[str]) -> Scan:
     >>> scan, round(scan.frame_times[1], 3)
     (<Scan of 30 frames, 320 × 240>, 0.033)
     """
-    path = Path(path).absolute()
+    scan = read_quietly(Path(path))
+    for notice in scan.notices:
+        warnings.warn(f"{scan.name}: {notice}", ScanNotice, stacklevel=2)
+    return scan
+
+
+def read_quietly(path: Path) -> Scan:
+    """As `read_scan`, with no warnings."""
+    path = path.absolute()
     with reading(path.name):
         path.stat()  # so that a missing file is reported in the system's words
         kind = file_kind(path)
@@ -74,11 +82,7 @@ def read_scan(path: str | os.PathLike[str]) -> Scan:
     scan = dataclasses.replace(
         decode.opened, name=path.name, decode=decode, path=path, source=source
     )
-    if scan.notices or not scan.sequential:
-        scan = _without_lost_end(scan)
-    for notice in scan.notices:
-        warnings.warn(f"{path.name}: {notice}", ScanNotice, stacklevel=2)
-    return scan
+    return _without_lost_end(scan) if scan.notices or not scan.sequential else scan
 
 
 def quiet_decoders() -> None:

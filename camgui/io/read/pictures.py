@@ -37,7 +37,8 @@ def open_picture(source: Source, kind: str) -> Scan:
         pixels = imagecodecs.png_decode(source.open().read())
     else:
         pixels = _to_array(image)
-    return Scan(kind, shape, 1, lambda _: upright(without_alpha(pixels), orientation))
+    shown = upright(without_alpha(pixels), orientation)
+    return Scan(kind, shape, 1, lambda _: shown, orientation=orientation)
 
 
 def _count(image: Image.Image) -> int:

@@ -52,7 +52,7 @@ def open_tiff(source: Source) -> Scan:
     scale = whole_scale(shape, dx, dy, stack.source)
     scale = replace(scale, reason=scale.reason or stack.doubt)
     scan = Scan("TIFF", shape, count, plane, scale=scale, notices=notices)
-    return _arranged(scan, stack)
+    return replace(_arranged(scan, stack), orientation=_orientation(first))
 
 
 def _arranged(planes: Scan, stack: Stack) -> Scan:

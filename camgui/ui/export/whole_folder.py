@@ -8,7 +8,7 @@ from typing import cast
 from PySide6.QtWidgets import QCheckBox, QPushButton, QSizePolicy, QVBoxLayout
 
 from camgui.io.export import folder as exporting
-from camgui.io.masks.progress import Progress
+from camgui.io.progress import Progress
 from camgui.io.writing import make_folder
 from camgui.ui.export.asking import Asker, Question
 from camgui.ui.folder.batch import Batch, Retry

@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction, QActionGroup, QColor, QIcon, QPixmap
 from PySide6.QtWidgets import QMenu
 
 from camgui.errors import CamguiError
-from camgui.io.masks.progress import Progress
+from camgui.io.progress import Progress
 from camgui.io.read.formats import read_scan
 from camgui.io.source import cause_of, fingerprint
 from camgui.io.store.saved_work import study_of

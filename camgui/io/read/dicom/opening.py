@@ -40,6 +40,7 @@ def open_dicom(source: Source) -> Scan:
         date=date_of(header, "AcquisitionDate", "AcquisitionDateTime", "StudyDate", "ContentDate"),
         tissue_box=None if scale.doubtful else tissue_box(header),
         is_dicom=True,
+        modality=text_of(header, "Modality"),
     )
     return with_order(scan, header)
 
