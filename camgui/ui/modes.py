@@ -4,11 +4,11 @@ from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction, QActionGroup
-from PySide6.QtWidgets import QFrame, QScrollArea, QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget
 
 from camgui.ui.mode import Mode
 from camgui.ui.services import Services
-from camgui.ui.widgets import action
+from camgui.ui.widgets import action, scrolling
 from camgui.workspace.workspace import Workspace
 
 PANEL_WIDTH = 330
@@ -24,6 +24,7 @@ class Modes(QStackedWidget):
         self._workspace, self._services = workspace, services
         self.all = {mode.title: mode for mode in modes}
         self.current = modes[0]
+        self.setMinimumWidth(PANEL_WIDTH)
         self.entries: dict[str, QAction] = {}
         choices, menus = QActionGroup(self), services.menus
         for number, mode in enumerate(modes, 1):
@@ -38,7 +39,7 @@ class Modes(QStackedWidget):
             )
             entry.setIconText(mode.title)
             menus.add_hidden(mode.menu)
-            self.addWidget(_scrolling(mode.panel))
+            self.addWidget(scrolling(mode.panel))
             services.stage.add_below(mode.under_image)
             mode.hint_changed.connect(self.hint_changed)
         menus.view.addSeparator()
@@ -68,11 +69,3 @@ class Modes(QStackedWidget):
         for mode in self.all.values():
             shown = mode is self.current and self._workspace.scan is not None
             mode.menu.menuAction().setVisible(shown)
-
-
-def _scrolling(panel: QWidget) -> QScrollArea:
-    area = QScrollArea(widgetResizable=True)
-    area.setFrameShape(QFrame.Shape.NoFrame)
-    area.setMinimumWidth(PANEL_WIDTH)
-    area.setWidget(panel)
-    return area

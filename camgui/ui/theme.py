@@ -28,9 +28,10 @@ SELECTED = "#1f5f8b"
 _TICK = (RESOURCES / "icons" / "tick.svg").as_posix()
 _ARROW = (RESOURCES / "icons" / "unfolded.svg").as_posix()
 _STYLE = f"""
-QToolBar {{ border: none; border-bottom: 1px solid {RULE}; padding: 3px; spacing: 2px; }}
-QToolBar::separator {{ background: {RULE}; width: 1px; margin: 5px 6px; }}
+QToolBar {{ border: none; border-bottom: 1px solid {RULE}; padding: 3px; spacing: 1px; }}
+QToolBar::separator {{ background: {RULE}; width: 1px; margin: 5px 4px; }}
 QToolButton {{ border: 1px solid transparent; border-radius: 4px; padding: 4px; }}
+#qt_toolbar_ext_button {{ qproperty-icon: url("{_ARROW}"); padding: 0; }}
 QToolButton[role="menu"] {{ padding-right: 20px; }}
 QToolButton[role="menu"]::menu-button {{ border: none; width: 20px; }}
 QToolButton[role="menu"]::menu-arrow {{ image: url("{_ARROW}"); width: 14px; height: 14px; }}

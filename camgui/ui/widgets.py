@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QMenu,
+    QScrollArea,
     QSizePolicy,
     QToolBar,
     QToolButton,
@@ -131,6 +132,14 @@ def row(*items: QWidget | QAction, spacing: int = 4) -> QWidget:
     for item in items:
         layout.addWidget(button(item) if isinstance(item, QAction) else item)
     return widget
+
+
+def scrolling(widget: QWidget) -> QScrollArea:
+    """So that the window can be smaller than the widget, as on a laptop at 150%."""
+    area = QScrollArea(widgetResizable=True)
+    area.setFrameShape(QScrollArea.Shape.NoFrame)
+    area.setWidget(widget)
+    return area
 
 
 def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:

@@ -16,7 +16,7 @@ from camgui.ui.shell.menus import Menus
 from camgui.ui.shell.recent import Recent
 from camgui.ui.shell.status import Status
 from camgui.ui.shell.welcome import Welcome
-from camgui.ui.widgets import add_icons
+from camgui.ui.widgets import add_icons, scrolling
 from camgui.workspace.jobs import Jobs
 from camgui.workspace.opener import Opener
 from camgui.workspace.workspace import Workspace
@@ -45,7 +45,7 @@ class Window(QMainWindow):
         opening = [self.menus.open, self.menus.open_folder]
         self.welcome = Welcome(recent, opening, self.opener.open, self.open_sample)
         self._pages = QStackedWidget()
-        self._pages.addWidget(self.welcome)
+        self._pages.addWidget(scrolling(self.welcome))
         self.setCentralWidget(self._pages)
         self.setStatusBar(self.status)
         self.setWindowTitle("camgui")
@@ -185,7 +185,7 @@ class Window(QMainWindow):
     def _follow_scan(self) -> None:
         scan = self.workspace.scan
         self._show_title()
-        self._pages.setCurrentWidget(self.splitter if scan else self.welcome)
+        self._pages.setCurrentIndex(1 if scan else 0)
         self.toolbar.setVisible(scan is not None)
         self.menus.close.setEnabled(scan is not None)
         self._show_hint()

@@ -14,6 +14,7 @@ from camgui.ui.widgets import ElidedLabel, label
 from camgui.workspace.picture import Picture
 from camgui.workspace.workspace import Workspace
 
+_UNASKED_OPACITY = 0.4  # of borders that are only forming
 _CAPTION = "padding: 3px 8px; border-bottom: 3px solid {}; color: {}; font-weight: 600"
 
 
@@ -102,8 +103,9 @@ class Stage(QWidget):
         self._column.addWidget(widget)
 
     def show_jigsaw(self, shown: bool) -> None:
-        """Keep the finished borders on show. They are drawn while they form in any case."""
+        """Keep the finished borders on show. Otherwise they show only faintly, as they form."""
         self._shows_jigsaw = shown
+        self.borders.setOpacity(1 if shown else _UNASKED_OPACITY)
         self.viewpoint.set_smooth(not self.needs_jigsaw)
         self._draw_borders()
 

@@ -95,10 +95,10 @@ def _drop_target(open_actions: list[QAction]) -> QFrame:
         each.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
         each.setAccessibleName(entry.text())
     layout = QVBoxLayout(target)
-    layout.setContentsMargins(20, 18, 20, 20)
+    layout.setContentsMargins(20, 12, 20, 14)
     layout.setSpacing(9)
     for widget in (
-        QLabel(pixmap=theme.icon("camgui").pixmap(64)),
+        QLabel(pixmap=theme.icon("camgui").pixmap(48)),
         title,
         label("DICOM, video clips, pictures, NIfTI and NRRD, or a scanner's USB export", "note"),
         row(*buttons),
