@@ -2,9 +2,16 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QPoint, QTimer
+from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit, QMessageBox
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QFileDialog,
+    QLineEdit,
+    QMessageBox,
+)
 
 from camgui import read_scan
 from camgui.io.store.saved_work import saved_study
@@ -46,13 +53,21 @@ def name_file(user, path):
     dialog = shown(user, QFileDialog)
     dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
     dialog.accept()
+    pause(1)
     if not QApplication.activeModalWidget():
         user.activate()
     user.settle()
 
 
-def export(user, entry, path):
+def export(user, entry, path, kind=None):
+    """`kind` is part of the text of a file type in the dialog's list."""
     user.choose(entry)
+    if kind:
+        types = shown(user, QFileDialog).findChild(QComboBox, "fileTypeCombo")
+        types.setCurrentIndex(index := types.findText(kind, Qt.MatchFlag.MatchContains))
+        assert index >= 0, kind
+        types.activated.emit(index)
+        types.textActivated.emit(types.currentText())
     name_file(user, path)
 
 

@@ -2,13 +2,16 @@
 
 import os
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QStandardPaths, Qt
+from PySide6.QtCore import QStandardPaths, Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QMessageBox, QWidget
 
+from camgui.errors import CamguiError
 from camgui.io.store.places import pasted_folder
+from camgui.io.writing import AlreadyExists, check_target
 from camgui.workspace.workspace import Workspace
 
 
@@ -38,18 +41,32 @@ class Asker:
     ) -> None:
         """Call `then(path, kind)`. `kinds` are such as "PNG (*.png)", the usual first.
 
-        If the file exists, the user has agreed to replace it.
+        The path is never a scan's. If the file exists, the user has agreed to replace it.
         """
 
         def answer(path: Path) -> None:
             # A suffix that was typed counts for more than the kind that was left in the list.
             listed = dialog.selectedNameFilter()
             fitting = (it for it in (listed, *kinds) if path.name.lower().endswith(_suffix(it)))
-            then(path, next(fitting, listed))
+            later = partial(check, path, next(fitting, listed))
+            QTimer.singleShot(0, self.parent, later)  # once the dialog has gone
+
+        def check(path: Path, kind: str) -> None:
+            scan = self._workspace.scan
+            try:
+                check_target(path, False, scan.path if scan else None)
+            except AlreadyExists:
+                if not self.confirm(f"{path.name} already exists. Replace it?", "Replace"):
+                    self.target(title, str(path.with_name(Path(name).name)), kinds, then)
+                    return
+            except CamguiError as error:
+                self._workspace.fail(error)
+                return
+            then(path, kind)
 
         dialog = self._dialog(title, kinds, answer, writing=True)
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        # The dialog adds the suffix itself, so it asks about replacing the real name.
+        dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)  # Qt would replace a scan
         dialog.setDefaultSuffix(_suffix(kinds[0]))
         dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(_suffix(kind)))
         dialog.selectFile(name + _suffix(kinds[0]))

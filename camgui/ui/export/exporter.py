@@ -10,7 +10,6 @@ from PySide6.QtGui import QAction
 from camgui.errors import CamguiError
 from camgui.io.read.listing import scan_stem
 from camgui.io.scan import Scan
-from camgui.io.writing import check_not_source
 from camgui.study.model import Study
 from camgui.ui.export.asking import Asker
 from camgui.workspace.workspace import Workspace
@@ -67,7 +66,6 @@ class Exporter:
             overwrite = path.exists()
 
             def work(study: Study) -> None:
-                check_not_source(path, scan.path)
                 write(Shown(scan, study, frame, kind), path, overwrite)
 
             def shown() -> str:

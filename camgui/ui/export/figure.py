@@ -9,6 +9,7 @@ from PySide6.QtGui import QImage, QPainter, QTransform
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QHBoxLayout, QVBoxLayout, QWidget
 
 from camgui.io.scan import Scan
+from camgui.io.stamp import STAMP
 from camgui.io.writing import write_file
 from camgui.ui.canvas.canvas import Canvas
 from camgui.ui.contour.marks import Pen
@@ -113,6 +114,7 @@ def write_png(path: Path, image: QImage, overwrite: bool) -> None:
     from camgui.io.export.images import checked_suffix  # loads Pillow
 
     checked_suffix(path, (".png",))
+    image.setText("Software", STAMP)  # which shows it to be no scan, so it may be replaced
     write_file(path, png_of(image), overwrite)
 
 

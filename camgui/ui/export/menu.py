@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu
 
 import camgui
 from camgui.io.export import tables
+from camgui.io.export.kinds import mask_kinds
 from camgui.io.store.saved_work import second_view
 from camgui.study.model import Study
 from camgui.ui.export.exporter import Exporter, Shown, Write
@@ -17,15 +18,6 @@ from camgui.ui.mode import Export
 from camgui.ui.modes import Modes
 from camgui.ui.widgets import action
 from camgui.workspace.workspace import Workspace
-
-_LABEL_KINDS = [
-    "Label image (*.png)",
-    "Label image with a page for each frame (*.tif)",
-    "NIfTI (*.nii.gz)",
-    "NRRD (*.nrrd)",
-    "DICOM SEG (*.dcm)",
-    "COCO (*.json)",
-]
 
 
 class ExportMenu:
@@ -44,8 +36,8 @@ class ExportMenu:
         self.report.setObjectName("report")
         self._add_measurements()
         menu.addSeparator()
-        self._add_outlines()
-        menu.addSeparator()
+        tip = "The outlines as a mask, a label image, a volume, DICOM SEG, COCO or ImageJ ROIs"
+        self._offer("Masks…", tip, self._export_masks, lambda: workspace.study.has_work)
         tip = "Label images and a table for every image in the folder that has work"
         self._offer("Whole folder…", tip, export_folder, lambda: exporter.ask.scan_folder)
         self._entries: dict[str, list[QAction]] = {title: [] for title in modes.all}
@@ -102,40 +94,18 @@ class ExportMenu:
             lambda: self._has_work() and workspace.scan and workspace.scan.is_dicom,
         )
 
-    def _add_outlines(self) -> None:
+    def _export_masks(self) -> None:
         workspace = self._workspace
-        self._add(
-            "Mask of this frame",
-            "This frame's outlines, white on black",
-            "mask#",
-            ["PNG (*.png)"],
-            _masks,
-            lambda: workspace.study.outlines_on(workspace.frame),
-        )
-        self._add(
-            "All masks",
-            "A PNG for each outline on each frame, or a TIFF with a page for each frame",
-            "masks",
-            ["A PNG for each outline (*.zip)", "A page for each frame (*.tif)"],
-            _masks,
-            lambda: workspace.study.structures,
-        )
-        self._add(
-            "Labels",
-            "A value for each class, as an image, a volume, DICOM SEG or COCO",
-            "labels",
-            _LABEL_KINDS,
-            _labels,
-            lambda: workspace.study.structures or workspace.study.empty_frames,
-        )
-        self._add(
-            "ImageJ ROI set",
-            "Every outline and caliper, for ImageJ's ROI Manager",
-            "rois",
-            ["ROI set (*.zip)"],
-            lambda shown, path, ok: camgui.write_rois(path, shown.study, ok),
-            self._has_work,
-        )
+
+        def write(shown: Shown, path: Path, overwrite: bool) -> None:
+            mask_kinds(shown.study, shown.scan, shown.frame)[shown.kind](path, overwrite)
+
+        def ask() -> None:
+            if scan := workspace.scan:
+                kinds = mask_kinds(workspace.study, scan, workspace.frame)
+                self._exporter.export("Masks", "mask", list(kinds), write)
+
+        workspace.pending.when_empty(ask)  # the kinds depend on the outlines
 
     def _add_for_mode(self, export: Export) -> QAction:
         def run() -> None:
@@ -171,15 +141,3 @@ def _table(shown: Shown, path: Path, overwrite: bool) -> None:
 
 def _dicom_report(shown: Shown, path: Path, overwrite: bool) -> None:
     camgui.write_report(path, shown.study, shown.scan, overwrite, other=second_view(shown.study))
-
-
-def _masks(shown: Shown, path: Path, overwrite: bool) -> None:
-    camgui.write_masks(path, shown.study, shown.scan, shown.frame, overwrite)
-
-
-def _labels(shown: Shown, path: Path, overwrite: bool) -> None:
-    from camgui.io.export.labels import write_label_file
-    from camgui.io.store.classes import classes_of
-
-    classes = classes_of(shown.scan.path.parent) if shown.scan.path else ()
-    write_label_file(path, shown.study, shown.scan, overwrite, classes=classes)

@@ -33,7 +33,7 @@ def test_the_window_and_the_command_line_write_the_same(user, folder, tmp_path):
     click = ",".join(map(str, user.workspace.study.outline(1, 0).include[0]))
     pairs = [
         ("Measurements…", ".csv", ["trace", "--click", click, "--csv"]),
-        ("Mask of this frame…", ".png", ["trace", "--click", click, "--mask"]),
+        ("Masks…", ".png", ["trace", "--click", click, "--mask"]),
         ("Jigsaw labels…", ".tif", ["segment", "--labels"]),
         ("Table of pieces…", ".csv", ["segment", "--pieces"]),
         ("Table of borders…", ".csv", ["segment", "--borders"]),
@@ -50,8 +50,8 @@ def test_the_window_and_the_command_line_write_the_same(user, folder, tmp_path):
 def test_a_loops_exports_keep_their_frames(user, tmp_path):
     user.open(loop(tmp_path / "loop"))
     put(user, full_study())
-    export(user, "All masks…", tmp_path / "m.tif")
-    export(user, "ImageJ ROI set…", tmp_path / "r")
+    export(user, "Masks…", tmp_path / "m", "a page for each frame")
+    export(user, "Masks…", tmp_path / "r", "ImageJ")
     export(user, "DICOM report…", tmp_path / "sr")
     assert tifffile.imread(tmp_path / "m.tif").any(axis=(1, 2)).tolist() == [False, True, True]
     assert [roi.position for roi in roifile.roiread(tmp_path / "r.zip")] == [2, 2, 3, 3]
@@ -94,7 +94,6 @@ def test_dialogs_start_in_the_scans_folder_but_give_away_no_hidden_name(user, fo
     user.press("Ctrl+Shift+H")
     user.choose("Save study as…")
     assert "Müller" not in shown(user, QFileDialog).selectedFiles()[0]
-    answer("Yes")
     (folder / "IM1.png").symlink_to(folder / "IM1")
     name_file(user, folder / "IM1.png")
     said = user.dismiss_error()
@@ -104,21 +103,35 @@ def test_dialogs_start_in_the_scans_folder_but_give_away_no_hidden_name(user, fo
 
 def test_replacing_is_asked_about_and_the_scan_is_never_replaced(user, folder, tmp_path):
     scan = folder / "IM3 <b>.png"
-    before = scan.read_bytes()
     user.open(scan)
     put(user, Study().with_outlines(1, {0: box(20, 20, 29, 29)}))
     (tmp_path / "old.csv").write_text("precious")
-    asked = answer("No")
+    asked = answer("Cancel")
     export(user, "Measurements…", tmp_path / "old")
     assert "old.csv" in asked[0]
     assert (tmp_path / "old.csv").read_text() == "precious"
-    answer("Yes")
+    answer("Replace")
     name_file(user, tmp_path / "old")
     assert read(tmp_path / "old.csv")[0]["area"] == "100"
-    answer("Yes")
-    export(user, "Mask of this frame…", scan)
-    assert "never changed" in user.dismiss_error()
-    assert scan.read_bytes() == before
+    neighbour = tmp_path / "another scan.png"
+    Image.fromarray(noise()).save(neighbour)
+    for path in (scan, neighbour):
+        before = path.read_bytes()
+        export(user, "Masks…", path)
+        assert "never changed" in user.dismiss_error()
+        assert path.read_bytes() == before
+
+
+def test_an_export_stops_the_loop_on_the_frame_that_it_writes(user, tmp_path):
+    user.open(loop(tmp_path / "loop"), "Contour")
+    boxes = {frame: box(10, 10, 19, 19 + frame) for frame in range(3)}
+    put(user, Study().with_outlines(1, boxes))
+    user.press("Space", settle=False)
+    wait_until(lambda: user.workspace.frame == 1)
+    export(user, "Masks…", tmp_path / "mask", "this frame")
+    assert not user.window.playback.play.isChecked()
+    with Image.open(tmp_path / "mask.png") as mask:
+        assert np.count_nonzero(mask) == 100 + 10 * user.workspace.frame
 
 
 def drag(editor, start, end):
@@ -137,7 +150,7 @@ def test_a_figure_starts_at_the_tissue_and_matches_the_image_to_the_pixel(user, 
     name_file(user, tmp_path / "figure")
     with Image.open(tmp_path / "figure.png") as figure:
         assert np.array_equal(figure.convert("L"), pixels[40:480, 100:850])
-        assert not figure.text
+        assert list(figure.text) == ["Software"]
 
 
 def test_a_figure_is_cropped_and_blanked_by_dragging(user, tmp_path):
