@@ -6,7 +6,7 @@ from typing import cast
 from camgui.ui.contour.mode import ContourMode
 from camgui.ui.export.asking import Asker
 from camgui.ui.export.exporter import Exporter
-from camgui.ui.export.figure import Figure
+from camgui.ui.export.figure import FigureExport
 from camgui.ui.export.menu import ExportMenu
 from camgui.ui.folder.dock import FolderList
 from camgui.ui.folder.scale import FolderScale
@@ -49,7 +49,7 @@ class Files:
             partial(preview_report, workspace, exporter),
             partial(folder.when_listed, export_folder),
         )
-        self.figure = Figure(workspace, services, modes, exporter)
+        self.figure = FigureExport(workspace, services, modes, exporter)
         self.studies = Studies(workspace, services, keeper, exporter)
         self.paste = Paste(workspace, services, exporter)
         tip = "Bring back outlines that were deleted or replaced, on any day"

@@ -13,9 +13,8 @@ from camgui.ui import dialogs
 from camgui.ui.kernels import Kernels
 from camgui.ui.settings import settings
 from camgui.ui.shell.menus import Menus
-from camgui.ui.shell.recent import Recent
 from camgui.ui.shell.status import Status
-from camgui.ui.shell.welcome import Welcome
+from camgui.ui.shell.welcome import Recent, Welcome
 from camgui.ui.widgets import add_icons, scrolling
 from camgui.workspace.jobs import Jobs
 from camgui.workspace.opener import Opener

@@ -7,14 +7,15 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QShowEvent, QWheelEvent
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem, QWidget
 
+from camgui.outline.edits import Point
 from camgui.ui import theme
 from camgui.ui.canvas.raster import PictureItem
 from camgui.ui.canvas.tool import Tool
-from camgui.ui.canvas.viewpoint import Point, Viewpoint
+from camgui.ui.canvas.viewpoint import Viewpoint
 
 pg.setConfigOptions(background=theme.FIELD, foreground=theme.MUTED, imageAxisOrder="row-major")
 
-Item = TypeVar("Item", bound=QGraphicsItem)
+AnyItem = TypeVar("AnyItem", bound=QGraphicsItem)
 _DRAG_FROM = 5  # screen pixels; a hand that shakes less than this is still clicking
 _MARGIN = 0.98
 _WIDEST = 2**16  # pixels; more than any image has in a row
@@ -25,7 +26,7 @@ _TONE_A_PIXEL = 1 / 300
 class Layer(pg.ItemGroup):
     """Overlay items that are shown and hidden together. They take image coordinates as they are."""
 
-    def add(self, item: Item) -> Item:
+    def add(self, item: AnyItem) -> AnyItem:
         item.setParentItem(self)
         return item
 

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt
 
-from camgui.ui.canvas.viewpoint import Point
+from camgui.outline.edits import Point
 
 
 class Tool:

@@ -25,7 +25,7 @@ class Shown:
     kind: str = ""  # the type of file that was chosen, such as "PNG (*.png)"
 
 
-Write = Callable[[Shown, Path, bool], object]  # runs on a worker thread
+WriteShown = Callable[[Shown, Path, bool], object]  # runs on a worker thread
 
 
 class Exporter:
@@ -47,7 +47,7 @@ class Exporter:
         title: str,
         tag: str,
         kinds: list[str],
-        write: Write,
+        write: WriteShown,
         needs: str | None = None,
         named: bool = True,
     ) -> None:

@@ -13,7 +13,7 @@ from camgui.io.export import tables
 from camgui.io.export.kinds import mask_kinds
 from camgui.io.store.saved_work import second_view
 from camgui.study.model import Study
-from camgui.ui.export.exporter import Exporter, Shown, Write
+from camgui.ui.export.exporter import Exporter, Shown, WriteShown
 from camgui.ui.mode import Export
 from camgui.ui.modes import Modes
 from camgui.ui.widgets import action
@@ -71,7 +71,7 @@ class ExportMenu:
         tip: str,
         tag: str,
         kinds: list[str],
-        write: Write,
+        write: WriteShown,
         when: Callable[[], object],
         key: str | None = None,
     ) -> None:

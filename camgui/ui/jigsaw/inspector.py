@@ -9,16 +9,16 @@ from PySide6.QtWidgets import QWidget
 
 from camgui.engine.borders import border_index
 from camgui.engine.jigsaw import Jigsaw
+from camgui.outline.edits import Point
 from camgui.outline.model import pixel_at
 from camgui.ui import theme
-from camgui.ui.canvas.viewpoint import Point
 
 Choice = tuple[int, ...]  # nothing, a piece, or the two pieces of a border with the lower first
 _BINS = 48
 
 
 @dataclass(frozen=True)
-class Reading:
+class Inspection:
     title: str
     numbers: str
     shares: tuple[np.ndarray, ...]  # of each piece's pixels, in each bin
@@ -40,7 +40,7 @@ def choice_at(labels: np.ndarray, point: Point, reach: float) -> Choice:
     return (piece,) if found is None else (min(piece, found), max(piece, found))
 
 
-def read(jigsaw: Jigsaw, choice: Choice, noun: str) -> Reading:
+def read(jigsaw: Jigsaw, choice: Choice, noun: str) -> Inspection:
     """This looks at every pixel, so it belongs on a worker thread."""
     values = [jigsaw.brightness[jigsaw.labels == piece] for piece in choice]
     low, high = float(min(v.min() for v in values)), float(max(v.max() for v in values))
@@ -63,7 +63,7 @@ def read(jigsaw: Jigsaw, choice: Choice, noun: str) -> Reading:
             f"δ = {borders.delta[index]:,.1f}  ·  N* = {borders.n_star[index]:,.1f} px"
             f"  ·  length {int(borders.length[index]):,}"
         )
-    return Reading(title, numbers, shares, (low, high))
+    return Inspection(title, numbers, shares, (low, high))
 
 
 class Inspector(QWidget):
@@ -71,11 +71,11 @@ class Inspector(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.reading: Reading | None = None
+        self.reading: Inspection | None = None
         self.setFixedHeight(3 * self.fontMetrics().height() + 50)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
-    def set_reading(self, reading: Reading | None) -> None:
+    def set_reading(self, reading: Inspection | None) -> None:
         if reading is not self.reading:
             self.reading = reading
             self.update()

@@ -6,15 +6,14 @@ from PySide6.QtCore import Qt, Signal
 
 from camgui.engine.regions.shapes import region_table
 from camgui.io.export.tables import piece_columns
-from camgui.ui.canvas.viewpoint import Point
-from camgui.ui.jigsaw.display import Display
+from camgui.outline.edits import Point
 from camgui.ui.jigsaw.exports import jigsaw_exports
 from camgui.ui.jigsaw.forming import Forming
 from camgui.ui.jigsaw.inspector import Choice, Inspector, choice_at, read
 from camgui.ui.jigsaw.reference import Reference
 from camgui.ui.jigsaw.regions import Regions
 from camgui.ui.jigsaw.table import PieceTable
-from camgui.ui.jigsaw.views import ChoiceOverlay
+from camgui.ui.jigsaw.views import ChoiceOverlay, Display
 from camgui.ui.mode import Mode
 from camgui.ui.services import Services
 from camgui.ui.widgets import action, heading, row

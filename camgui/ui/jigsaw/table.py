@@ -6,7 +6,6 @@ import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
-Index = QModelIndex | QPersistentModelIndex
 # The headings and formats of those columns of `piece_columns` and `region_table` that are shown.
 _COLUMNS = {
     "piece": ("Piece", "d"),
@@ -48,13 +47,13 @@ class _Pieces(QAbstractTableModel):
         self.order = rising if order == Qt.SortOrder.AscendingOrder else rising[::-1]
         self.endResetModel()
 
-    def rowCount(self, parent: Index | None = None) -> int:
+    def rowCount(self, parent: object = None) -> int:
         return len(self.order)
 
-    def columnCount(self, parent: Index | None = None) -> int:
+    def columnCount(self, parent: object = None) -> int:
         return len(self._names)
 
-    def data(self, index: Index, role: int = _DISPLAY) -> Any:
+    def data(self, index: QModelIndex | QPersistentModelIndex, role: int = _DISPLAY) -> Any:
         if role == _DISPLAY:
             name = self._names[index.column()]
             return format(self.columns[name][self.order[index.row()]], _COLUMNS[name][1])

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFileDialog, QMenu, QMenuBar
 
 from camgui.samples.catalogue import SAMPLES, Sample
 from camgui.ui.shell.help import show_about, show_shortcuts
-from camgui.ui.shell.recent import Recent
+from camgui.ui.shell.welcome import Recent
 from camgui.ui.widgets import action
 from camgui.workspace.opener import Opener
 from camgui.workspace.workspace import Workspace

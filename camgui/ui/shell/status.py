@@ -3,8 +3,8 @@
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
+from camgui.outline.edits import Point
 from camgui.outline.model import pixel_at
-from camgui.ui.canvas.viewpoint import Point
 from camgui.ui.kernels import STAGES, Kernels
 from camgui.ui.widgets import ElidedLabel, label
 from camgui.workspace.workspace import Workspace

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import cast
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
@@ -10,8 +11,11 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QPushButton, QVBoxLay
 
 from camgui.samples.catalogue import SAMPLES, Sample
 from camgui.ui import theme
-from camgui.ui.shell.recent import Recent
+from camgui.ui.settings import settings
 from camgui.ui.widgets import ElidedLabel, button, heading, label, note, row
+from camgui.workspace.events import Event
+from camgui.workspace.opener import Opener
+from camgui.workspace.workspace import Workspace
 
 _COLUMN = 330
 _STYLE = f"""
@@ -23,6 +27,37 @@ Welcome {{ background: {theme.SURROUND}; }}
 #card {{ background: {theme.PANEL}; border-color: {theme.PANEL}; }}
 #card:hover, #card:focus {{ background: {theme.BUTTON}; border-color: {theme.SKY}; }}
 """
+_MOST_RECENT = 8
+
+
+class Recent:
+    """The recent files. While details are hidden, none is shown and none is added."""
+
+    def __init__(self, workspace: Workspace, opener: Opener) -> None:
+        self.changed: Event[[]] = Event()
+        self._workspace = workspace
+        opener.opened.connect(self._add)
+        workspace.hiding_changed.connect(self.changed.emit)
+
+    @property
+    def hidden(self) -> bool:
+        return self._workspace.details_hidden
+
+    @property
+    def paths(self) -> list[Path]:
+        names = [] if self.hidden else cast(list[str], settings().value("recent", [], list))
+        return [Path(name) for name in names]
+
+    def clear(self) -> None:
+        self._set([])
+
+    def _add(self, path: Path) -> None:
+        if not self.hidden:
+            self._set([path, *self.paths])
+
+    def _set(self, paths: list[Path]) -> None:
+        settings().setValue("recent", list(dict.fromkeys(map(str, paths)))[:_MOST_RECENT])
+        self.changed.emit()
 
 
 class Welcome(QFrame):

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QFileDialog
 from camgui.__main__ import main
 from camgui.io.export import tables
 from camgui.study.model import Study
-from camgui.ui.export.figure import Preview
+from camgui.ui.export.figure import FigurePreview
 from camgui.ui.export.whole_folder import FolderExport
 from camgui.ui.folder.batch import Batch
 from tests.io.made import box, dicom, full_study, loop, noise, region
@@ -146,7 +146,7 @@ def test_a_figure_starts_at_the_tissue_and_matches_the_image_to_the_pixel(user, 
     user.open(dicom(tmp_path / "a", pixels, [region(100, 40, 849, 479)]), "Jigsaw")
     user.window.layers.pieces.action.setChecked(False)
     user.choose("Figure…")
-    user.window.findChild(Preview).accept()
+    user.window.findChild(FigurePreview).accept()
     name_file(user, tmp_path / "figure")
     with Image.open(tmp_path / "figure.png") as figure:
         assert np.array_equal(figure.convert("L"), pixels[40:480, 100:850])
@@ -157,7 +157,7 @@ def test_a_figure_is_cropped_and_blanked_by_dragging(user, tmp_path):
     user.open(np.full((500, 900), 200, np.uint8), "Contour")
     put(user, Study().with_outlines(1, {0: box(600, 300, 699, 399, (500, 900))}))
     user.choose("Figure…")
-    preview = user.window.findChild(Preview)
+    preview = user.window.findChild(FigurePreview)
     editor = preview.editor
     drag(editor, (0, 0), (100, 50))
     drag(editor, (200, 100), (400, 150))
@@ -178,10 +178,10 @@ def test_a_zoomed_figure_has_a_true_scale_bar_inside_its_crop(user, tmp_path):
     user.open(dicom(tmp_path / "a", np.zeros((500, 900), np.uint8), PixelSpacing=[2, 2]), "Contour")
     user.window.stage.canvas.viewpoint.move((200, 150), 4)
     user.choose("Figure…")
-    editor = user.window.findChild(Preview).editor
+    editor = user.window.findChild(FigurePreview).editor
     times = editor.figure.width() / 900
     editor.crop.setRect(100, 100, 500, 300)
-    user.window.findChild(Preview).accept()
+    user.window.findChild(FigurePreview).accept()
     name_file(user, tmp_path / "figure")
     with Image.open(tmp_path / "figure.png") as image:
         longest = (np.array(image.convert("L")) > 100).sum(axis=1).max()
@@ -213,7 +213,7 @@ def test_a_cropped_figure_still_labels_its_outline(user):
     carried = box(10, 10, 889, 889, (900, 900), carried=True, reviewed=False)
     put(user, Study().with_outlines(1, {0: carried}))
     user.choose("Figure…")
-    preview = user.window.findChild(Preview)
+    preview = user.window.findChild(FigurePreview)
     preview.editor.crop.setRect(300, 500, 500, 300)  # inside the outline, and far from its top
     figure = preview.editor.result()
     assert sum(figure.pixelColor(x, 9).red() > 100 for x in range(500)) > 20
