@@ -1,6 +1,5 @@
 """An opened image or loop. Importing this file loads no decoder."""
 
-import contextlib
 import functools
 import hashlib
 from collections.abc import Callable, Sequence
@@ -18,7 +17,6 @@ from camgui.study.patient import Patient
 
 MAX_PIXELS = 8192 * 8192  # in one frame
 _CACHED_PIXELS = 8_000_000  # of decoded frames, in one scan
-_HASHED_FRAMES = 7
 
 Box = tuple[int, int, int, int]  # left, top, right, bottom; the last two are one past the end
 
@@ -175,17 +173,6 @@ class Scan:
         rows, columns = self.shape
         left, top, right, bottom = self.scale.pane_at(x, y) or (0, 0, columns, rows)
         return left, top, min(right + 1, columns), min(bottom + 1, rows)
-
-    @property
-    def pixel_key(self) -> str:
-        """SHA-256 of the size and a few frames: the same once tags are changed."""
-        digest = hashlib.sha256(repr((self.count, *self.shape)).encode())
-        reach = min(self.count, _HASHED_FRAMES) if self.sequential else self.count
-        spread = np.linspace(0, reach - 1, _HASHED_FRAMES, dtype=int).tolist()
-        for index in sorted({*spread, self.count - 1}):
-            with contextlib.suppress(LostFrame):
-                digest.update(self.picture(index).data)
-        return digest.hexdigest()
 
     @property
     def fingerprint(self) -> str:

@@ -45,19 +45,19 @@ class Opener:
         forming: bool = True,
     ) -> None:
         """Open what `make` returns on another thread. Without `forming`, it suits a slider."""
-        model = self._workspace.model
+        model = self._workspace.chosen_model
 
         def load() -> Frames:
             frames = _with_first_frame(make())
             if not forming:
-                frames.get(0).jigsaw(model)
+                frames.get(0).jigsaw(model or frames.usual_model)
             return frames
 
         self._load(load, then, forming)
 
     def prepare(self, paths: Sequence[Path]) -> None:
         """Read and segment the few files that are likely to be opened next."""
-        model = self._workspace.model
+        model = self._workspace.chosen_model
 
         def work() -> Iterator[None]:
             self._prepared = {v: f for v, f in self._prepared.items() if v[0] in paths}
@@ -66,7 +66,7 @@ class Opener:
                     version, frames = _version(path), self._read(path)
                     self._prepared = {**self._prepared, version: frames}
                     yield
-                    frames.get(0).jigsaw(model)
+                    frames.get(0).jigsaw(model or frames.usual_model)
                 yield
 
         self._jobs.latest("files ahead", work, needs=self._workspace.needs, scope="window")

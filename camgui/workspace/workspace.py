@@ -8,6 +8,8 @@ from functools import partial
 
 from camgui.errors import CamguiError
 from camgui.io.source import cause_of
+from camgui.io.store.changes import changed_outlines
+from camgui.io.store.journal import Change
 from camgui.outline.model import Outline
 from camgui.study.model import Caliper, Structure, Study
 from camgui.workspace.events import Event
@@ -26,8 +28,7 @@ class Workspace(ShownFrame):
         self.scan_closing: Event[[]] = Event()  # the old scan and study are still here
         self.scan_changed: Event[[]] = Event()
         self.study_changed: Event[[]] = Event()  # for any reason, a new scan included
-        # By the user: what the edit, undo or redo is called, and whether it goes on from the last.
-        self.edited: Event[[str, bool]] = Event()
+        self.edited: Event[[Change]] = Event()  # by the user's edit, undo or redo
         self.selection_changed: Event[[]] = Event()
         self.read_only_changed: Event[[]] = Event()
         self.hiding_changed: Event[[]] = Event()
@@ -168,26 +169,20 @@ class Workspace(ShownFrame):
         if self.read_only:
             self.say(self.read_only)
         elif study is not self.study:
-            self._announce_edit(edit.text, self.history.push(edit.text, study, edit.series))
+            self._announce_edit(self.history.push(edit.text, study, edit.series))
 
-    def _travel(self, move: Callable[[History], str]) -> None:
-        """Go to an undone edit, which would otherwise vanish unseen on another frame."""
+    def _travel(self, move: Callable[[History], Change | None]) -> None:
+        """Undo or redo, and show the outline that changed, which may be on another frame."""
         before = self.study
-        if not (text := move(self.history)):
+        if not (change := move(self.history)):
             return
-        self._announce_edit(text, False)
-        if len(changed := _changed_outlines(before, self.study)) == 1:
-            self.select(changed[0][0])
-            self.set_frame(changed[0][1])
+        self._announce_edit(change)
+        if len(changed := list(changed_outlines(before, self.study))) == 1:
+            id, frame, _ = changed[0]
+            self.select(id)
+            self.set_frame(frame)
 
-    def _announce_edit(self, text: str, continued: bool) -> None:
+    def _announce_edit(self, change: Change) -> None:
         self._last_id = max(self._last_id, self.study.next_id - 1)
         self.study_changed.emit()
-        self.edited.emit(text, continued)
-
-
-def _changed_outlines(before: Study, after: Study) -> list[tuple[int, int]]:
-    """The id and frame of each outline that differs."""
-    structures = (*before.structures, *after.structures)
-    places = {(item.id, frame) for item in structures for frame in item.outlines}
-    return [place for place in places if before.outline(*place) is not after.outline(*place)]
+        self.edited.emit(change)

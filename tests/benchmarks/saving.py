@@ -14,9 +14,9 @@ from camgui import read_scan
 from camgui.io.store.saved_work import change_saved, saved_study
 from camgui.io.store.study_file import same_work
 from camgui.study.model import Study
+from camgui.workspace.autosave import Autosave
 from camgui.workspace.frames import Frames
 from camgui.workspace.jobs import Jobs
-from camgui.workspace.keeper import Keeper
 from camgui.workspace.workspace import Workspace
 from tests.io.made import SHAPE, dicom, noise
 from tests.io.store.work import long_study, ring
@@ -27,10 +27,10 @@ KILLED_FRAMES = 30
 def keeping(path):
     """A workspace with the scan and its saved work open. It segments nothing."""
     workspace = Workspace(Jobs(wait=lambda needs, cancelled: needs and cancelled.set()))
-    keeper = Keeper(workspace)
+    autosave = Autosave(workspace)
     workspace.show(Frames(read_scan(path)), forming=False)
     workspace.jobs.finish()
-    return workspace, keeper
+    return workspace, autosave
 
 
 def nth_edit(number, study):
@@ -45,19 +45,19 @@ def nth_edit(number, study):
 
 
 def edit_until_killed(path):
-    workspace, keeper = keeping(path)
+    workspace, autosave = keeping(path)
     assert not workspace.read_only
 
     def report():
-        if keeper.state == "Saved":
+        if autosave.state == "Saved":
             print(workspace.study.choices["edits"], flush=True)
 
-    keeper.changed.connect(report)
+    autosave.changed.connect(report)
     for number in itertools.count(workspace.study.choices.get("edits", 0)):
-        carry = keeper if number % (KILLED_FRAMES + 6) < KILLED_FRAMES else None
+        carry = autosave if number % (KILLED_FRAMES + 6) < KILLED_FRAMES else None
         workspace.edit("Edit", lambda study, n=number: nth_edit(n, study), series=carry)
         if random.random() < 0.5:
-            keeper.flush()
+            autosave.flush()
         workspace.jobs.finish()
 
 
@@ -105,9 +105,9 @@ def strokes(folder):
         )
 
     def stroke(frames, outline):
-        workspace, keeper = opened[frames]
+        workspace, autosave = opened[frames]
         workspace.edit("Brush", lambda study: study.with_outlines(3, {frames // 2: outline}))
-        keeper.flush()
+        autosave.flush()
 
     costs = {frames: [] for frames in opened}
     for seed, frames in itertools.product(range(100), opened):

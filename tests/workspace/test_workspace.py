@@ -76,12 +76,12 @@ def test_an_edit_that_changes_nothing_leaves_nothing_to_undo(workspace):
 def test_a_series_of_edits_undoes_as_one(workspace):
     show(workspace, loop())
     series, told = object(), []
-    workspace.edited.connect(lambda *edit: told.append(edit))
+    workspace.edited.connect(lambda change: told.append((change.text, change.kind)))
     for _ in range(2):
         workspace.edit("Carry", add_caliper, series=series)
     workspace.undo()
     assert not workspace.study.calipers
-    assert told == [("Carry", False), ("Carry", True), ("Undo Carry", False)]
+    assert told == [("Carry", "edit"), ("Carry", "more"), ("Undo Carry", "undo")]
 
 
 def test_edits_made_before_saved_work_arrives_join_it_with_the_next_ids(workspace):

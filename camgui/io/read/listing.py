@@ -12,7 +12,8 @@ from camgui.io.source import reading
 
 _SUFFIX = re.compile(
     r"\.(dcm|dicom|png|jpe?g|tiff?|gif|bmp|webp|mp4|m4v|mov|avi|nii|nii\.gz|nrrd|nhdr"
-    r"|wmv|mkv|webm|mpe?g|flv|heic|avif|mha|mhd)$",  # these are listed only to be refused by name
+    r"|wmv|mkv|webm|mha|mhd"
+    r"|mpe?g|flv|heic|avif)$",  # these are listed only to be refused by name
     re.I,
 )
 _MASK = r"(?:mask|seg|segmentation|label|annotation|gt|ground[-_ ]?truth)s?"

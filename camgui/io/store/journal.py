@@ -8,6 +8,7 @@ to there. A record with no body is a deletion.
 import contextlib
 import itertools
 import json
+import os
 import sqlite3
 import time
 import zlib
@@ -19,37 +20,38 @@ from typing import Any, Literal
 from camgui.errors import CamguiError
 from camgui.io.store import records
 from camgui.io.store.changes import changed_outlines, lost
-from camgui.io.store.places import write_private
-from camgui.io.store.records import DamagedStudy, NewerStudy, Record
+from camgui.io.store.places import journal_path, write_private
+from camgui.io.store.records import VERSION, DamagedStudy, NewerStudy, Record
 from camgui.outline.model import Outline
 from camgui.study.model import Study
 
-Kind = Literal["edit", "more", "undo"]
-
-_VERSION = 2
+_OLD_END = "end of version 2"
 _SCHEMA = f"""
 PRAGMA page_size = 1024;
-PRAGMA user_version = {_VERSION};
+PRAGMA user_version = {VERSION};
 CREATE TABLE facts (name TEXT PRIMARY KEY, value) WITHOUT ROWID;
 CREATE TABLE records (id INTEGER PRIMARY KEY, key TEXT NOT NULL, body BLOB);
 CREATE INDEX records_by_key ON records (key);
 CREATE TABLE steps (first INTEGER PRIMARY KEY, time REAL, text TEXT, loses, undoable);
 """
 _PATIENCE = 20  # seconds to wait for a reader or a writer in another process
-_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 
 
 @dataclass(frozen=True)
 class Change:
-    """A new state of the study. "more" continues the last step, as a carry's next frame does."""
+    """A new state of the study, and the caption of what led to it.
+
+    Its `kind` is "more" if it continues the last edit, as a carry's next frame does, and "import"
+    if it is not the user's doing and so cannot be undone.
+    """
 
     text: str
     study: Study
-    kind: Kind = "edit"
+    kind: Literal["edit", "more", "undo", "import"] = "edit"
 
 
 @dataclass(frozen=True)
-class Step:
+class Entry:
     """One thing that the user did: the records from `first` up to `end`."""
 
     first: int
@@ -70,8 +72,8 @@ class Journal:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._run = connection.execute
         self._decoded: dict[int, Any] = {}
-        version = self._run("PRAGMA user_version").fetchone()[0]
-        if version > _VERSION:
+        self.version = self._run("PRAGMA user_version").fetchone()[0]
+        if self.version > VERSION:
             raise NewerStudy
         self.facts = dict(self._run("SELECT name, value FROM facts"))
 
@@ -79,6 +81,16 @@ class Journal:
     def end(self) -> int:
         """One past the last record."""
         return (self._run("SELECT max(id) FROM records").fetchone()[0] or 0) + 1
+
+    @property
+    def old_end(self) -> int:
+        """One past the last record that version 2 wrote, or 0 if it wrote none."""
+        return self.end if self.version < VERSION else self.facts.get(_OLD_END, 0)
+
+    @property
+    def path(self) -> Path | None:
+        """Where the scan was when it was last edited."""
+        return Path(os.fsdecode(self.facts["path"])) if "path" in self.facts else None
 
     def study(self, end: int | None = None) -> Study:
         """The study as it is, or as it was before record `end`. Equal parts are shared."""
@@ -88,16 +100,23 @@ class Journal:
             parts = {key: part for key, id in rows if (part := self._part(key, id))}
             return _assembled(parts) if parts else Study()
 
-    def steps(self) -> list[Step]:
+    def entries(self) -> list[Entry]:
         """Oldest first."""
         rows = self._run("SELECT * FROM steps ORDER BY first").fetchall()
         ends = [*(row[0] for row in rows[1:]), self.end]
-        return [Step(row[0], end, *row[1:]) for row, end in zip(rows, ends, strict=False)]
+        return [Entry(row[0], end, *row[1:]) for row, end in zip(rows, ends, strict=False)]
 
     def note(self, facts: Mapping[str, Any]) -> None:
         for name, value in facts.items():
             if self.facts.get(name) != value:
                 self._run("INSERT OR REPLACE INTO facts VALUES (?, ?)", [name, value])
+
+    def upgrade(self, before: Study, after: Study) -> None:
+        """Make a file of version 2 one of this version, whose study is `after`."""
+        self.note({_OLD_END: self.end})
+        self._run("UPDATE steps SET undoable = 0 WHERE text = 'Take over the work of camgui 0.1'")
+        self.append(before, Change("Upgrade", after, "import"))
+        self._run(f"PRAGMA user_version = {VERSION}")
 
     def append(self, before: Study, change: Change) -> None:
         """`before` must be the study as the file has it."""
@@ -106,7 +125,7 @@ class Journal:
             self._run("INSERT INTO records VALUES (NULL, ?, ?)", [key, record and _body(record)])
         if self.end == first:
             return
-        loses = lost(before, change.study).has_work
+        loses = change.kind != "import" and lost(before, change.study).has_work
         last = "(SELECT first FROM steps WHERE undoable ORDER BY first DESC LIMIT 1)"
         if change.kind == "more" and first > 1:
             self._run(f"UPDATE steps SET loses = loses OR ? WHERE first = {last}", [loses])
@@ -114,7 +133,7 @@ class Journal:
         if change.kind == "undo":
             self._run(f"UPDATE steps SET undoable = 0 WHERE first = {last}")
         text = change.text.encode(errors="replace").decode()
-        step = [first, time.time(), text, loses, change.kind != "undo"]
+        step = [first, time.time(), text, loses, change.kind in ("edit", "more")]
         self._run("INSERT INTO steps VALUES (?, ?, ?, ?, ?)", step)
 
     def _part(self, key: str, id: int) -> Any:
@@ -139,26 +158,42 @@ def create(path: Path, facts: Mapping[str, Any]) -> None:
 @contextlib.contextmanager
 def opened(path: Path, writing: bool = False) -> Iterator[Journal]:
     """What is written is on the disk when the block ends, or else none of it is."""
-    address = f"{path.absolute().as_uri()}?mode=rw"
+    if not path.is_file():  # SQLite would make one
+        raise CamguiError("its file is missing")
     try:
-        connection = sqlite3.connect(address, _PATIENCE, isolation_level=None, uri=True)
+        connection = sqlite3.connect(path, _PATIENCE, isolation_level=None)
         with contextlib.closing(connection):
             connection.execute("PRAGMA synchronous = EXTRA")
             connection.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
             yield Journal(connection)
             connection.execute("COMMIT")
     except sqlite3.Error as error:
-        if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF in _DAMAGE:
+        if _is_damage(error):
             raise DamagedStudy("it is damaged") from error
         raise CamguiError(str(error)) from error
 
 
+def last_path(fingerprint: str) -> Path | None:
+    """Where the file with this hash was when it was last edited, if that is known."""
+    with contextlib.suppress(CamguiError), opened(journal_path(fingerprint)) as file:
+        return file.path
+    return None
+
+
 def set_aside(path: Path) -> Path:
+    """Rename a damaged file, so that nothing overwrites it."""
     names = (path.with_suffix(f".damaged-{number}") for number in itertools.count(1))
     aside = path.rename(next(name for name in names if not name.exists()))
     with contextlib.suppress(FileNotFoundError):
         _rollback_file(path).rename(_rollback_file(aside))
     return aside
+
+
+def _is_damage(error: sqlite3.Error) -> bool:
+    """Whether the file's content is at fault, and not the disk, the network or the path."""
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    garbled = str(error).startswith(("no such table", "no such column", "Could not decode"))
+    return garbled or code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
 def _rollback_file(path: Path) -> Path:

@@ -1,4 +1,4 @@
-"""One writer for each scan's saved work."""
+"""A lock that lets only one window or command at a time write a scan's work or a visit."""
 
 import os
 import sqlite3
@@ -7,28 +7,28 @@ from camgui.io.store.places import lock_path, touch
 
 
 class Lock:
-    """The system's own lock on an empty file, by way of SQLite, which knows every system's.
+    """The operating system's lock on an empty file, taken through SQLite so that it is portable.
 
-    It ends with the process, however that ends, and nothing in the file can stand for it.
+    It ends with the process, however that ends, so a stale one cannot be left behind.
     """
 
-    def __init__(self, fingerprint: str) -> None:
-        self._path = lock_path(fingerprint)
+    def __init__(self, name: str) -> None:
+        self._path = lock_path(name)
         self._holder: sqlite3.Connection | None = None
 
     @property
     def held(self) -> bool:
         return self._holder is not None
 
-    def take(self) -> bool:
-        """False while another window or command holds it."""
+    def take(self, wait: float = 0) -> bool:
+        """False if another window or command still holds it after `wait` seconds."""
         if self._holder:
             return True
         touch(self._path)
         if self._path.stat().st_size or not os.access(self._path, os.W_OK):
             self._path.unlink()  # junk, or another user's: SQLite could never lock it
             touch(self._path)
-        holder = sqlite3.connect(self._path, 0, isolation_level=None, check_same_thread=False)
+        holder = sqlite3.connect(self._path, wait, isolation_level=None, check_same_thread=False)
         try:
             holder.execute("PRAGMA journal_mode = OFF")
             holder.execute("BEGIN EXCLUSIVE")

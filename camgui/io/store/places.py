@@ -23,21 +23,21 @@ def version_1_path(fingerprint: str) -> Path:
     return store_folder() / f"{fingerprint}.camgui"
 
 
-def lock_path(fingerprint: str) -> Path:
-    return store_folder() / "locks" / fingerprint
+def lock_path(name: str) -> Path:
+    return store_folder() / "locks" / name
 
 
-def files_with_pixels(pixel_key: str) -> list[str]:
-    """The fingerprints of the files that show these pixels and have saved work."""
-    return [path.name for path in (store_folder() / "pixels" / pixel_key).glob("[!.]*")]
+def index_folder(sample_hash: str) -> Path:
+    """It has a file for each scan with saved work whose sampled frames have this hash."""
+    return store_folder() / "pixels" / sample_hash
 
 
-def note_pixels(pixel_key: str, fingerprint: str) -> None:
-    touch(store_folder() / "pixels" / pixel_key / fingerprint)
+def visits_folder() -> Path:
+    return store_folder() / "visits"
 
 
 def touch(path: Path) -> None:
-    """Make an empty file, unless there is one. To open that would drop our locks on it."""
+    """Make an empty file, unless there is one: opening it would drop this process's locks."""
     if not path.exists():
         _make_folders(path.parent)
         os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))

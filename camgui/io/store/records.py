@@ -16,6 +16,7 @@ from camgui.outline.model import MAKERS, Outline, Point
 from camgui.study.calibration import Calibration
 from camgui.study.model import Caliper, LabelClass, Structure, Study
 
+VERSION = 3  # of journals and portable studies alike
 Record = dict[str, Any]
 _FURTHEST = 1e7  # pixels: no sound coordinate comes near
 _EDIT_NAMES = {kind: name for name, kind in EDITS.items()}

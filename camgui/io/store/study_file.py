@@ -5,59 +5,88 @@ Every release must read every earlier version: tests/io/store/fixtures holds fil
 
 import contextlib
 import json
+import warnings
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from camgui.errors import CamguiError
+from camgui.io.read.counts import ScanNotice
 from camgui.io.read.formats import read_scan
 from camgui.io.read.listing import walk_scans
 from camgui.io.scan import Scan
 from camgui.io.source import fingerprint, reading
-from camgui.io.store import records, version_1
-from camgui.io.store.places import files_with_pixels
-from camgui.io.store.records import NewerStudy, Record, require
+from camgui.io.store import migration, records
+from camgui.io.store.identity import Identity, Match, compare, identity_of
+from camgui.io.store.records import VERSION, NewerStudy, Record, require
 from camgui.io.writing import Target, write_file
 from camgui.study.model import Study
 
-FORMAT, VERSION, SUFFIX = "camgui study", 2, ".camgui"
+FORMAT, SUFFIX = "camgui study", ".camgui"
 
 
 @dataclass(frozen=True)
-class SavedStudy:
-    """A study, the frame that was on screen, and what identifies its scan."""
+class StudyFile:
+    """What a `.camgui` file holds: a study, the frame on screen, and what identifies its scan."""
 
     study: Study
     frame: int
-    fingerprint: str
+    version: int
+    made_on: Identity
     file_size: int | None
-    pixel_key: str  # empty in version 1
     shape: tuple[int, int]
     count: int
 
-    def fits(self, scan: Scan) -> bool:
-        """Whether it was made on this file, or on one with the same pixels."""
-        if scan.fingerprint == self.fingerprint:
-            return True
-        if (scan.shape, len(scan)) != (self.shape, self.count):
-            return False
-        key = scan.pixel_key
-        return key == self.pixel_key or self.fingerprint in files_with_pixels(key)
+    def has_size_of(self, scan: Scan) -> bool:
+        return (scan.shape, len(scan)) == (self.shape, self.count)
 
-    def might_fit(self, scan: Scan) -> bool:
-        """Version 1 has no hash of the pixels, so after a changed tag only the user can tell."""
-        return not self.pixel_key and (scan.shape, len(scan)) == (self.shape, self.count)
+    def match(self, scan: Scan, folder: Path) -> Match | None:
+        """For a file other than the one that it was made on, which may be in `folder`."""
+        if not self.has_size_of(scan):
+            return None
+        return compare(self.made_on, scan, self._same_length(folder))
 
-    def placed_on(self, scan: Scan) -> "SavedStudy":
-        """The study for a scan that it fits, whose file may be read better now than it was."""
+    def find_scan(self, folder: Path, shown: Scan | None = None) -> tuple[Scan, Match | None]:
+        """The file that it was made on, or else one with the same pixels and how that differs.
+
+        Either may be `shown`, or in the folder.
+        """
+        if shown and shown.fingerprint == self.made_on.fingerprint:
+            return shown, None
+        for path in self._same_length(folder):
+            with contextlib.suppress(CamguiError):
+                if fingerprint(path) == self.made_on.fingerprint:
+                    return read_scan(path), None
+        for candidate in [*filter(None, [shown]), *next(walk_scans(folder))]:
+            with contextlib.suppress(CamguiError):
+                scan = read_scan(candidate) if isinstance(candidate, Path) else candidate
+                if match := self.match(scan, folder):
+                    return scan, match
+        if shown and self.version == 1 and self.has_size_of(shown):  # it has no hash of the pixels
+            return shown, Match(None, confirmed=False)
+        raise CamguiError(
+            "this study was made on a scan that is neither open nor in the study's folder. "
+            "Open that scan first."
+        )
+
+    def placed_on(self, scan: Scan, match: Match | None = None) -> "StudyFile":
+        """The study for its own scan, or with a `match` for another that has the same pixels."""
         study, frame = self.study, self.frame
         if scan.channels > 1 and self.count == len(scan) * scan.channels:
-            study = version_1.with_channels_joined(study, scan.channels)
+            study = migration.with_channels_joined(study, scan.channels)
             frame //= scan.channels
         if study.frames() and (scan.shape != self.shape or study.frames()[-1] >= len(scan)):
             raise Misplaced("it was made on a picture that an earlier camgui misread")
-        if scan.fingerprint != self.fingerprint:
-            study = for_another_file(study)
+        if self.version < VERSION:
+            study = migration.from_version_2(study, scan)
+        study = match.transferred(study) if match else study
         return replace(self, study=study, frame=min(frame, len(scan) - 1))
+
+    def _same_length(self, folder: Path) -> Iterator[Path]:
+        with contextlib.suppress(OSError):
+            yield from (
+                p for p in folder.iterdir() if p.is_file() and p.stat().st_size == self.file_size
+            )
 
 
 class Misplaced(CamguiError):
@@ -100,7 +129,8 @@ def load_study(path: Target, scan: Scan) -> Study:
     ----------
     path : str or Path
     scan : Scan
-        The scan that it was made on, or one with the same pixels and other tags.
+        The scan that it was made on, or one with the same pixels and other tags. The scale is
+        then left behind, and a warning says what differs.
 
     Returns
     -------
@@ -116,38 +146,21 @@ def load_study(path: Target, scan: Scan) -> Study:
     ...     load_study(path, scan)
     <Study: 1 caliper>
     """
-    saved = read_saved(Path(path))
-    fits = saved.fits(scan)
-    with reading(Path(path).name):
-        if not fits:
-            raise CamguiError("this study was made on another scan")
-        return saved.placed_on(scan).study
+    path, match = Path(path), None
+    saved = read_study_file(path)
+    if scan.fingerprint != saved.made_on.fingerprint:
+        if not (match := saved.match(scan, path.parent)):
+            with reading(path.name):
+                raise CamguiError("this study was made on another scan")
+        notice = f"this study was made on another file, so it comes without its scale. {match}"
+        warnings.warn(f"{path.name}: {notice}", ScanNotice, stacklevel=2)
+    with reading(path.name):
+        return saved.placed_on(scan, match).study
 
 
-def read_saved(path: Path) -> SavedStudy:
+def read_study_file(path: Path) -> StudyFile:
     with reading(path.name):
         return decode(path.read_bytes())
-
-
-def for_another_file(study: Study) -> Study:
-    """The user's word that one file's scale is right says nothing of another's tags."""
-    trusts_file = study.calibration and not study.calibration.mm_per_pixel
-    return study.calibrated(None) if trusts_file else study
-
-
-def find_scan(saved: SavedStudy, folder: Path) -> Path | None:
-    """The file in a folder that a study was made on, or else one with the same pixels."""
-    candidates = [path for path in next(walk_scans(folder)) if path.is_file()]
-    for path in candidates:
-        with contextlib.suppress(CamguiError):
-            if path.stat().st_size == saved.file_size and fingerprint(path) == saved.fingerprint:
-                return path
-    for path in candidates:
-        with contextlib.suppress(CamguiError):
-            scan = read_scan(path)
-            if (scan.shape, len(scan)) == (saved.shape, saved.count) and saved.fits(scan):
-                return path
-    return None
 
 
 def same_work(first: Study, second: Study) -> bool:
@@ -155,12 +168,15 @@ def same_work(first: Study, second: Study) -> bool:
 
 
 def encode(study: Study, scan: Scan, frame: int) -> bytes:
+    identity = identity_of(scan)
     record = {
         "format": FORMAT,
         "version": VERSION,
         "scan": {
-            "sha256": scan.fingerprint,
-            "pixels": scan.pixel_key,
+            "sha256": identity.fingerprint,
+            "pixels": identity.sample,
+            "all_pixels": identity.pixels,
+            "tags": identity.tags,
             "bytes": scan.source.size if scan.source else None,
             "rows": scan.shape[0],
             "columns": scan.shape[1],
@@ -171,13 +187,13 @@ def encode(study: Study, scan: Scan, frame: int) -> bytes:
     return _text(record | _work(study)).encode() + b"\n"
 
 
-def decode(content: bytes) -> SavedStudy:
+def decode(content: bytes) -> StudyFile:
     with records.checking():
         record = json.loads(content)
         require(record["format"] == FORMAT)
         if record["version"] > VERSION:
             raise NewerStudy
-        return _read(version_1.upgraded(record) if record["version"] == 1 else record)
+        return _read(migration.from_version_1(record) if record["version"] == 1 else record)
 
 
 def _text(record: Record) -> str:
@@ -201,7 +217,7 @@ def _work(study: Study) -> Record:
     }
 
 
-def _read(record: Record) -> SavedStudy:
+def _read(record: Record) -> StudyFile:
     scan = record["scan"]
     shape, count = (int(scan["rows"]), int(scan["columns"])), int(scan["frames"])
     structures = [
@@ -216,5 +232,7 @@ def _read(record: Record) -> SavedStudy:
     study = records.read_study(record, structures, calipers)
     frame = records.read_frame(record["frame"])
     require(max([frame, *study.frames(), *study.empty_frames]) < count)
-    keys = str(scan["sha256"]), scan["bytes"], str(scan["pixels"])
-    return SavedStudy(study, frame, *keys, shape, count)
+    require(str.isalnum(scan["sha256"]))  # it names files in the store
+    sample, pixels = (str(scan.get(key, "")) for key in ("pixels", "all_pixels"))
+    made_on = Identity(scan["sha256"], sample, pixels, dict(scan.get("tags", {})))
+    return StudyFile(study, frame, record["version"], made_on, scan["bytes"], shape, count)

@@ -17,9 +17,9 @@ from PySide6.QtWidgets import (
 )
 
 from camgui.errors import CamguiError
-from camgui.io.masks.progress import Progress, Tally
+from camgui.io.progress import Progress, Tally
 from camgui.ui.widgets import label
-from camgui.workspace.keeper import Keeper
+from camgui.workspace.autosave import Autosave
 from camgui.workspace.workspace import Workspace
 
 Steps = Callable[[], Iterator[Progress]]
@@ -62,11 +62,11 @@ class Batch(QDialog):
         for widget in (self.text, self._bar, self.problems, buttons):
             column.addWidget(widget)
 
-    def start(self, keeper: Keeper, steps: Steps) -> None:
+    def start(self, autosave: Autosave, steps: Steps) -> None:
         """Once the open scan's latest edits are in the store, where the steps will look."""
 
         def begin() -> None:
-            if keeper.flush():
+            if autosave.flush():
                 self._run(steps)
                 self.open()
             else:
@@ -111,8 +111,8 @@ class Batch(QDialog):
     def _done(self, tally: Tally) -> None:
         self._finish(f"{'Stopped: ' * self._stopped.is_set()}{tally}.")
         self.problems.clear()
-        self.problems.addItems([self._line(path, cause) for path, cause in tally.problems])
-        self.problems.setVisible(bool(tally.problems))
+        self.problems.addItems([self._line(*it) for it in (*tally.problems, *tally.notices)])
+        self.problems.setVisible(self.problems.count() > 0)
         causes = {cause for _, cause in tally.problems}
         self._again.setVisible(bool(self._retry and self._retry.cause in causes))
 

@@ -26,7 +26,7 @@ _LOOK_AHEAD = 3  # rows beyond the screen and beyond the open file
 class FolderList(QDockWidget):
     def __init__(self, workspace: Workspace, services: Services) -> None:
         super().__init__("Folder")
-        self._workspace, self._opener = workspace, services.opener
+        self._workspace, self._opener, self._split = workspace, services.opener, services.split
         self.model = FolderModel(self)
         self.model.hide_names(workspace.details_hidden)
         self._wanted: Path | None = None  # ahead of the open file while keys repeat
@@ -194,8 +194,9 @@ class FolderList(QDockWidget):
     def _follow_scan(self) -> None:
         path = self.path
         if path is None or self.model.place_of(path) is None:
-            self.model.set_listing(Listing())
-            self.hide()
+            if not self._split.other:  # an earlier visit's image may be in another folder
+                self.model.set_listing(Listing())
+                self.hide()
         else:
             self.model.unfold(path)
             neighbours = [self._beside(path, 1), self._beside(path, -1)]

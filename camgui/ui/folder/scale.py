@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QMenu
 
 from camgui.errors import CamguiError
-from camgui.io.masks.progress import Progress
+from camgui.io.progress import Progress
 from camgui.io.read.formats import read_scan
 from camgui.io.scan import Scan
 from camgui.io.source import cause_of
@@ -18,7 +18,7 @@ from camgui.ui.export.exporter import Exporter
 from camgui.ui.folder.batch import Batch
 from camgui.ui.folder.dock import FolderList
 from camgui.ui.widgets import action
-from camgui.workspace.keeper import Keeper
+from camgui.workspace.autosave import Autosave
 from camgui.workspace.listing import Listing
 from camgui.workspace.workspace import Workspace
 
@@ -31,11 +31,11 @@ class FolderScale:
         self,
         workspace: Workspace,
         menu: QMenu,
-        keeper: Keeper,
+        autosave: Autosave,
         exporter: Exporter,
         folder: FolderList,
     ) -> None:
-        self._workspace, self._keeper, self._ask = workspace, keeper, exporter.ask
+        self._workspace, self._autosave, self._ask = workspace, autosave, exporter.ask
         tip = "Give your scale to the other pictures of this size that have none"
         entry = action(menu, f"{_TITLE}…", tip, lambda: folder.when_listed(self._apply))
         entry.setObjectName("scale to folder")
@@ -59,7 +59,7 @@ class FolderScale:
             others = [path for path in listing.paths if path != scan.path]
             source = own.source if own.source.startswith(_COPIED) else f"{_COPIED} ({own.source})"
             steps = partial(self._steps, others, scan, replace(own, source=source))
-            Batch(self._workspace, self._ask.parent, _TITLE).start(self._keeper, steps)
+            Batch(self._workspace, self._ask.parent, _TITLE).start(self._autosave, steps)
 
     def _steps(self, paths: list[Path], like: Scan, copied: Calibration) -> Iterator[Progress]:
         def scaled(study: Study) -> Study:
@@ -70,7 +70,7 @@ class FolderScale:
             try:
                 scan = read_scan(path)
                 given = _needs_scale_like(scan, like) and (
-                    self._keeper.change(scan, _TITLE, scaled).calibration == copied
+                    self._autosave.change(scan, _TITLE, scaled).calibration == copied
                 )
                 yield Progress(done, len(paths), path, "done" if given else "skipped")
             except CamguiError as error:

@@ -9,19 +9,18 @@ from PySide6.QtWidgets import QDialogButtonBox, QGridLayout, QListWidget, QWidge
 
 from camgui.io.scan import Scan
 from camgui.io.store.changes import with_recovered
-from camgui.io.store.journal import Step
-from camgui.io.store.recovery import before_and_lost, losing_steps
-from camgui.io.store.saved_work import Kept, work_on_same_pixels
+from camgui.io.store.journal import Entry
+from camgui.io.store.saved_work import OtherWork, before_and_lost, losing_edits, work_on_same_pixels
 from camgui.study.model import Study
 from camgui.ui import theme
 from camgui.ui.dialogs import open_for_scan
 from camgui.ui.export.asking import Question
 from camgui.ui.export.drawing import image_of, path_of
 from camgui.ui.widgets import label, note
-from camgui.workspace.keeper import Keeper
+from camgui.workspace.autosave import Autosave
 from camgui.workspace.workspace import Workspace
 
-Source = Step | Kept  # of this scan's past, or of another file with the same pixels
+EarlierWork = Entry | OtherWork  # of this scan's past, or of another file with the same pixels
 
 
 @dataclass(frozen=True)
@@ -31,10 +30,11 @@ class _Version:
     frame: int
     image: QImage
     aspect: float
+    caption: str
 
 
-def offer_recovery(workspace: Workspace, keeper: Keeper, parent: QWidget) -> None:
-    def done(sources: list[Source]) -> None:
+def offer_recovery(workspace: Workspace, autosave: Autosave, parent: QWidget) -> None:
+    def done(sources: list[EarlierWork]) -> None:
         if sources:
             open_for_scan(Recovery(workspace, sources, parent), workspace)
         else:
@@ -42,10 +42,10 @@ def offer_recovery(workspace: Workspace, keeper: Keeper, parent: QWidget) -> Non
 
     def start() -> None:
         if scan := workspace.scan:
-            keeper.flush()
+            autosave.flush()
             workspace.jobs.latest(
                 "recovery",
-                lambda: [*losing_steps(scan.fingerprint), *work_on_same_pixels(scan)],
+                lambda: [*losing_edits(scan), *work_on_same_pixels(scan)],
                 done,
                 scope="scan",
             )
@@ -54,7 +54,7 @@ def offer_recovery(workspace: Workspace, keeper: Keeper, parent: QWidget) -> Non
 
 
 class Recovery(Question):
-    def __init__(self, workspace: Workspace, sources: list[Source], parent: QWidget) -> None:
+    def __init__(self, workspace: Workspace, sources: list[EarlierWork], parent: QWidget) -> None:
         super().__init__(parent, "Recover earlier work", "Bring back")
         self._workspace, self._sources = workspace, sources
         self._picture, self._caption = _Picture(), label(wrap=True)
@@ -95,7 +95,7 @@ class Recovery(Question):
     def _show(self, version: _Version) -> None:
         self._picture.version = version
         self._picture.update()
-        self._caption.setText(_described(version.lost))
+        self._caption.setText(version.caption)
         self._enable(True)
 
     def _enable(self, enabled: bool) -> None:
@@ -140,18 +140,19 @@ def _pen(colour: str) -> QPen:
     return pen
 
 
-def _read(scan: Scan, source: Source, frame: int, hidden: bool) -> _Version:
-    if isinstance(source, Step):
-        whole, lost = before_and_lost(scan.fingerprint, source)
+def _read(scan: Scan, source: EarlierWork, frame: int, hidden: bool) -> _Version:
+    if isinstance(source, Entry):
+        whole, lost = before_and_lost(scan, source)
     else:
         whole = lost = source.study
     frame = min(lost.frames(), key=lambda other: abs(other - frame), default=frame)
     image = image_of(scan.picture(frame), scan.tissue_box if hidden else None)
-    return _Version(whole, lost, frame, image, scan.pixel_aspect)
+    caption = _described(lost) + (f". {source.match}" if isinstance(source, OtherWork) else "")
+    return _Version(whole, lost, frame, image, scan.pixel_aspect, caption)
 
 
-def _title(source: Source) -> str:
-    if isinstance(source, Kept):
+def _title(source: EarlierWork) -> str:
+    if isinstance(source, OtherWork):
         return "A file with the same pixels\nand other tags"
     return f"{source.text}\n{datetime.fromtimestamp(source.time):%Y-%m-%d  %H:%M:%S}"
 

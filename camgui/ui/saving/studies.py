@@ -1,17 +1,14 @@
 """Saving the work to a portable file, and opening one."""
 
-from dataclasses import replace
 from pathlib import Path
 
-from camgui.errors import CamguiError
-from camgui.io.read.formats import read_scan
 from camgui.io.scan import Scan
 from camgui.io.source import reading
+from camgui.io.store.identity import Match
 from camgui.io.store.study_file import (
     SUFFIX,
-    SavedStudy,
-    find_scan,
-    read_saved,
+    StudyFile,
+    read_study_file,
     same_work,
     save_study,
 )
@@ -19,23 +16,22 @@ from camgui.study.model import Study
 from camgui.ui.export.exporter import Exporter, Shown
 from camgui.ui.services import Services
 from camgui.ui.widgets import action
-from camgui.workspace.keeper import Keeper
+from camgui.workspace.autosave import Autosave
 from camgui.workspace.workspace import Workspace
 
 _KINDS = [f"camgui study (*{SUFFIX})"]
-_UNSURE = (
-    "This study was saved by camgui 0.1 for a different file of the same size, and cannot show "
-    "whether its pixels were the same.\n\nGo on only if this is that scan with changed tags. "
-    "The outlines will wait for review, and any scale must be set again."
+_ANOTHER_FILE = (
+    "This study was made on another file. {}\n\n"
+    "Go on only if this is that scan with changed tags. The study's scale will be left behind."
 )
 
 
 class Studies:
     def __init__(
-        self, workspace: Workspace, services: Services, keeper: Keeper, exporter: Exporter
+        self, workspace: Workspace, services: Services, autosave: Autosave, exporter: Exporter
     ) -> None:
         self._workspace, self._opener = workspace, services.opener
-        self._keeper, self._exporter, self._ask = keeper, exporter, exporter.ask
+        self._autosave, self._exporter, self._ask = autosave, exporter, exporter.ask
         self._copied: Study | None = None
         menu = services.menus.file
         tip = "Open outlines that were saved to a file"
@@ -46,30 +42,21 @@ class Studies:
         workspace.guards.append(self._may_leave)
 
     def open(self, path: Path) -> None:
-        """On the open scan if it fits, or else on its own scan from the study's folder."""
+        """Open a study on its own scan, or on the user's word on another with the same pixels."""
         shown = self._workspace.scan
 
-        def work() -> tuple[SavedStudy, Scan, bool]:
-            saved = read_saved(path)
-            scan = shown if shown and saved.fits(shown) else None
-            if not scan and (source := find_scan(saved, path.parent)):
-                scan = read_scan(source)
-            if not scan and shown and saved.might_fit(shown):
-                return saved.placed_on(shown), shown, False
+        def work() -> tuple[StudyFile, Scan, Match | None]:
+            saved = read_study_file(path)
             with reading(path.name):
-                if scan is None:
-                    raise CamguiError(
-                        "this study was made on a scan that is neither open nor in the study's "
-                        "folder. Open that scan first."
-                    )
-                return saved.placed_on(scan), scan, True
+                scan, match = saved.find_scan(path.parent, shown)
+                return saved.placed_on(scan, match), scan, match
 
-        def done(found: tuple[SavedStudy, Scan, bool]) -> None:
-            saved, scan, sure = found
-            if not sure:
-                if not self._ask.confirm(_UNSURE, "Put it on this scan"):
-                    return
-                saved = replace(saved, study=_for_review(saved.study))
+        def done(found: tuple[StudyFile, Scan, Match | None]) -> None:
+            saved, scan, match = found
+            hidden = self._workspace.details_hidden
+            where = "this scan" if scan is shown else "that scan" if hidden else scan.name
+            if match and not self._ask.confirm(_ANOTHER_FILE.format(match), f"Put it on {where}"):
+                return
 
             def apply() -> None:
                 # Queued like an edit, so that it waits for the scan's saved work.
@@ -83,7 +70,7 @@ class Studies:
 
         self._workspace.jobs.latest("study", work, done, scope="scan")
 
-    def _apply(self, saved: SavedStudy, scan: Scan) -> None:
+    def _apply(self, saved: StudyFile, scan: Scan) -> None:
         workspace = self._workspace
         if workspace.scan is not scan:
             return
@@ -104,17 +91,10 @@ class Studies:
         self._exporter.export("Save study", "", _KINDS, write)
 
     def _may_leave(self) -> bool:
-        if self._keeper.flush() or self._workspace.study is self._copied:
+        if self._autosave.flush() or self._workspace.study is self._copied:
             return True
         text = (
-            f"Your latest edits are not saved: {self._keeper.problem}.\n\n"
+            f"Your latest edits are not saved: {self._autosave.problem}.\n\n"
             "To keep them, cancel, and choose File > Save study as…"
         )
         return self._ask.confirm(text, "Discard the edits")
-
-
-def _for_review(study: Study) -> Study:
-    for item in study.structures:
-        outlines = {frame: replace(it, reviewed=False) for frame, it in item.outlines.items()}
-        study = study.with_outlines(item.id, outlines)
-    return study.calibrated(None)

@@ -237,14 +237,6 @@ def test_a_scan_of_arrays():
         scan.frame(2)
 
 
-def test_the_key_of_the_pixels_survives_new_tags_and_the_fingerprint_does_not(tmp_path):
-    named = read_scan(loop(tmp_path / "a"))
-    anonymous = read_scan(loop(tmp_path / "b", PatientName=None))
-    other = read_scan(dicom(tmp_path / "c", noise((3, *SHAPE), seed=1)))
-    assert named.pixel_key == anonymous.pixel_key != other.pixel_key
-    assert named.fingerprint != anonymous.fingerprint
-
-
 def test_every_format_opens(tmp_path):
     for path, count in every_format(tmp_path).items():
         scan = read_scan(path)

@@ -3,6 +3,7 @@ import os
 import shutil
 import sqlite3
 import stat
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -13,17 +14,15 @@ from camgui.io.store import places
 from camgui.io.store.changes import with_recovered
 from camgui.io.store.journal import Change, Overtaken
 from camgui.io.store.lock import Lock
-from camgui.io.store.recovery import before_and_lost, losing_steps
 from camgui.io.store.saved_work import (
     InUse,
-    SavedWork,
+    StudyStore,
+    before_and_lost,
     change_saved,
-    note_place,
+    losing_edits,
     saved_study,
-    second_view,
-    work_on_same_pixels,
 )
-from camgui.study.model import SECOND_VIEW, Study
+from camgui.study.model import Study
 from tests.io.store.work import long_study, plain, rich_study, ring
 
 
@@ -33,7 +32,7 @@ def keep(scan, study, text="Edit"):
 
 @contextlib.contextmanager
 def holding(scan):
-    work = SavedWork(scan)
+    work = StudyStore(scan)
     assert work.claim()
     try:
         yield work, work.load()
@@ -101,39 +100,17 @@ def test_deleted_work_comes_back_beside_what_was_done_since(scan):
     change_saved(scan, "Delete", lambda study: study.without(2))
     change_saved(scan, "Accept", lambda study: study.accepted(1, [0]).renamed(1, "kept"))
     later = change_saved(scan, "Brush", lambda study: study.with_outlines(1, {0: ring(0)}))
-    brush, delete = losing_steps(scan.fingerprint)
-    before, lost = before_and_lost(scan.fingerprint, delete)
+    brush, delete = losing_edits(scan)
+    before, lost = before_and_lost(scan, delete)
     assert (delete.text, plain(before), lost.summary) == ("Delete", plain(study), "3 outlines")
     assert plain(with_recovered(later, lost).structures) == plain(
         (later.structure(1), study.structure(2))
     )
-    both = with_recovered(later, before_and_lost(scan.fingerprint, brush)[1])
+    both = with_recovered(later, before_and_lost(scan, brush)[1])
     assert [(s.name, list(s.outlines)) for s in both.structures] == [
         ("kept", [0, 1, 2]),
         ("kept (earlier)", [0]),
     ]
-
-
-def test_work_is_found_again_after_a_tag_has_changed(scan, retagged):
-    keep(scan, rich_study())
-    assert saved_study(retagged) == Study()
-    (found,) = work_on_same_pixels(retagged)
-    assert (plain(found.study), found.path) == (plain(rich_study()), scan.path)
-    assert not work_on_same_pixels(scan)
-
-
-def test_a_second_view_is_that_very_file_with_its_latest_work(scan, retagged):
-    keep(scan, rich_study())
-    study = Study(exam="lesion").with_choice(SECOND_VIEW, scan.fingerprint)
-    other, its_scan = second_view(study)
-    assert (plain(other), its_scan.path) == (plain(rich_study()), scan.path)
-    moved = shutil.copy(scan.path, scan.path.with_name("moved"))
-    retagged.path.replace(scan.path)
-    with pytest.raises(CamguiError, match="moved or changed"):
-        second_view(study)
-    note_place(read_scan(moved))
-    assert second_view(study)[1].path == moved
-    assert second_view(study.with_exam("head")) is None
 
 
 def test_only_a_live_holder_keeps_others_out(scan):
@@ -187,8 +164,31 @@ def test_a_newer_store_is_left_alone(scan):
     keep(scan, rich_study())
     path = places.journal_path(scan.fingerprint)
     with contextlib.closing(sqlite3.connect(path)) as file:
-        file.execute("PRAGMA user_version = 3")
+        file.execute("PRAGMA user_version = 4")
     content = path.read_bytes()
     with pytest.raises(CamguiError, match="newer camgui"):
         keep(scan, Study())
     assert path.read_bytes() == content
+
+
+@pytest.mark.skipif(os.name == "nt", reason="stands in for a share by a path that starts with //")
+def test_a_data_folder_on_a_share_is_used_like_any_other(scan, tmp_path, monkeypatch):
+    monkeypatch.setenv("CAMGUI_DATA", f"/{tmp_path}/share")
+    monkeypatch.setattr(Path, "as_uri", lambda path: f"file:{path.as_posix()}")  # as on Windows
+    keep(scan, rich_study())
+    assert plain(saved_study(scan)) == plain(rich_study())
+
+
+def test_an_error_that_is_no_damage_sets_nothing_aside(scan, monkeypatch):
+    def refuse(path, *arguments, **options):
+        if "sqlite" in str(path):
+            return connect("file://server/share/work", uri=True)
+        return connect(path, *arguments, **options)
+
+    keep(scan, rich_study())
+    with monkeypatch.context() as patch:
+        connect = sqlite3.connect
+        patch.setattr(sqlite3, "connect", refuse)
+        with pytest.raises(CamguiError, match="invalid uri"):
+            keep(scan, Study())
+    assert plain(saved_study(scan)) == plain(rich_study())

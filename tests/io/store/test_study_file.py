@@ -1,14 +1,11 @@
 import json
 
-import numpy as np
 import pytest
 
-from camgui import CamguiError, load_study, read_scan, save_study
+from camgui import CamguiError, load_study, save_study
 from camgui.io.store.records import DamagedStudy
-from camgui.io.store.study_file import decode, encode, find_scan, read_saved
+from camgui.io.store.study_file import decode, encode
 from camgui.outline.edits import EDITS
-from camgui.study.calibration import Calibration
-from tests.io.made import SHAPE, dicom
 from tests.io.store.work import EVERY_EDIT, plain, rich_study
 
 
@@ -17,25 +14,8 @@ def test_every_field_comes_back_and_nobody_is_named(scan, tmp_path):
     save_study(path, rich_study(), scan)
     assert {type(edit) for edit in EVERY_EDIT} == set(EDITS.values())
     assert plain(load_study(path, scan)) == plain(rich_study())
-    assert not any(word in path.read_text() for word in ("berg", "4711", "20240229"))
-
-
-def test_a_study_fits_its_pixels_whatever_the_tags_but_no_other_scan(scan, retagged, tmp_path):
-    path = tmp_path / "work.camgui"
-    save_study(path, rich_study(), scan)
-    assert plain(load_study(path, retagged)) == plain(rich_study())
-    other = read_scan(dicom(tmp_path / "another", np.zeros((3, *SHAPE), np.uint8)))
-    with pytest.raises(CamguiError, match="another scan"):
-        load_study(path, other)
-    assert find_scan(read_saved(path), tmp_path) == scan.path
-    scan.path.unlink()
-    assert find_scan(read_saved(path), tmp_path) == retagged.path
-
-
-def test_trust_in_one_files_scale_does_not_pass_to_another(scan, retagged, tmp_path):
-    save_study(path := tmp_path / "work.camgui", rich_study().calibrated(Calibration()), scan)
-    assert load_study(path, scan).calibration == Calibration()
-    assert load_study(path, retagged).calibration is None
+    text = path.read_text(encoding="utf-8")
+    assert not any(word in text for word in ("berg", "P-4711", "20240229", "2024-02-29"))
 
 
 @pytest.mark.parametrize(
@@ -58,4 +38,4 @@ def test_impossible_values_count_as_damage(scan, key, value):
 
 def test_a_newer_study_is_named_as_such():
     with pytest.raises(CamguiError, match="newer camgui"):
-        decode(b'{"format": "camgui study", "version": 3}')
+        decode(b'{"format": "camgui study", "version": 4}')

@@ -13,6 +13,7 @@ from tests.io.made import SHAPE, box
 EVERY_EDIT = (
     edits.Drag((1, 2), (30, 1 / 3)),
     edits.Landmarks((20, 5), (10, 14), (29, 14)),
+    edits.Crossing((3, 20), (15, 2)),
     edits.Alternative(120.5),
     edits.Click((15.5, 9), include=False),
     edits.Stroke([(12.25, 14), (20, 1 / 3)], 2.5, add=False),

@@ -1,15 +1,16 @@
-"""Bringing a study of version 1 up to version 2."""
+"""Bringing studies that earlier releases saved up to the present version."""
 
 from dataclasses import replace
 
+from camgui.io.scan import Scan
 from camgui.io.store.records import Record, require, unpack
+from camgui.outline.edits import Landmarks
 from camgui.study.model import Study
 
 
-def upgraded(record: Record) -> Record:
-    """The same file as version 2 would have written it, but that it has no hash of the pixels."""
+def from_version_1(record: Record) -> Record:
+    """The same file as version 2 would have written it, though with no hash of the pixels."""
     return record | {
-        "scan": record["scan"] | {"pixels": ""},
         "exam": "",
         "choices": {},
         "empty_frames": [],
@@ -19,6 +20,18 @@ def upgraded(record: Record) -> Record:
         ],
         "calipers": [item | {"role": ""} for item in record["calipers"]],
     }
+
+
+def from_version_2(study: Study, scan: Scan) -> Study:
+    """Version 2 took placing a ventricle's landmarks for a review, and did not sort slices."""
+    for item in study.structures:
+        placed = {
+            frame: replace(outline, reviewed=False)
+            for frame, outline in item.outlines.items()
+            if [type(edit) for edit in outline.edits] == [Landmarks]
+        }
+        study = study.with_outlines(item.id, placed) if placed else study
+    return _with_slices_sorted(study, scan.stored_order) if scan.stored_order else study
 
 
 def with_channels_joined(study: Study, channels: int) -> Study:
@@ -40,6 +53,18 @@ def with_channels_joined(study: Study, channels: int) -> Study:
             structures.append(replace(item, id=next_id, name=name, outlines=outlines))
             next_id += 1
     return replace(study, structures=tuple(structures), calipers=calipers)
+
+
+def _with_slices_sorted(study: Study, stored_order: tuple[int, ...]) -> Study:
+    shown = {stored: index for index, stored in enumerate(stored_order)}
+    structures = tuple(
+        replace(item, outlines=dict(sorted((shown[k], it) for k, it in item.outlines.items())))
+        for item in study.structures
+    )
+    for item in study.calipers:
+        study = study.with_caliper(item.id, shown[item.frame], item.start, item.end)
+    empty_frames = frozenset(shown[frame] for frame in study.empty_frames)
+    return replace(study, structures=structures, empty_frames=empty_frames)
 
 
 def _outline(old: Record) -> Record:

@@ -1,4 +1,4 @@
-"""Saved work, through the window. tests/workspace/test_keeper.py has the rest."""
+"""Saved work, through the window. tests/workspace/test_autosave.py has the rest."""
 
 import shutil
 from pathlib import Path
@@ -9,13 +9,13 @@ from PySide6.QtGui import QGuiApplication
 
 from camgui import CamguiError, load_study, read_scan, save_study
 from camgui.io.store import places
-from camgui.io.store.saved_work import SavedWork, change_saved
+from camgui.io.store.saved_work import StudyStore, change_saved
 from camgui.io.store.study_file import same_work
 from camgui.study.model import Study
 from camgui.ui.export.drawing import image_of
 from camgui.ui.saving.recover import Recovery
 from tests.io.made import SHAPE, box, dark_disc, dicom, full_study, loop, noise
-from tests.io.store.test_version_1 import FIXTURES
+from tests.io.store.test_migration import FIXTURES
 from tests.ui.steps import answer, export, kept, push, put, saved, shown
 from tests.ui.user import wait_until
 
@@ -83,8 +83,9 @@ def test_work_is_offered_back_after_a_tag_has_changed(user, files, path, folder)
     assert not files.banner.isVisible()
     user.open(loop(path, PatientName="Anonymous"))
     assert "before its tags changed" in files.banner.text.text()
+    assert "different patient" in files.banner.text.text()
     user.push("Use that work")
-    assert same_work(user.workspace.study, full_study())
+    assert same_work(user.workspace.study, full_study().calibrated(None))
     assert not files.banner.isVisible()
 
 
@@ -112,7 +113,7 @@ def test_a_failed_save_is_shown_and_holds_the_scan_open(user, files, path, folde
 
     user.open(path)
     with monkeypatch.context() as patch:
-        patch.setattr(SavedWork, "save", full)
+        patch.setattr(StudyStore, "save", full)
         put(user, full_study())
         assert files.header.state.text() == "Not saved"
         assert "No space" in files.banner.text.text()
@@ -150,7 +151,6 @@ def test_outlines_never_reach_another_images_file(user, folder):
 
 def test_a_portable_study_finds_its_scan_and_asks_before_replacing(user, path, tmp_path):
     save_study(tmp_path / "given.camgui", full_study(), read_scan(path), 1)
-    loop(path, PatientID="changed since")
     user.open(tmp_path / "given.camgui")
     assert (user.workspace.scan.path, user.workspace.frame) == (path, 1)
     put(user, user.workspace.study.without(3))
@@ -161,6 +161,18 @@ def test_a_portable_study_finds_its_scan_and_asks_before_replacing(user, path, t
         asked = answer(caption)
         user.open(tmp_path / "given.camgui")
         assert (len(asked), len(user.workspace.study.calipers)) == (1, calipers)
+
+
+def test_a_study_goes_on_another_patients_file_only_when_asked_and_unscaled(
+    user, path, tmp_path
+):
+    save_study(tmp_path / "given.camgui", full_study(), read_scan(path))
+    user.open(loop(path, PatientID="another"))
+    for caption, study in (("Cancel", Study()), ("Put it on this scan", full_study())):
+        asked = answer(caption)
+        user.open(tmp_path / "given.camgui")
+        assert "It has a different patient." in asked[0]
+        assert same_work(user.workspace.study, study.calibrated(None))
 
 
 def test_an_old_study_goes_on_a_changed_file_only_on_the_users_word(user, tmp_path):

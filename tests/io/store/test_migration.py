@@ -10,9 +10,8 @@ import pytest
 
 from camgui import CamguiError, load_study, read_scan
 from camgui.io.store import places
-from camgui.io.store.recovery import before_and_lost, losing_steps
-from camgui.io.store.saved_work import SavedWork, change_saved, saved_study
-from camgui.io.store.study_file import read_saved
+from camgui.io.store.saved_work import StudyStore, change_saved, saved_study
+from camgui.io.store.study_file import read_study_file
 from camgui.outline.edits import Click, Stroke
 from camgui.study.table import rows
 from tests.io.store.work import plain
@@ -36,15 +35,15 @@ def old(scan):
 
 
 def opened(scan):
-    work = SavedWork(scan)
+    work = StudyStore(scan)
     assert work.claim()
-    kept = work.load()
+    saved = work.load()
     work.release()
-    return kept
+    return saved
 
 
 def test_it_measures_as_it_did(scan):
-    expected = json.loads((FIXTURES / "loop-version-1-rows.json").read_text())
+    expected = json.loads((FIXTURES / "loop-version-1-rows.json").read_text(encoding="utf-8"))
     expected[2]["status"] = "accepted"  # which version 1 could not tell from "edited"
     table = rows(load_study(PORTABLE, scan), scan)
     assert [{key: row[key] for key in expected[0]} for row in table] == [
@@ -53,7 +52,7 @@ def test_it_measures_as_it_did(scan):
 
 
 def test_clicks_and_strokes_become_one_list_of_edits():
-    saved = read_saved(FIXTURES / "version-1.camgui")
+    saved = read_study_file(FIXTURES / "version-1.camgui")
     edited, carried = saved.study.structures[0].outlines.values()
     stroke = Stroke([(12.25, 14), (20, 1 / 3)], 2.5, add=False)
     assert edited.edits == (Click((15.5, 9)), Click((40, 9.25), include=False), stroke)
@@ -65,23 +64,17 @@ def test_clicks_and_strokes_become_one_list_of_edits():
 def test_an_automatic_save_opens_whole_and_is_left_as_it_was(scan, old):
     whole = plain(load_study(PORTABLE, scan))
     assert plain(saved_study(scan)) == whole
-    kept = opened(scan)
-    assert (plain(kept.study), kept.frame, kept.notice, kept.past) == (whole, 3, "", [])
+    saved = opened(scan)
+    assert (plain(saved.study), saved.frame, saved.notice, saved.past) == (whole, 3, "", [])
     change_saved(scan, "Delete", lambda study: study.without(1))
     assert opened(scan).study.structure(1) is None
     assert old.read_bytes() == PORTABLE.read_bytes()
 
 
-def test_later_work_by_the_old_program_replaces_nothing_and_can_be_recovered(scan, old):
-    change_saved(scan, "Rename", lambda study: study.renamed(1, "new"))
-    record = json.loads(old.read_text())
-    record["calipers"][0]["start"] = [7, 7]
-    old.write_text(json.dumps(record))
-    kept = opened(scan)
-    assert (kept.study.structure(1).name, "older camgui" in kept.notice) == ("new", True)
-    _, lost = before_and_lost(scan.fingerprint, losing_steps(scan.fingerprint)[0])
-    assert lost.calipers[0].start == (7, 7)
-    assert opened(scan).notice == ""
+def test_an_automatic_save_is_read_only_once(scan, old):
+    whole = plain(opened(scan).study)
+    old.write_bytes(b"never looked at again")
+    assert (plain(opened(scan).study), opened(scan).notice) == (whole, "")
 
 
 def test_a_damaged_old_save_is_reported_once_and_left(scan, old):
@@ -93,7 +86,7 @@ def test_a_damaged_old_save_is_reported_once_and_left(scan, old):
 
 
 def test_pages_of_a_hyperstack_go_to_their_times(scan):
-    saved = replace(read_saved(PORTABLE), count=6)
+    saved = replace(read_study_file(PORTABLE), count=6)
     stack = replace(scan, count=3, channels=2)
     study = saved.placed_on(stack).study
     assert {item.name: list(item.outlines) for item in study.structures} == {
