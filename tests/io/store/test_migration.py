@@ -65,7 +65,7 @@ def test_an_automatic_save_opens_whole_and_is_left_as_it_was(scan, old):
     whole = plain(load_study(PORTABLE, scan))
     assert plain(saved_study(scan)) == whole
     saved = opened(scan)
-    assert (plain(saved.study), saved.frame, saved.notice, saved.past) == (whole, 3, "", [])
+    assert (plain(saved.study), saved.frame, saved.notice, saved.past) == (whole, 3, "", ())
     change_saved(scan, "Delete", lambda study: study.without(1))
     assert opened(scan).study.structure(1) is None
     assert old.read_bytes() == PORTABLE.read_bytes()
