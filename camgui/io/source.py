@@ -18,6 +18,7 @@ from camgui.errors import CamguiError
 
 # A smaller file is copied, so that a script can keep thousands open and a disc can be ejected.
 COPIED_BYTES = 16 * 2**20
+METAIMAGE = rb"(\w+ *=[^\n]*\n)*NDims *="  # how such a file starts
 
 
 class FileChanged(CamguiError):
@@ -25,7 +26,7 @@ class FileChanged(CamguiError):
 
 
 class Source:
-    """Any thread may call. `detached` is the file of voxels that goes with an NRRD header."""
+    """Any thread may call. `detached` is the file of voxels that a header file names."""
 
     def __init__(self, path: Path, is_detached: bool = False) -> None:
         self.path = path
@@ -133,12 +134,17 @@ def _reopened(path: Path, fingerprint: str) -> Source:
 def _detached_path(path: Path, head: bytes) -> Path | None:
     """A header from elsewhere must not be able to show, and so export, just any file."""
     header = re.split(rb"\r?\n\r?\n", head)[0] if head.startswith(b"NRRD") else b""
-    if not (named := re.search(rb"^data ?file: *(\./)?(.*\S)", header, re.M)):
+    named = re.search(rb"^data ?file: *(\./)?(.*\S)", header, re.M)
+    if re.match(METAIMAGE, head):
+        named = re.search(rb"^ElementDataFile *= *(\./)?(.*\S)", head, re.M)
+    if not named or named[2].upper() == b"LOCAL":
         return None
     name = os.fsdecode(named[2])
     voxels = path.parent / name
-    if not re.fullmatch(r"[^/\\:]+\.raw(\.gz|\.bz2)?", name, re.I) or voxels.is_symlink():
-        raise CamguiError("its voxels must be in one .raw or .raw.gz file in the same folder")
+    if not re.fullmatch(r"[^/\\:]+\.z?raw(\.gz|\.bz2)?", name, re.I) or voxels.is_symlink():
+        raise CamguiError(
+            "its voxels must be in one .raw, .zraw or .raw.gz file in the same folder"
+        )
     if not voxels.is_file():
         raise CamguiError("the file of voxels that this header names is not beside it")
     return voxels

@@ -37,8 +37,9 @@ def check_target(target: Target, overwrite: bool, source: Path | None = None) ->
             raise refusal(target, "there is no folder of that name")
         if path.exists() and not path.is_file():
             raise refusal(target, "it is not an ordinary file")
-        if path.exists():
-            check_not_source(target, source)
+        is_source = path.exists() and source and source.exists() and source.samefile(path)
+        if is_source or (path.exists() and is_scan(path)):
+            raise refusal(target, IS_SCAN)
         if path.exists() and not overwrite:
             raise refusal(target, "it already exists", AlreadyExists)
         if path.exists() and not os.access(path, os.W_OK):
@@ -47,12 +48,6 @@ def check_target(target: Target, overwrite: bool, source: Path | None = None) ->
             raise refusal(target, "its folder is read-only")
     except OSError as error:
         raise refusal(target, str(error.strerror)) from error
-
-
-def check_not_source(target: Target, source: Path | None) -> None:
-    path = long_path(target)
-    if path.is_file() and ((source and source.exists() and source.samefile(path)) or is_scan(path)):
-        raise refusal(target, IS_SCAN)
 
 
 def is_scan(path: Path) -> bool:

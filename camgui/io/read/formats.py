@@ -15,7 +15,7 @@ from camgui.errors import CamguiError
 from camgui.io.read.counts import ScanNotice, lost_frames
 from camgui.io.read.video import containers
 from camgui.io.scan import LostFrame, Scan
-from camgui.io.source import FileChanged, Source, cause_of, reading
+from camgui.io.source import METAIMAGE, FileChanged, Source, cause_of, reading
 
 _NIFTI = rb"(\x5c\x01\0\0|\0\0\x01\x5c).{340}n\+1\0|.{4}n\+2\0"
 _SIGNATURES = {
@@ -30,8 +30,9 @@ _SIGNATURES = {
     "video": containers.SIGNATURE,
     "NIfTI": _NIFTI,
     "NRRD": rb"NRRD000\d",
+    "MetaImage": METAIMAGE,
 }
-_UNKNOWN = "not a DICOM, PNG, JPEG, TIFF, GIF, BMP, WebP, video, NIfTI or NRRD file"
+_UNKNOWN = "not a DICOM, PNG, JPEG, TIFF, GIF, BMP, WebP, video, NIfTI, NRRD or MetaImage file"
 _HEAD = 1024  # bytes: enough for a NIfTI header, even if it is compressed
 
 
@@ -41,8 +42,8 @@ def read_scan(path: str | os.PathLike[str]) -> Scan:
     Parameters
     ----------
     path : str or path
-        A DICOM, PNG, JPEG, TIFF, GIF, BMP, WebP, NIfTI or NRRD file, or an MP4, MOV, AVI, MKV,
-        WebM or WMV clip.
+        A DICOM, PNG, JPEG, TIFF, GIF, BMP, WebP, NIfTI, NRRD or MetaImage file, or an MP4, MOV,
+        AVI, MKV, WebM or WMV clip.
 
     Returns
     -------
@@ -148,6 +149,7 @@ def _without_lost_end(scan: Scan) -> Scan:
     return dataclasses.replace(
         scan,
         count=count,
+        grid=scan.grid if scan.grid and scan.grid.times == 1 else None,
         frame_times=scan.frame_times and scan.frame_times[:count],
         notices=(*scan.notices, *lost_frames(range(count, len(scan)))),
     )
@@ -167,10 +169,10 @@ def _open(source: Source, kind: str) -> Scan:
         from camgui.io.read.video.clip import open_video
 
         return open_video(source.open)
-    if kind in ("NIfTI", "NRRD"):
-        from camgui.io.read.volumes import open_nifti, open_nrrd
+    if kind in ("NIfTI", "NRRD", "MetaImage"):
+        from camgui.io.read.volumes import open_metaimage, open_nifti, open_nrrd
 
-        return open_nifti(source) if kind == "NIfTI" else open_nrrd(source)
+        return {"NIfTI": open_nifti, "NRRD": open_nrrd, "MetaImage": open_metaimage}[kind](source)
     from camgui.io.read.pictures import open_picture
 
     return open_picture(source, kind)

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+LPS = np.array([-1, -1, 1])  # turns RAS into DICOM's and ITK's LPS, and back
+
 # For slices across x, y and z of RAS: the axes along which slices, rows and columns run.
 _VIEWS = ((0, 2, 1), (1, 2, 0), (2, 1, 0))
 _FORWARD = ((-1, -1, -1), (-1, -1, -1), (1, -1, -1))
@@ -16,12 +18,20 @@ class Grid:
 
     `axes` are the file's axes along which slices, rows and columns run, and `steps` are -1
     where they run backwards. With several `times`, the frames are all the slices of each in turn.
+
+    `placed` is false if the file gives no position, or only a converter's placeholder. A NIfTI
+    file may give two: `qform` is then the one that ITK and 3D Slicer use in place of `affine`.
+    DICOM frames that are unevenly spaced, or not in that order, each have an `uneven` row of
+    their first pixel's x, y and z, and the index of their time.
     """
 
     affine: np.ndarray
     axes: tuple[int, ...] = (2, 1, 0)
     steps: tuple[int, ...] = (1, 1, 1)
     times: int = 1
+    placed: bool = True
+    qform: np.ndarray | None = None
+    uneven: np.ndarray | None = None
 
     @classmethod
     def upright(cls, affine: np.ndarray, sizes: tuple[int, ...], times: int = 1) -> "Grid":
@@ -40,6 +50,10 @@ class Grid:
         axes = tuple(along[world] for world in _VIEWS[normal])
         signs = np.where(affine[_VIEWS[normal], axes] < 0, -1, 1) * _FORWARD[normal]
         return cls(affine, axes, tuple(signs.tolist()), times)
+
+    @property
+    def itk_affine(self) -> np.ndarray:
+        return self.affine if self.qform is None else self.qform
 
     def to_frames(self, voxels: np.ndarray) -> np.ndarray:
         """An array indexed [i, j, k, ...] as one indexed [slice, row, column, ...]."""

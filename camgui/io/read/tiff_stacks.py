@@ -65,22 +65,23 @@ def read_stack(tiff: tifffile.TiffFile) -> Stack:
 def _imagej(told: dict[str, Any], page: Any) -> Stack:
     times, slices, channels = (int(told.get(key, 1)) for key in ("frames", "slices", "channels"))
     images = int(told.get("images", 1))
-    # ImageJ calls the pages of any plain stack slices, those of a film too.
-    plain = slices == images and not told.keys() & {"hyperstack", "spacing"}
-    if times * slices * channels != images or plain:
-        times, slices, channels = images, 1, 1
     unit = told.get("unit")
     across, down, through = (millimetres(told.get(f"{axis}unit", unit)) for axis in "xyz")
     dx, dy = (1 / resolution if resolution else 0 for resolution in page.resolution)
     # Opening a picture in ImageJ turns its dots an inch into a calibration in inches.
     printed = across == millimetres("inch") and is_print_resolution(dx * across)
+    # It calls the pages of any stack slices, those of a film too, and leaves out a spacing of 1.
+    calibrated = through and not printed and not told.keys() & {"finterval", "fps"}
+    film = slices == images and not (calibrated or told.keys() & {"hyperstack", "spacing"})
+    if times * slices * channels != images or film:
+        times, slices, channels = images, 1, 1
     straight = told.get("cf") == _STRAIGHT_LINE
     return Stack(
         {"T": times, "Z": slices, "C": channels},
         size=(dx * across, dy * down) if "XResolution" in page.tags else (0, 0),
         source="the file's ImageJ calibration",
         doubt="the file's calibration is that of a screen or a printer" if printed else "",
-        gap=abs(float(told.get("spacing", 0))) * through,
+        gap=abs(float(told.get("spacing", 1))) * through,
         interval=float(told.get("finterval", 0)) * seconds(told.get("tunit", "sec")),
         rate=float(told.get("fps", 0)),
         line=(float(told["c1"]), float(told["c0"])) if straight else (1, 0),

@@ -1,8 +1,10 @@
-"""NIfTI and NRRD volumes, as slices that are turned the way a radiologist sees them."""
+"""NIfTI, NRRD and MetaImage volumes, as slices that are turned the way a radiologist sees them."""
 
 import gzip
 import io
 import math
+import re
+import zlib
 from dataclasses import replace
 from typing import Any
 
@@ -10,19 +12,25 @@ import numpy as np
 
 from camgui.errors import CamguiError
 from camgui.io.read.counts import check_count
-from camgui.io.read.grid import Grid
+from camgui.io.read.grid import LPS, Grid
 from camgui.io.read.units import millimetres, rescaled, seconds, times_from, whole_scale
 from camgui.io.scan import Scan, check_size
 from camgui.io.source import Source
 from camgui.study.calibration import Scale
 
 _MOST_VOXELS = 2**30  # a volume is held in memory
-_AS_STORED = np.array([-1, -1, 1])  # in RAS: columns run to the patient's left, rows to the back
 _NRRD_SPACES = {"ras": (1, 1, 1), "las": (-1, 1, 1)}  # any other is taken as LPS, as ITK does
 _SPATIAL, _COLOURS = ("domain", "space", "???", "none"), ("color", "vector")
+_METAIMAGE_TYPES = {
+    **{"CHAR": "i1", "SHORT": "i2", "INT": "i4", "LONG": "i4", "LONG_LONG": "i8"},
+    **{"UCHAR": "u1", "USHORT": "u2", "UINT": "u4", "ULONG": "u4", "ULONG_LONG": "u8"},
+    **{"FLOAT": "f4", "DOUBLE": "f8"},
+}
+_SCANNER = 1  # among NIfTI's codes for a space
 
 
-def open_nifti(source: Source) -> Scan:
+def nifti_image(source: Source) -> Any:
+    """As nibabel opens it, with its voxels not yet read."""
     import nibabel
 
     file: Any = source.open()
@@ -30,7 +38,11 @@ def open_nifti(source: Source) -> Scan:
         file = gzip.GzipFile(fileobj=file)
     second_version = file.read(8)[4:] == b"n+2\0"
     file.seek(0)
-    image: Any = (nibabel.Nifti2Image if second_version else nibabel.Nifti1Image).from_stream(file)
+    return (nibabel.Nifti2Image if second_version else nibabel.Nifti1Image).from_stream(file)
+
+
+def open_nifti(source: Source) -> Scan:
+    image = nifti_image(source)
     header, proxy = image.header, image.dataobj
     _check_voxels(image.shape)
     voxels = proxy.get_unscaled()
@@ -41,10 +53,13 @@ def open_nifti(source: Source) -> Scan:
     length_unit, time_unit = header.get_xyzt_units()
     zooms = np.abs(header["pixdim"][1:5]).astype(float)
     placed = header["sform_code"] or header["qform_code"]
-    affine = image.affine.copy() if placed else np.diag([*(zooms[:3] * _AS_STORED), 1])
+    affine = image.affine.copy() if placed else np.diag([*(zooms[:3] * LPS), 1])
     sides = np.linalg.norm(affine[:3, :3], axis=0)
-    affine[:3] *= millimetres(length_unit) or 1  # most writers leave the unit out, and mean mm
-    scan = _volume(voxels, affine, zooms[3] * seconds(time_unit), length_unit != "unknown")
+    in_mm = np.diag([millimetres(length_unit) or 1] * 3 + [1])  # most writers leave the unit out
+    interval = zooms[3] * seconds(time_unit)
+    scan = _volume(voxels, in_mm @ affine, interval, length_unit != "unknown", bool(placed))
+    if scan.grid and header["qform_code"] and header["sform_code"] > _SCANNER:
+        scan = replace(scan, grid=replace(scan.grid, qform=in_mm @ header.get_qform()))
     spanned = np.greater(voxels.shape[:3], 1)
     if scan.scale.trusted and not np.allclose(sides[spanned], zooms[:3][spanned], rtol=0.01):
         doubtful = replace(scan.scale, reason="the file's two scales disagree")
@@ -80,7 +95,48 @@ def open_nrrd(source: Source) -> Scan:
     interval = spacings[time[0]] * seconds(units[time[0]]) if time else 0
     stated = header.get("space units") or [units[axis] for axis in space]
     affine = _nrrd_affine(header, space, spacings, [millimetres(unit or "mm") for unit in stated])
-    return _volume(voxels, affine, interval, any(stated) or "space" in header)
+    has_unit = any(stated) or "space" in header
+    return _volume(voxels, affine, interval, has_unit, "space directions" in header)
+
+
+def open_metaimage(source: Source) -> Scan:
+    """ITK's own format: lines of `key = value`, and then the voxels or the name of their file."""
+    head = re.match(rb"(?s).*?^ElementDataFile *=.*?(\n|\Z)", source.read_at(0, 2**16), re.M)
+    if head is None:
+        raise EOFError
+    header = dict(re.findall(r"(?m)^\s*(\w+) *= *(.*\S)", head[0].decode("latin-1")))
+
+    def numbers(*keys: str, otherwise: Any) -> np.ndarray:
+        stated = next((header[key].split() for key in keys if key in header), otherwise)
+        return np.array(stated, float)
+
+    def is_true(*keys: str) -> bool:
+        return any(header.get(key, "").lower() in ("true", "t", "1") for key in keys)
+
+    sizes = [int(size) for size in header["DimSize"].split()]
+    bands, count = int(header.get("ElementNumberOfChannels", 1)), len(sizes)
+    _check_voxels([*sizes, bands])
+    if not 2 <= count <= 4 or ("BinaryData" in header and not is_true("BinaryData")):
+        raise CamguiError("its voxels are not the binary ones of an image, a loop or a volume")
+    order = ">" if is_true("BinaryDataByteOrderMSB", "ElementByteOrderMSB") else "<"
+    dtype = np.dtype(order + _METAIMAGE_TYPES[header["ElementType"].removeprefix("MET_")])
+    length = math.prod(sizes) * bands * dtype.itemsize
+    stored = (
+        source.detached.open().read() if source.detached else source.open().read()[head.end() :]
+    )
+    if is_true("CompressedData"):
+        stored = zlib.decompressobj(wbits=47).decompress(stored, length)  # zlib or gzip
+    elif skipped := int(header.get("HeaderSize", 0)):
+        stored = stored[skipped:] if skipped > 0 else stored[-length:]
+    voxels = np.frombuffer(stored, dtype, length // dtype.itemsize)
+    voxels = np.moveaxis(voxels.reshape([bands, *sizes, 1, 1][:5], order="F"), 0, 4)
+    axes = numbers("TransformMatrix", "Orientation", "Rotation", otherwise=np.eye(count))
+    sides = numbers("ElementSpacing", "ElementSize", otherwise=np.ones(count))
+    origin = numbers("Offset", "Position", "Origin", otherwise=np.zeros(count))
+    affine, n = np.eye(4), min(count, 3)
+    affine[:n, :n], affine[:n, 3] = (axes.reshape(count, count).T * sides)[:n, :n], origin[:n]
+    affine[:3] *= LPS[:, None]
+    return _volume(voxels, affine, 0, has_unit=False, placed=True)
 
 
 def _nrrd_axes(header: dict[str, Any]) -> tuple[list[int], list[int]]:
@@ -108,7 +164,7 @@ def _nrrd_affine(
     affine[:3, 3] = [*header.get("space origin", [0, 0]), 0][:3]
     name = header.get("space", "").lower()
     name = "".join(word[0] for word in name.split("-")) if "anterior" in name else name
-    signs = _NRRD_SPACES.get(name[:3], _AS_STORED)
+    signs = _NRRD_SPACES.get(name[:3], LPS)
     affine[:3] *= np.multiply(signs, [*units, 1, 1][:3])[:, None]
     return affine
 
@@ -120,12 +176,14 @@ def _check_voxels(sizes: list[int] | tuple[int, ...]) -> None:
         )
 
 
-def _volume(voxels: np.ndarray, affine: np.ndarray, interval: float, has_unit: bool) -> Scan:
+def _volume(
+    voxels: np.ndarray, affine: np.ndarray, interval: float, has_unit: bool, placed: bool
+) -> Scan:
     """`voxels` are [i, j, k, time, band], and `interval` is in seconds."""
     if voxels.dtype.kind not in "iuf" or voxels.shape[4] not in (1, 3, 4):
         raise CamguiError("its voxels are neither grey nor RGB")
     known = np.isfinite(affine).all(axis=0) & affine[:3].any(axis=0)
-    affine = np.where(known, affine, np.diag([*_AS_STORED, 1]))
+    affine = np.where(known, affine, np.diag([*LPS, 1]))
     grid = Grid.upright(affine, voxels.shape[:3], times=voxels.shape[3])
     frames = grid.to_frames(voxels[..., :3] if voxels.shape[4] > 1 else voxels[..., 0])
     slices, rows, columns, times = frames.shape[:4]
@@ -152,5 +210,5 @@ def _volume(voxels: np.ndarray, affine: np.ndarray, interval: float, has_unit: b
         frame_times=times_from(np.arange(count) // slices * interval, count),
         axis="time" if slices == 1 else "slice" if times == 1 else "mixed",
         slice_spacing=float(abs(through @ np.cross(across, down)) / (dx * dy)) if stacked else None,
-        grid=grid,
+        grid=replace(grid, placed=placed and (not unit_sides or bool(affine[:3, 3].any()))),
     )

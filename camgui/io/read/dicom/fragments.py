@@ -1,11 +1,10 @@
 """The fragments of compressed pixel data, indexed once, and which of them make each frame."""
 
 import itertools
-import os
-import struct
 from typing import BinaryIO, NamedTuple
 
 import numpy as np
+from pydicom.encaps import parse_fragments
 
 from camgui.io.read.dicom import codecs
 from camgui.io.source import Source
@@ -25,14 +24,13 @@ class Fragments:
     def __init__(self, source: Source, position: int) -> None:
         self._source, self.cut_short = source, False
         file, found = source.open(), []
-        file.seek(position)
-        while (item := file.read(_ITEM_HEAD)).startswith(ITEM) and len(item) == _ITEM_HEAD:
-            start, (stated,) = file.tell(), struct.unpack("<I", item[4:])
+        for offset in _item_offsets(source, position):
+            file.seek(offset + len(ITEM))
+            start, stated = offset + _ITEM_HEAD, int.from_bytes(file.read(4), "little")
             length = min(stated, source.size - start)
             self.cut_short = length < stated
-            glimpse = min(length, _GLIMPSE)
-            head = file.read(glimpse)
-            file.seek(length - 2 * glimpse, os.SEEK_CUR)
+            head = file.read(glimpse := min(length, _GLIMPSE))
+            file.seek(start + length - glimpse)
             found.append(Fragment(start, length, head, file.read(glimpse)))
         # The table of offsets comes first, though some writers leave even the empty one out.
         self._table = [] if not found or codecs.begins_frame(found[0].head) else [found.pop(0)]
@@ -70,3 +68,14 @@ class Fragments:
         at = {item.start - self.items[0].start: index for index, item in enumerate(self.items)}
         listed = [at.get(offset) for offset in offsets if offset <= max(at)]
         return set() if None in listed else {index for index in listed if index is not None}
+
+
+def _item_offsets(source: Source, position: int) -> list[int]:
+    file = source.open()
+    file.seek(position)
+    try:
+        return parse_fragments(file)[1]
+    except ValueError:  # at a damaged or cut item: read again, and stop short of it
+        file = source.open([(0, file.tell() - 5)])
+        file.seek(position)
+        return parse_fragments(file)[1]

@@ -1,4 +1,4 @@
-"""What a DICOM file's frames are: times or slices, and how far apart."""
+"""What a DICOM file's frames are: times or slices, in what order, and where in the patient."""
 
 from dataclasses import replace
 
@@ -8,6 +8,7 @@ from pydicom.datadict import keyword_for_tag
 from pydicom.valuerep import DT
 
 from camgui.io.read.dicom import frame_items, number_of, numbers_of, text_of, value_of
+from camgui.io.read.grid import LPS, Grid
 from camgui.io.read.units import times_from
 from camgui.io.scan import Scan
 
@@ -17,6 +18,58 @@ _EVEN = 0.02  # of a gap: positions are written to few decimals
 
 
 def with_order(scan: Scan, header: Dataset) -> Scan:
+    scan = _with_axis(scan, header)
+    return replace(scan, grid=_grid(scan, header))
+
+
+def plane_of(header: Dataset) -> tuple[np.ndarray, np.ndarray] | None:
+    """In LPS: each stored frame's first pixel, or the one that they share, and unit vectors along
+    their rows, their columns and their normal. None unless the frames are placed and parallel."""
+    places = _each(header, "PlanePositionSequence", "ImagePositionPatient")
+    planes = _each(header, "PlaneOrientationSequence", "ImageOrientationPatient")
+    if {*map(len, places)} != {3} or {*map(len, planes)} != {6}:
+        return None
+    across, down = np.reshape(planes[0], (2, 3))
+    normal = np.cross(across, down)
+    if np.ptp(planes, axis=0).max() >= _SAME_PLACE or abs(np.linalg.norm(normal) - 1) > 0.01:
+        return None
+    return np.array(places), np.array([across, down, normal])
+
+
+def slice_thickness(header: Dataset) -> float | None:
+    measures = frame_items(header, "PixelMeasuresSequence")[0]
+    return abs(number_of(measures, "SliceThickness") or 0) or None
+
+
+def _grid(scan: Scan, header: Dataset) -> Grid | None:
+    if not (scan.scale.trusted and (plane := plane_of(header))):
+        return None
+    places, (across, down, normal) = plane
+    if len(offsets := numbers_of(header, "GridFrameOffsetVector")) > len(places):
+        places = places[0] + np.outer(np.subtract(offsets, offsets[0]), normal)
+    elif len(places) == 1 and scan.frame_times:
+        places = places.repeat(scan.count, axis=0)
+    if len(places) < scan.count:
+        return None
+    places = places[[scan.stored_frame(index) for index in range(scan.count)]]
+    _, level = np.unique((places @ normal / _SAME_PLACE).round(), return_inverse=True)
+    slices, frames = int(level.max()) + 1, np.arange(scan.count)
+    through = normal * (slice_thickness(header) or 1)
+    if slices > 1:
+        through = (places[level.argmax()] - places[level.argmin()]) / (slices - 1)
+        through *= -1 if level[0] else 1
+    (dx, dy), affine = scan.scale.sizes[0], np.eye(4)
+    affine[:3] = np.transpose([across * dx, down * dy, through, places[0]] * LPS)
+    times = np.zeros(scan.count, int)
+    for same in (level == each for each in range(slices)):
+        times[same] = np.arange(same.sum())
+    strays = np.linalg.norm(places[0] + np.outer(frames % slices, through) - places, axis=1)
+    even = strays.max() <= _EVEN * np.linalg.norm(through) and scan.count % slices == 0
+    uneven = None if even else np.column_stack([places * LPS, times])
+    return Grid(affine, times=int(times.max()) + 1, uneven=uneven)
+
+
+def _with_axis(scan: Scan, header: Dataset) -> Scan:
     """A video keeps its stream's own times, unless the header has some."""
     if scan.count == 1:
         return scan
@@ -28,9 +81,12 @@ def with_order(scan: Scan, header: Dataset) -> Scan:
     if len(depths) > 1 and np.ptp(depths) > _SAME_PLACE:
         if np.diff(np.sort(depths)).min() < _SAME_PLACE:
             return replace(scan, axis="mixed", frame_times=_enhanced_times(header, scan.count))
-        gaps = np.diff(depths)
-        even = len(depths) == scan.count and np.ptp(gaps) <= _EVEN * abs(gaps.mean())
-        spacing = float(abs(gaps.mean())) if even and scan.scale.trusted else None
+        if len(depths) == scan.count and len({*np.sign(np.diff(depths))}) > 1:
+            stored, order = scan.decode, tuple(np.argsort(depths).tolist())
+            scan = replace(scan, decode=lambda index: stored(order[index]), stored_order=order)
+        gaps = np.diff(np.sort(depths))
+        even = len(depths) == scan.count and np.ptp(gaps) <= _EVEN * gaps.mean()
+        spacing = float(gaps.mean()) if even and scan.scale.trusted else None
         return replace(scan, axis="slice", slice_spacing=spacing)
     times = _cine_times(header, pointer, scan.count) or _enhanced_times(header, scan.count)
     interval = number_of(header, "FrameTime")
