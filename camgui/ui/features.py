@@ -20,7 +20,7 @@ from camgui.ui.services import Services
 from camgui.ui.shell.header import Header
 from camgui.ui.shell.paste import Paste
 from camgui.ui.widgets import action
-from camgui.workspace.keeper import Keeper
+from camgui.workspace.autosave import Autosave
 from camgui.workspace.listing import Listing
 from camgui.workspace.workspace import Workspace
 
@@ -28,9 +28,9 @@ from camgui.workspace.workspace import Workspace
 class Files:
     def __init__(self, workspace: Workspace, services: Services, modes: Modes) -> None:
         menus, stage = services.menus, services.stage
-        keeper = self.keeper = Keeper(workspace)
-        self.header = Header(workspace, services, keeper)
-        self.banner = Banner(workspace, keeper)
+        autosave = self.autosave = Autosave(workspace)
+        self.header = Header(workspace, services, autosave)
+        self.banner = Banner(workspace, autosave)
         stage.add_header(self.banner)
         folder = self.folder = FolderList(workspace, services)
         ask = Asker(workspace, stage)
@@ -39,7 +39,7 @@ class Files:
         def export_folder(listing: Listing) -> None:
             from camgui.ui.export.whole_folder import FolderExport  # loads every writer
 
-            FolderExport(workspace, keeper, ask, listing.folder).open()
+            FolderExport(workspace, autosave, ask, listing.folder).open()
 
         self.exports = ExportMenu(
             workspace,
@@ -50,12 +50,12 @@ class Files:
             partial(folder.when_listed, export_folder),
         )
         self.figure = FigureExport(workspace, services, modes, exporter)
-        self.studies = Studies(workspace, services, keeper, exporter)
+        self.studies = Studies(workspace, services, autosave, exporter)
         self.paste = Paste(workspace, services, exporter)
         tip = "Bring back outlines that were deleted or replaced, on any day"
-        recover = partial(offer_recovery, workspace, keeper, stage)
+        recover = partial(offer_recovery, workspace, autosave, stage)
         entry = action(menus.file, "Recover earlier work…", tip, recover, "Ctrl+Shift+R")
         exporter.enable_when(entry, lambda: workspace.scan and workspace.scan.source)
-        self.scale = FolderScale(workspace, menus.file, keeper, exporter, folder)
+        self.scale = FolderScale(workspace, menus.file, autosave, exporter, folder)
         editor = cast(ContourMode, modes.all["Contour"]).editor
-        self.labels = LabelMenu(workspace, services, modes, editor, keeper, folder, ask)
+        self.labels = LabelMenu(workspace, services, modes, editor, autosave, folder, ask)

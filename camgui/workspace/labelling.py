@@ -136,6 +136,8 @@ class Labelling:
         labels = (item.label for item in self._workspace.study.structures)
         new = [label for label in labels if label and label.value not in known]
         if new and (folder := self.folder):
-            with contextlib.suppress(CamguiError):  # the keeper reports a store that is not working
+            with contextlib.suppress(
+                CamguiError
+            ):  # autosave reports a store that is not working
                 add_classes(folder, new)
             self.read_classes()

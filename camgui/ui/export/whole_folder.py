@@ -14,7 +14,7 @@ from camgui.ui.export.asking import Asker, Question
 from camgui.ui.folder.batch import Batch, Retry
 from camgui.ui.settings import settings
 from camgui.ui.widgets import heading, label, note, row
-from camgui.workspace.keeper import Keeper
+from camgui.workspace.autosave import Autosave
 from camgui.workspace.workspace import Workspace
 
 _NAMES = {"coco": "coco.json", "csv": "measurements.csv"}  # the others are folders
@@ -22,9 +22,9 @@ _REMEMBERED = "folder export formats"
 
 
 class FolderExport(Question):
-    def __init__(self, workspace: Workspace, keeper: Keeper, ask: Asker, images: Path) -> None:
+    def __init__(self, workspace: Workspace, autosave: Autosave, ask: Asker, images: Path) -> None:
         super().__init__(ask.parent, "Export the whole folder", "Export")
-        self._workspace, self._keeper, self._ask, self._images = workspace, keeper, ask, images
+        self._workspace, self._autosave, self._ask, self._images = workspace, autosave, ask, images
         self.setMinimumWidth(460)
         chosen = cast(list[str], settings().value(_REMEMBERED, ["labels", "csv"], list))
         column = QVBoxLayout(self)
@@ -70,7 +70,7 @@ class FolderExport(Question):
             return
         retry = Retry(exporting.EXISTS, "Replace those files", partial(steps, True))
         batch = Batch(self._workspace, self._ask.parent, self.windowTitle(), retry)
-        batch.start(self._keeper, partial(steps, bool(taken)))
+        batch.start(self._autosave, partial(steps, bool(taken)))
 
 
 def _steps(

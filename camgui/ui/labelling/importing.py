@@ -12,7 +12,7 @@ from camgui.study.model import Study
 from camgui.ui.export.asking import Asker, Question
 from camgui.ui.folder.batch import Batch, Retry
 from camgui.ui.widgets import label, note
-from camgui.workspace.keeper import Keeper
+from camgui.workspace.autosave import Autosave
 from camgui.workspace.labelling import Labelling
 from camgui.workspace.pending import Edit
 from camgui.workspace.workspace import Workspace
@@ -22,9 +22,9 @@ _FOLDER_TITLE = "Import masks for the folder"
 
 class MaskImport:
     def __init__(
-        self, workspace: Workspace, keeper: Keeper, labelling: Labelling, ask: Asker
+        self, workspace: Workspace, autosave: Autosave, labelling: Labelling, ask: Asker
     ) -> None:
-        self._workspace, self._keeper = workspace, keeper
+        self._workspace, self._autosave = workspace, autosave
         self._labelling, self._ask = labelling, ask
 
     def for_scan(self) -> None:
@@ -50,12 +50,12 @@ class MaskImport:
 
         def start(masks: Path, reviewed: bool) -> None:
             steps = partial(
-                import_steps, images, masks, reviewed=reviewed, change=self._keeper.change
+                import_steps, images, masks, reviewed=reviewed, change=self._autosave.change
             )
             retry = Retry(HAS_WORK, "Replace their outlines", partial(steps, replace=True))
             batch = Batch(self._workspace, self._ask.parent, _FOLDER_TITLE, retry)
             batch.finished.connect(lambda: then())
-            batch.start(self._keeper, steps)
+            batch.start(self._autosave, steps)
 
         self._ask.folder("The folder of masks", ask)
 

@@ -24,8 +24,8 @@ from camgui.ui.modes import Modes
 from camgui.ui.services import Services
 from camgui.ui.settings import settings
 from camgui.ui.widgets import action
+from camgui.workspace.autosave import Autosave
 from camgui.workspace.contour.editor import Editor
-from camgui.workspace.keeper import Keeper
 from camgui.workspace.labelling import Labelling, relabelled
 from camgui.workspace.learning import Learning
 from camgui.workspace.listing import Listing
@@ -42,17 +42,17 @@ class LabelMenu(QMenu):
         services: Services,
         modes: Modes,
         editor: Editor,
-        keeper: Keeper,
+        autosave: Autosave,
         folder: FolderList,
         ask: Asker,
     ) -> None:
         super().__init__("&Label", services.stage)
         self._workspace, self._modes, self._editor = workspace, modes, editor
-        self._keeper, self._folder, self._ask = keeper, folder, ask
+        self._autosave, self._folder, self._ask = autosave, folder, ask
         self.labelling = Labelling(workspace, bool(settings().value(_WANTED, True, bool)))
         self.learning = Learning(workspace, self.labelling)
         self._left = LeftToDo(workspace, self.labelling, folder)
-        self._import = MaskImport(workspace, keeper, self.labelling, ask)
+        self._import = MaskImport(workspace, autosave, self.labelling, ask)
         self._add_start()
         self._add_classes()
         self._add_steps()
@@ -175,7 +175,7 @@ class LabelMenu(QMenu):
                 label for label in dialog.classes if old.get(label.value, label) != label
             ]:
                 batch = Batch(self._workspace, self._ask.parent, "Rename the classes")
-                batch.start(self._keeper, partial(self._renaming, listing.paths, renamed))
+                batch.start(self._autosave, partial(self._renaming, listing.paths, renamed))
 
         dialog.accepted.connect(keep)
         dialog.open()
@@ -186,7 +186,7 @@ class LabelMenu(QMenu):
             try:
                 study = study_of(fingerprint(path))
                 if has_one := change(study) is not study:
-                    self._keeper.change(read_scan(path), "Rename class", change)
+                    self._autosave.change(read_scan(path), "Rename class", change)
                 yield Progress(done, len(paths), path, "done" if has_one else "")
             except CamguiError as error:
                 yield Progress(done, len(paths), path, "failed", cause_of(error))
@@ -204,7 +204,7 @@ class LabelMenu(QMenu):
         assert label is not None
 
         def start() -> None:
-            self._keeper.flush()
+            self._autosave.flush()
             self.learning.learn(label.name, listing.paths)
 
         self._workspace.pending.when_empty(start)

@@ -163,9 +163,7 @@ def test_a_portable_study_finds_its_scan_and_asks_before_replacing(user, path, t
         assert (len(asked), len(user.workspace.study.calipers)) == (1, calipers)
 
 
-def test_a_study_goes_on_another_patients_file_only_when_asked_and_unscaled(
-    user, path, tmp_path
-):
+def test_a_study_goes_on_another_patients_file_only_when_asked_and_unscaled(user, path, tmp_path):
     save_study(tmp_path / "given.camgui", full_study(), read_scan(path))
     user.open(loop(path, PatientID="another"))
     for caption, study in (("Cancel", Study()), ("Put it on this scan", full_study())):

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from camgui.workspace.keeper import Keeper
+from camgui.workspace.autosave import Autosave
 from tests.io.made import dicom, region
 from tests.workspace.contour import scenes
 from tests.workspace.contour.scenes import ACROSS_LEFT, ACROSS_RIGHT
@@ -61,7 +61,7 @@ def view(clinic, tmp_path):
         regions = [region(0, 0, 299, 199, 0.025)]
         return dicom(tmp_path / name, scenes.oval(semi_axes), regions, **tags)
 
-    Keeper(clinic.workspace)
+    Autosave(clinic.workspace)
     clinic.editor.choose_exam("lesion")
     clinic.opener.open(write("long", (60, 30)))
     clinic.finish()
@@ -119,7 +119,7 @@ def test_a_chosen_frame_needs_its_own_review(clinic, ventricle):
 
 
 def test_a_second_loop_gives_biplane_volumes(clinic, tmp_path):
-    Keeper(clinic.workspace)
+    Autosave(clinic.workspace)
     clinic.editor.choose_exam("heart")
     clinic.carrying.finished.connect(clinic.examining.lead_to_review)
     timing = {"FrameTime": 70, "FrameIncrementPointer": 0x00181063}
