@@ -12,8 +12,10 @@ from .io.export.folder import export_folder as export_folder
 from .io.export.images import write_labels as write_labels
 from .io.export.images import write_masks as write_masks
 from .io.export.report import write_report as write_report
+from .io.export.report import write_visit_report as write_visit_report
 from .io.export.rois import write_rois as write_rois
 from .io.export.tables import write_measurements as write_measurements
+from .io.export.tables import write_visit_table as write_visit_table
 from .io.masks.importing import import_masks as import_masks
 from .io.read.formats import read_scan as read_scan
 from .io.scan import Scan as Scan
@@ -27,10 +29,11 @@ from .outline.shapes.contour import outline_of as outline_of
 from .outline.trace import trace as trace
 from .outline.tracking.propagate import propagate as propagate
 from .study.calibration import Calibration as Calibration
-from .study.exams.catalogue import examine as examine
-from .study.exams.model import Findings as Findings
+from .study.exams.results import Findings as Findings
 from .study.measure import Measurements as Measurements
 from .study.measure import measure as measure
 from .study.model import Study as Study
+from .study.visit import Visit as Visit
+from .study.visit import examine as examine
 
 __version__: str

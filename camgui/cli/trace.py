@@ -20,7 +20,9 @@ from camgui.outline.model import METHODS
 from camgui.study.exams.catalogue import EXAMS, examine
 from camgui.study.exams.model import Findings
 from camgui.study.model import Study
-from camgui.study.table import Other, describe
+from camgui.study.table import describe
+
+Other = tuple[Study, Scan] | None
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -119,15 +119,20 @@ def measure(
         scale, pixels = scan.scale, scan.frame(frame)
     elif scan is not None:
         pixels = brightness_of(scan)
-    if pixels is not None and pixels.shape[:2] != tuple(outline.shape):
-        raise CamguiError("The outline belongs to an image of another size.")
-    patch = outline.patch
+    brightness, patch = mean_brightness(outline, pixels), outline.patch
     if mm_per_pixel is not None:  # meant for this outline, so for its pane and frame
         calibration = _given(mm_per_pixel, scale, patch)
-    result = _measured(outline, scale.over(patch, calibration))
-    inside = np.empty(0) if pixels is None else pixels[patch.window][patch.mask]
-    brightness = float(inside.mean(dtype=float)) if inside.size else None
-    return replace(result, mean_brightness=brightness)
+    return replace(_measured(outline, scale.over(patch, calibration)), mean_brightness=brightness)
+
+
+def mean_brightness(outline: Outline, pixels: np.ndarray | None) -> float | None:
+    if pixels is None:
+        return None
+    if pixels.shape[:2] != tuple(outline.shape):
+        raise CamguiError("The outline belongs to an image of another size.")
+    patch = outline.patch
+    inside = pixels[patch.window][patch.mask]
+    return float(inside.mean(dtype=float)) if inside.size else None
 
 
 def measure_shape(

@@ -1,10 +1,13 @@
 """The user's work on one scan. Every edit returns a new study; frames count from 0."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import count
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from camgui.errors import CamguiError
 from camgui.outline.model import Outline, Point
 from camgui.study.calibration import Calibration
 
@@ -17,7 +20,9 @@ COLOURS = {
     "Pink": "#cc79a7",
     "Red": "#d55e00",
 }
-SECOND_VIEW = "second view"  # the choice that holds the fingerprint of another view's file
+SIDES = "right", "left"
+SECOND_VIEW = "second view"  # the choice in which 0.2 kept the fingerprint of a paired file
+SECOND_VIEW_OF = "second view of "  # with an id after it, the role of a view that has no name
 
 
 @dataclass(frozen=True, order=True)
@@ -32,29 +37,81 @@ class LabelClass:
         return list(COLOURS.values())[(self.value - 1) % len(COLOURS)]
 
 
+class Line(NamedTuple):
+    """Where a caliper lies."""
+
+    frame: int
+    start: Point
+    end: Point
+
+
 @dataclass(frozen=True)
-class Structure:
-    """A named, coloured thing, and its outline on each frame that has one."""
+class Annotation:
+    """Something marked on a scan: a structure with an outline on some frames, or a caliper.
+
+    Annotations of one visit that share a `name` are views of one finding. `role` says what each
+    is to the exam, such as "transverse" or "femur". `side` is "right", "left" or empty, and
+    `site` is the user's own words, such as "breast, 10 o'clock".
+    """
 
     id: int
     name: str
     colour: str
     outlines: Mapping[int, Outline] = field(default_factory=dict)
-    role: str = ""  # what it is to the exam, whatever the user calls it
-    label: LabelClass | None = None
-
-
-@dataclass(frozen=True)
-class Caliper:
-    """A distance between two points of one frame."""
-
-    id: int
-    name: str
-    colour: str
-    frame: int
-    start: Point
-    end: Point
     role: str = ""
+    label: LabelClass | None = None
+    line: Line | None = None
+    side: str = ""
+    site: str = ""
+
+    @property
+    def is_caliper(self) -> bool:
+        return self.line is not None
+
+    @property
+    def frames(self) -> list[int]:
+        return [self.line.frame] if self.line else list(self.outlines)
+
+    @property
+    def caption(self) -> str:
+        """The name, with the role unless that adds nothing: "Lesion 1, sagittal"."""
+        said = self.role in ("", *SIDES) or self.role.casefold() in self.name.casefold()
+        return self.name if said or self.second_view_of else f"{self.name}, {self.role}"
+
+    @property
+    def second_view_of(self) -> int | None:
+        """The id of the structure that this is another view of, where neither view is named."""
+        _, found, id = self.role.partition(SECOND_VIEW_OF)
+        return int(id) if found and id.isdecimal() else None
+
+    @property
+    def frame(self) -> int:
+        return self._line.frame
+
+    @property
+    def start(self) -> Point:
+        return self._line.start
+
+    @property
+    def end(self) -> Point:
+        return self._line.end
+
+    @property
+    def _line(self) -> Line:
+        if self.line is None:
+            raise AttributeError("Only a caliper has a frame, a start and an end.")
+        return self.line
+
+
+if TYPE_CHECKING:  # until their users have moved
+    Structure = Caliper = Annotation
+else:
+
+    class _Kind(type):
+        def __instancecheck__(cls, it):
+            return isinstance(it, Annotation) and it.is_caliper == (cls is Caliper)
+
+    Structure, Caliper = _Kind("Structure", (), {}), _Kind("Caliper", (), {})
 
 
 @dataclass(frozen=True, repr=False)
@@ -65,8 +122,8 @@ class Study:
 
     Parameters
     ----------
-    structures, calipers : tuple
-        They share one series of ids.
+    structures, calipers : tuple of Annotation
+        They share one series of ids. `annotations` gives both.
     calibration : Calibration or None
         The user's own scale.
     exam : str
@@ -87,8 +144,8 @@ class Study:
     ('cyst', True)
     """
 
-    structures: tuple[Structure, ...] = ()
-    calipers: tuple[Caliper, ...] = ()
+    structures: tuple[Annotation, ...] = ()
+    calipers: tuple[Annotation, ...] = ()
     calibration: Calibration | None = None
     exam: str = ""
     choices: Mapping[str, Any] = field(default_factory=dict)
@@ -111,23 +168,32 @@ class Study:
         return bool(self.structures or self.calipers or self.calibration or self.empty_frames)
 
     @property
+    def annotations(self) -> tuple[Annotation, ...]:
+        return (*self.structures, *self.calipers)
+
+    @property
     def next_id(self) -> int:
-        return 1 + max((item.id for item in self._items), default=0)
+        return 1 + max(self._by_id, default=0)
 
-    def structure(self, id: int | None) -> Structure | None:
-        return next((item for item in self.structures if item.id == id), None)
+    def annotation(self, id: int | None) -> Annotation | None:
+        return None if id is None else self._by_id.get(id)
 
-    def caliper(self, id: int | None) -> Caliper | None:
-        return next((item for item in self.calipers if item.id == id), None)
+    def structure(self, id: int | None) -> Annotation | None:
+        found = self.annotation(id)
+        return found if found and not found.line else None
+
+    def caliper(self, id: int | None) -> Annotation | None:
+        found = self.annotation(id)
+        return found if found and found.line else None
 
     def outline(self, id: int | None, frame: int) -> Outline | None:
         structure = self.structure(id)
         return structure.outlines.get(frame) if structure else None
 
-    def outlines_on(self, frame: int) -> list[tuple[Structure, Outline]]:
+    def outlines_on(self, frame: int) -> list[tuple[Annotation, Outline]]:
         return [(item, item.outlines[frame]) for item in self.structures if frame in item.outlines]
 
-    def calipers_on(self, frame: int) -> list[Caliper]:
+    def calipers_on(self, frame: int) -> list[Annotation]:
         return [item for item in self.calipers if item.frame == frame]
 
     def frames(self) -> list[int]:
@@ -137,8 +203,8 @@ class Study:
 
     def next_colour(self) -> str:
         """The least used colour."""
-        used = [item.colour for item in self._items]
-        return min(COLOURS.values(), key=used.count)
+        used = Counter(item.colour for item in self.annotations)
+        return min(COLOURS.values(), key=used.__getitem__)
 
     def with_outlines(self, id: int, outlines: Mapping[int, Outline], name: str = "") -> "Study":
         """Set a structure's outline on some frames. An unused id starts a structure, `name`."""
@@ -147,8 +213,10 @@ class Study:
             merged = {**old.outlines, **outlines}
             grown = len(merged) > len(old.outlines)
             return study._changed(id, outlines=_in_order(merged) if grown else merged)
+        if self.caliper(id):
+            raise CamguiError(f"The id {id} is a caliper's. A new outline can take `next_id`.")
         name = name or self._next_name("Outline")
-        new = Structure(id, name, self.next_colour(), _in_order(outlines))
+        new = Annotation(id, name, self.next_colour(), _in_order(outlines))
         return replace(study, structures=(*self.structures, new))
 
     def with_carried(self, id: int, outlines: Mapping[int, Outline]) -> "Study":
@@ -171,10 +239,13 @@ class Study:
         self, id: int, frame: int, start: Point, end: Point, name: str = ""
     ) -> "Study":
         """Move a caliper. An unused id starts a new one, `name`."""
+        line = Line(frame, start, end)
         if self.caliper(id):
-            return self._changed(id, frame=frame, start=start, end=end)
+            return self._changed(id, line=line)
+        if self.structure(id):
+            raise CamguiError(f"The id {id} is an outline's. A new caliper can take `next_id`.")
         name = name or self._next_name("Distance")
-        new = Caliper(id, name, self.next_colour(), frame, start, end)
+        new = Annotation(id, name, self.next_colour(), line=line)
         return replace(self, calipers=(*self.calipers, new))
 
     def without(self, id: int, frame: int | None = None) -> "Study":
@@ -185,6 +256,7 @@ class Study:
         return self._with(
             structures=tuple(item for item in self.structures if item.id != id),
             calipers=tuple(item for item in self.calipers if item.id != id),
+            choices={k: v for k, v in self.choices.items() if not k.endswith(choice_name("", id))},
         )
 
     def renamed(self, id: int, name: str) -> "Study":
@@ -194,7 +266,14 @@ class Study:
         return self._changed(id, colour=colour)
 
     def with_role(self, id: int, role: str) -> "Study":
+        """Say what an annotation is to the exam, such as "transverse", "head" or "femur"."""
         return self._changed(id, role=role)
+
+    def with_site(self, id: int, side: str = "", site: str = "") -> "Study":
+        """Say where a finding is, such as "right" and "breast, 10 o'clock"."""
+        if side.casefold() not in ("", *SIDES):
+            raise CamguiError(f"The side is {side!r}: it must be right, left or empty.")
+        return self._changed(id, side=side.casefold(), site=site.strip())
 
     def classed(self, id: int, label: LabelClass | None) -> "Study":
         """Put a structure in a class, whose name and colour it takes, or in none."""
@@ -203,7 +282,7 @@ class Study:
             return self
         if label is None:
             return self._changed(id, label=None)
-        taken = any(item.name == label.name and item is not old for item in self._items)
+        taken = any(item.name == label.name and item is not old for item in self.annotations)
         name = self._next_name(label.name, first=2) if taken else label.name
         return self._changed(id, label=label, name=name, colour=label.colour)
 
@@ -227,12 +306,12 @@ class Study:
             study = study.without(structure.id, frame)
         return study._with(empty_frames=self.empty_frames | {frame})
 
-    @property
-    def _items(self) -> tuple[Structure | Caliper, ...]:
-        return (*self.structures, *self.calipers)
+    @cached_property
+    def _by_id(self) -> dict[int, Annotation]:
+        return {item.id: item for item in self.annotations}
 
     def _next_name(self, stem: str, first: int = 1) -> str:
-        taken = {item.name for item in self._items}
+        taken = {item.name for item in self.annotations}
         return next(name for number in count(first) if (name := f"{stem} {number}") not in taken)
 
     def _changed(self, id: int, **changes: Any) -> "Study":
@@ -244,6 +323,11 @@ class Study:
     def _with(self, **changes: Any) -> "Study":
         same = all(getattr(self, name) == value for name, value in changes.items())
         return self if same else replace(self, **changes)
+
+
+def choice_name(what: str, id: int) -> str:
+    """The name of a choice about one annotation. It is removed with the annotation."""
+    return f"{what} of {id}"
 
 
 def _in_order(outlines: Mapping[int, Outline]) -> dict[int, Outline]:

@@ -1,7 +1,14 @@
-"""Whom a scan is of, and whether two scans are of the same person."""
+"""Whom a scan is of, what is typed about a visit, and whether scans may be joined in one."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, fields
+from datetime import date
+from itertools import combinations
+from typing import Any, Protocol
+
+from camgui.errors import CamguiError
+from camgui.study.calibration import Scale
 
 # What anonymisers and hurried operators leave in place of a name or a number.
 _PLACEHOLDER = re.compile(
@@ -53,6 +60,99 @@ class Patient:
             "age": (self.age, other.age) if same_day else ("", ""),
         }
         return [what for what, (one, two) in pairs.items() if one and two and one != two]
+
+
+@dataclass(frozen=True)
+class VisitDetails:
+    """What the user types about a visit. Dates are YYYY-MM-DD, and anything may be empty.
+
+    `patient` and `date` stand in for what the files do not say. A pregnancy is dated by its
+    `due_date`, or else by the first day of the `last_period`.
+    """
+
+    patient: Patient = field(default_factory=Patient)
+    date: str = ""
+    comments: str = ""
+    reporter: str = ""
+    last_period: str = ""
+    due_date: str = ""
+
+    def to_record(self) -> dict[str, Any]:
+        """As plain JSON values."""
+        return asdict(self)
+
+    @classmethod
+    def from_record(cls, record: Mapping[str, Any]) -> "VisitDetails":
+        texts = {it.name: str(record.get(it.name, "")) for it in fields(cls)[1:]}
+        return cls(Patient(**record.get("patient", {})), **texts)
+
+
+class Header(Protocol):
+    """What a visit needs of a scan. None of it decodes a frame."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def scale(self) -> Scale: ...
+    @property
+    def frame_times(self) -> Sequence[float] | None: ...
+    @property
+    def axis(self) -> str: ...
+    @property
+    def slice_spacing(self) -> float | None: ...
+    @property
+    def details(self) -> Patient: ...
+    @property
+    def visit_key(self) -> str: ...
+    @property
+    def date(self) -> str: ...
+    @property
+    def fingerprint(self) -> str: ...
+    def __len__(self) -> int: ...
+
+
+def check_one_visit(scans: Iterable[Header]) -> None:
+    """Refuse scans that are, or may be, of two patients or two examinations."""
+    kinds = {(scan.details, scan.visit_key, scan.date): scan for scan in scans}
+    for one, other in combinations(kinds.values(), 2):
+        same_study = one.visit_key == other.visit_key
+        other_day = bool(one.date and other.date and one.date != other.date)
+        _check_differences(one.details.differences(other.details, same_day=not other_day))
+        if bool(one.details.key) != bool(other.details.key):
+            raise CamguiError("Only one of two scans names its patient, so they cannot be joined.")
+        if one.details.key != other.details.key:
+            raise CamguiError("The scans may be of different patients: their names or IDs differ.")
+        if other_day and not (same_study and one.visit_key):  # a study may run past midnight
+            raise CamguiError("The scans were taken on different days.")
+        if not (one.details.key or same_study):
+            raise CamguiError(
+                "The scans name no patient and are of different studies, so they cannot be joined."
+            )
+
+
+def check_one_patient(one: Patient, other: Patient) -> None:
+    """Refuse to compare two visits that are, or may be, of two people."""
+    _check_differences(one.differences(other))
+    shared = (
+        _identifying(getattr(one, what)) and _identifying(getattr(other, what))
+        for what in ("name", "id")
+    )
+    if (one.key or other.key) and not any(shared):
+        raise CamguiError("Only one of the visits names its patient. Type the other's details.")
+
+
+def days_between(earlier: str, later: str) -> int | None:
+    """From one YYYY-MM-DD to another, or None if either is no date."""
+    try:
+        return (date.fromisoformat(later) - date.fromisoformat(earlier)).days
+    except ValueError:
+        return None
+
+
+def _check_differences(differences: list[str]) -> None:
+    if differences:
+        what = " and ".join(differences)
+        raise CamguiError(f"The scans are of different patients: they differ in {what}.")
 
 
 def _identifying(text: str) -> str:

@@ -1,19 +1,16 @@
 """The one table of measurements that the window, the exports and the command line show."""
 
-from collections.abc import Iterable
-from typing import Any, Protocol
+from collections.abc import Iterable, Iterator
+from typing import Any, Protocol, cast
 
 from camgui.errors import CamguiError
-from camgui.outline.model import Outline
-from camgui.study.calibration import Calibration
-from camgui.study.exams.catalogue import exam_of, examine
-from camgui.study.exams.model import Result, caution
-from camgui.study.exams.views import Header
-from camgui.study.measure import Frames, Measurements, measure, measure_distance, measure_shape
-from camgui.study.model import Caliper, Study
+from camgui.study.exams.results import Result
+from camgui.study.exams.views import View
+from camgui.study.measure import Frames, Measurements, mean_brightness
+from camgui.study.patient import Header
+from camgui.study.visit import Visit, visit_of
 
 Row = dict[str, Any]
-Other = tuple[Study, Header] | None  # a second view in another file
 
 # Column -> its label, and the power of the row's unit that it is in.
 MEASURES = {
@@ -30,7 +27,7 @@ MEASURES = {
 }
 COLUMNS = (
     *("name", "frame", "time_ms", "unit", *MEASURES, "method", "status", "scale"),
-    *("brightness_unit", "parts", "holes", "class"),
+    *("brightness_unit", "parts", "holes", "class", "role", "side", "site"),
 )
 
 
@@ -40,57 +37,70 @@ class Measurable(Frames, Header, Protocol):
 
 
 def rows(
-    study: Study, scan: Measurable, frames: Iterable[int] | None = None, other: Other = None
+    visit: Any, scan: Any = None, frames: Iterable[int] | None = None, other: Any = None
 ) -> list[Row]:
-    """A row for each outline and caliper, by frame: `COLUMNS`, then the exam's results.
+    """A row for each outline and caliper, by frame: `COLUMNS`, then the exams' results.
 
-    Empty cells are None. The `frame` column counts from 1, as the window does.
+    They are those of one `scan`, or else of the whole visit, with a `file` column first. Empty
+    cells are None. The `frame` column counts from 1, as the window does.
     """
-    results = results_by_outline(study, scan, other)
-    exam = exam_of(study)
-    wanted = results or exam.key != "general"
-    blank = dict.fromkeys((*exam.columns, "result_status") if wanted else ())
+    if not isinstance(visit, Visit):  # until its users have moved
+        visit = visit_of(visit, scan, other)
+    files = [file for file, (_, its) in enumerate(visit.pairs) if scan is None or its is scan]
+    results = _results_by_view(visit, files)
+    keys = [key for exam in visit.exams if exam.grouping != "none" for key in exam.columns]
+    keys += [result.key for own in results.values() for result in own]
+    blank = dict.fromkeys([*keys, "result_status"] if keys else [])
     table = []
-    for frame in study.frames() if frames is None else frames:
-        for item, outline in study.outlines_on(frame):
-            row = outline_row(item.name, outline, scan, frame, study.calibration) | blank
-            row["class"] = item.label.name if item.label else None
-            table.append(row | _result_cells(results.get((item.id, frame), [])))
-        for line in study.calipers_on(frame):
-            table.append(caliper_row(line, scan, study.calibration) | blank)
+    for file in files:
+        first = {} if scan is not None else {"file": visit.pairs[file][1].name}
+        for view in views_by_frame(visit, file, frames):
+            own = results.get((*view.key, view.frame), [])
+            table.append(first | row_of(view) | blank | _result_cells(own))
     return table
 
 
-def results_by_outline(
-    study: Study, scan: Header, other: Other = None
-) -> dict[tuple[int, int], list[Result]]:
-    """The exam's results, under the structure's id and the frame that each belongs to."""
-    found: dict[tuple[int, int], list[Result]] = {}
-    columns = exam_of(study).columns
-    for result in examine(study, scan, other=other).results:
-        for view in result.views[: None if result.overall else 1] if result.key in columns else ():
-            found.setdefault((view.structure.id, view.frame), []).append(result)
-    return found
+def views_by_frame(visit: Visit, file: int, frames: Iterable[int] | None = None) -> Iterator[View]:
+    """Every outline and caliper of one of the visit's scans."""
+    study, scan = visit.pairs[file]
+    for frame in study.frames() if frames is None else frames:
+        for item in [*(item for item, _ in study.outlines_on(frame)), *study.calipers_on(frame)]:
+            yield View(study, scan, item, frame, file)
 
 
-def outline_row(
-    name: str, outline: Outline, scan: Measurable, frame: int, calibration: Calibration | None
-) -> Row:
-    try:
-        scan.frame(frame)
-    except CamguiError:  # a damaged frame has no brightness, but its outline has a size
-        result = measure_shape(outline, scan.scale, calibration)
-    else:
-        result = measure(outline, scan, frame, calibration=calibration)
-    return {
-        **_row(name, scan, frame),
-        **cells(result),
-        "method": outline.method,
-        "status": outline.status,
-        "brightness_unit": scan.brightness_unit or None,
-        "parts": len(outline.parts),
-        "holes": len(outline.holes),
+def row_of(view: View) -> Row:
+    """The `COLUMNS` of one outline or caliper."""
+    item, scan = view.annotation, cast(Measurable, view.scan)
+    row: Row = dict.fromkeys(COLUMNS) | {
+        "name": item.name,
+        "frame": view.frame + 1,
+        "time_ms": None if scan.frame_times is None else 1000 * float(scan.frame_times[view.frame]),
+        "unit": view.spacing.unit,
+        "scale": view.spacing.note,
+        "class": item.label.name if item.label else None,
+        "role": None if item.second_view_of else item.role or None,
+        "side": item.side or None,
+        "site": item.site or None,
     }
+    if view.is_caliper:
+        return row | {"distance": view.distance, "method": "caliper", "status": "clicked"}
+    outline = view.outline
+    try:
+        pixels = scan.frame(view.frame)
+    except CamguiError:  # a damaged frame has no brightness, but its outline has a size
+        pixels = None
+    return (
+        row
+        | cells(view.measured)
+        | {
+            "mean_brightness": mean_brightness(outline, pixels),
+            "method": outline.method,
+            "status": outline.status,
+            "brightness_unit": scan.brightness_unit or None,
+            "parts": len(outline.parts),
+            "holes": len(outline.holes),
+        }
+    )
 
 
 def cells(result: Measurements) -> Row:
@@ -100,17 +110,6 @@ def cells(result: Measurements) -> Row:
         "ellipse_minor": result.ellipse.minor,
         "unit": result.unit,
         "scale": result.scale_note,
-    }
-
-
-def caliper_row(caliper: Caliper, scan: Header, calibration: Calibration | None) -> Row:
-    distance, spacing = measure_distance(caliper.start, caliper.end, scan.scale, calibration)
-    return _row(caliper.name, scan, caliper.frame) | {
-        "distance": distance,
-        "unit": spacing.unit,
-        "method": "caliper",
-        "status": "clicked",
-        "scale": spacing.note,
     }
 
 
@@ -131,13 +130,19 @@ def quantity(value: float, unit: str, power: int = 1) -> str:
     return number + ("", f" {unit}", f" {unit}²")[power]
 
 
+def _results_by_view(visit: Visit, files: list[int]) -> dict[tuple[int, int, int], list[Result]]:
+    """Each result under the first of its views in these files, or if overall under them all."""
+    found: dict[tuple[int, int, int], list[Result]] = {}
+    wanted = set(files)
+    for result in visit.examine().results:
+        views = [view for view in result.views if view.file in wanted]
+        for view in views[: None if result.overall else 1] if result.key not in COLUMNS else ():
+            found.setdefault((*view.key, view.frame), []).append(result)
+    return found
+
+
 def _result_cells(results: list[Result]) -> Row:
-    status = caution(*(view.outline for result in results for view in result.views))
-    return {result.key: result.value for result in results} | (
-        {"result_status": status} if status else {}
+    status = max(
+        (result.status for result in results), key=["", "unreviewed", "check"].index, default=""
     )
-
-
-def _row(name: str, scan: Header, frame: int) -> Row:
-    time = None if scan.frame_times is None else 1000 * float(scan.frame_times[frame])
-    return dict.fromkeys(COLUMNS) | {"name": name, "frame": frame + 1, "time_ms": time}
+    return {it.key: it.value for it in results} | ({"result_status": status} if status else {})

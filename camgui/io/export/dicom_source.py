@@ -74,11 +74,16 @@ class DicomSource:
                 return reference, position, orientation
         return None
 
+    @property
+    def true_class(self) -> str:
+        """The scan's own class, unless it is a loop that calls itself a still."""
+        claimed = _uid(self.original, "SOPClassUID")
+        mislabelled = "NumberOfFrames" in self.header and claimed in _STILLS
+        return claimed if claimed and not mislabelled else self.header.SOPClassUID
+
     def finish(self, made: Dataset) -> None:
         """Give the references the scan's true class, and declare the private codes."""
-        true_class = _uid(self.original, "SOPClassUID") or self.header.SOPClassUID
-        if "NumberOfFrames" in self.header and true_class in _STILLS:
-            true_class = self.header.SOPClassUID  # it is mislabelled, and a still has no frames
+        true_class = self.true_class
         for element in made.iterall() if true_class != self.header.SOPClassUID else ():
             if element.keyword == "ReferencedSOPClassUID":
                 element.value = true_class

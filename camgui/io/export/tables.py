@@ -11,24 +11,31 @@ from camgui.engine.jigsaw import Jigsaw
 from camgui.io.scan import Scan
 from camgui.io.writing import Target, write_file
 from camgui.study.model import Study
-from camgui.study.table import COLUMNS, Other, rows
+from camgui.study.table import COLUMNS, rows
+from camgui.study.visit import Visit, visit_of
 
 Columns = Mapping[str, Iterable[Any]]
 
 
-def measurement_columns(study: Study, scan: Scan, other: Other = None) -> dict[str, list[Any]]:
-    table = rows(study, scan, other=other)
+def measurement_columns(
+    visit: Any, scan: Scan | None = None, other: Any = None
+) -> dict[str, list[Any]]:
+    """The table of one of a visit's scans, or of them all."""
+    table = rows(visit, scan, other=other)
     return {column: [row[column] for row in table] for column in (table[0] if table else COLUMNS)}
 
 
 def piece_columns(jigsaw: Jigsaw) -> dict[str, np.ndarray]:
+    """Pieces count from 1, as they do in a label image."""
     names = ("size", "mean", "deviation", "x", "y")
-    return {"piece": np.arange(jigsaw.count)} | {n: getattr(jigsaw.pieces, n) for n in names}
+    numbers = np.arange(1, jigsaw.count + 1)
+    return {"piece": numbers} | {name: getattr(jigsaw.pieces, name) for name in names}
 
 
 def border_columns(jigsaw: Jigsaw) -> dict[str, np.ndarray]:
-    names = ("first", "second", "length", "delta", "n_star")
-    return {name: getattr(jigsaw.borders, name) for name in names}
+    borders = jigsaw.borders
+    pieces = {"first": borders.first + 1, "second": borders.second + 1}
+    return pieces | {name: getattr(borders, name) for name in ("length", "delta", "n_star")}
 
 
 def with_file(columns: Columns, name: str) -> Columns:
@@ -53,7 +60,12 @@ def joined(texts: Iterable[str]) -> str:
 
 
 def write_measurements(
-    path: Target, study: Study, scan: Scan, overwrite: bool = False, *, other: Other = None
+    path: Target,
+    study: Study,
+    scan: Scan,
+    overwrite: bool = False,
+    *,
+    other: tuple[Study, Scan] | None = None,
 ) -> None:
     """Write a CSV row for each outline and caliper on every frame, with the exam's results.
 
@@ -78,8 +90,21 @@ def write_measurements(
     ...         [(row["name"], round(float(row["area"]))) for row in csv.DictReader(file)]
     [('Outline 1', 64)]
     """
-    table = measurement_columns(study, scan, other)
+    table = measurement_columns(visit_of(study, scan, other), scan)
     write_file(path, csv_bytes(table_text(table)), overwrite, scan.path)
+
+
+def write_visit_table(path: Target, visit: Visit, overwrite: bool = False) -> None:
+    """Write the CSV table of a whole visit: as `write_measurements`, with a `file` column first.
+
+    Parameters
+    ----------
+    path : str or Path
+    visit : Visit
+    overwrite : bool
+        Whether to replace a file that exists.
+    """
+    write_csv(path, measurement_columns(visit), overwrite)
 
 
 def write_csv(path: Target, columns: Columns, overwrite: bool = False) -> None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from camgui.io.scan import Scan
 from camgui.io.store.records import Record, require, unpack
 from camgui.outline.edits import Landmarks
-from camgui.study.model import Study
+from camgui.study.model import Line, Study
 
 
 def from_version_1(record: Record) -> Record:
@@ -39,7 +39,10 @@ def with_channels_joined(study: Study, channels: int) -> Study:
 
     A structure that was outlined on several channels of one time becomes one for each channel.
     """
-    calipers = tuple(replace(item, frame=item.frame // channels) for item in study.calipers)
+    calipers = tuple(
+        replace(item, line=Line(item.frame // channels, item.start, item.end))
+        for item in study.calipers
+    )
     structures, next_id = [], study.next_id
     for item in study.structures:
         if len({page // channels for page in item.outlines}) == len(item.outlines):

@@ -14,7 +14,7 @@ from camgui.errors import CamguiError
 from camgui.outline.edits import EDITS, Landmarks
 from camgui.outline.model import MAKERS, Outline, Point
 from camgui.study.calibration import Calibration
-from camgui.study.model import Caliper, LabelClass, Structure, Study
+from camgui.study.model import SIDES, Annotation, LabelClass, Line, Study
 
 VERSION = 3  # of journals and portable studies alike
 Record = dict[str, Any]
@@ -65,12 +65,12 @@ def settings_record(study: Study) -> Record:
     }
 
 
-def structure_record(item: Structure) -> Record:
+def structure_record(item: Annotation) -> Record:
     """All of a structure but its outlines."""
     return _item_record(item) | {"class": item.label and asdict(item.label)}
 
 
-def caliper_record(item: Caliper) -> Record:
+def caliper_record(item: Annotation) -> Record:
     return _item_record(item) | {"frame": item.frame, "start": item.start, "end": item.end}
 
 
@@ -87,7 +87,7 @@ def outline_record(outline: Outline) -> Record:
     }
 
 
-def read_study(settings: Record, structures: list[Structure], calipers: list[Caliper]) -> Study:
+def read_study(settings: Record, structures: list[Annotation], calipers: list[Annotation]) -> Study:
     ids = [item.id for item in structures] + [item.id for item in calipers]
     require(len(set(ids)) == len(ids))
     return Study(
@@ -100,17 +100,17 @@ def read_study(settings: Record, structures: list[Structure], calipers: list[Cal
     )
 
 
-def read_structure(record: Record, outlines: Mapping[int, Outline]) -> Structure:
+def read_structure(record: Record, outlines: Mapping[int, Outline]) -> Annotation:
     label = None
     if saved := record["class"]:
         label = LabelClass(int(saved["value"]), _text(saved["name"]))
-    return Structure(*_read_item(record), outlines, _text(record["role"]), label)
+    return _read_annotation(record, outlines=outlines, label=label)
 
 
-def read_caliper(record: Record) -> Caliper:
+def read_caliper(record: Record) -> Annotation:
     start, end = _read_pair(record["start"]), _read_pair(record["end"])
     frame = read_frame(record["frame"])
-    return Caliper(*_read_item(record), frame, start, end, _text(record["role"]))
+    return _read_annotation(record, line=Line(frame, start, end))
 
 
 def read_outline(record: Record, shape: tuple[int, int]) -> Outline:
@@ -149,13 +149,15 @@ def _pack(points: np.ndarray) -> str:
     return base64.b64encode(np.asarray(points, "<f8").tobytes()).decode()
 
 
-def _item_record(item: Structure | Caliper) -> Record:
-    return {"id": item.id, "name": item.name, "colour": item.colour, "role": item.role}
+def _item_record(item: Annotation) -> Record:
+    return {name: getattr(item, name) for name in ("id", "name", "colour", "role", "side", "site")}
 
 
-def _read_item(record: Record) -> tuple[int, str, str]:
+def _read_annotation(record: Record, **shape: Any) -> Annotation:
     require(re.fullmatch("#[0-9a-fA-F]{6}", record["colour"]))
-    return int(record["id"]), _text(record["name"]), record["colour"]
+    require(record.get("side", "") in ("", *SIDES))
+    texts = {name: _text(record.get(name, "")) for name in ("role", "side", "site")}
+    return Annotation(int(record["id"]), _text(record["name"]), record["colour"], **texts, **shape)
 
 
 def _read_calibration(record: Record) -> Calibration:

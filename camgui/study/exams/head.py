@@ -1,87 +1,90 @@
 """The fetal head: an ellipse on the outer edge of the skull, and the age that it implies."""
 
-import math
+from collections.abc import Sequence
 
 import numpy as np
 
 from camgui.outline.model import Outline
-from camgui.study.exams import units
-from camgui.study.exams.model import Exam, Findings, Result, Step, each_frame, pending
-from camgui.study.exams.views import View, Work
+from camgui.study.exams import growth, units
+from camgui.study.exams.model import Exam, Role
+from camgui.study.exams.results import DicomCode, Finding, Findings, Quantity, Result, Step
+from camgui.study.exams.views import View
 from camgui.study.measure import Measurements
+from camgui.study.patient import VisitDetails
 
-FITTED_WEEKS = 14, 34
-
-
-def gestational_age(circumference: float) -> float | None:
-    """Days, from millimetres, or None outside the ages that the formula was fitted on.
-
-    Papageorghiou et al. 2016, doi:10.1002/uog.15894.
-    """
-    if not 50 < circumference < 500:  # the formula turns round below 1 mm, and then overflows
-        return None
-    days = math.exp(0.05970 * math.log(circumference) ** 2 + 6.409e-9 * circumference**3 + 3.3258)
-    return days if FITTED_WEEKS[0] <= days / 7 <= FITTED_WEEKS[1] else None
-
-
-def find(work: Work) -> Findings:
-    views = work.views()
-    if not views:
-        return Findings(Step("Drag across the skull, from front to back.", "outline"))
-    results = [result for view in views if view.in_mm for result in _results(view)]
-    heads = [result.value for result in results if result.key == "hc_mm"]
-    notes = []
-    if not all(map(gestational_age, heads)):
-        notes.append(
-            "No gestational age: the formula holds from {} to {} weeks.".format(*FITTED_WEEKS)
-        )
-    step = pending(views) or Step(
-        "Fit the ellipse to the skull's outer edge, then make the report.", "report"
-    )
-    return Findings(step, results, each_frame(views), notes)
+HC = Quantity("hc_mm", "HC", "mm", DicomCode("11984-2", "LN", "Head Circumference"))
+BPD = Quantity("bpd_mm", "BPD", "mm", DicomCode("11820-8", "LN", "Biparietal Diameter"))
+OFD = Quantity("ofd_mm", "OFD", "mm", DicomCode("11851-3", "LN", "Occipital-Frontal Diameter"), "")
+AGE = Quantity(
+    "gestational_age_days",
+    "Gestational age",
+    "days",
+    DicomCode("18185-9", "LN", "Gestational Age"),
+    "age by size {}",
+)
+NO_AGE = "No gestational age: the formula holds from {} to {} weeks.".format(*growth.DATING_WEEKS)
+SOURCE = "Gestational age: INTERGROWTH-21st, Papageorghiou et al. 2016, doi:10.1002/uog.15894."
 
 
-def _results(view: View) -> list[Result]:
-    ellipse, views = view.measured.ellipse, [view]
-    around, major, minor = ellipse.circumference, ellipse.major, ellipse.minor
-    results = [Result("hc_mm", "HC", around, units.size(around), views, "by the ellipse", True)]
-    if days := gestational_age(around):
-        note = "from HC, by INTERGROWTH-21st"
-        results.append(
-            Result(
-                "gestational_age_days",
-                "Gestational age",
-                days,
-                units.weeks(days),
-                views,
-                note,
-                True,
-            )
-        )
+def ellipse_role(key: str, prompt: str, circumference: Quantity) -> Role:
+    """The role of an outline that is finished as an ellipse, and measured round it."""
+
+    def label(it: Measurements) -> str:
+        around = f"{circumference.label} {units.size(it.ellipse_circumference)}"
+        return around if it.unit == "mm" else units.diameters(it)
+
+    return Role(key, key.capitalize(), "ellipse", prompt, label=label, dimensions=_axes)
+
+
+def circumference(quantity: Quantity, view: View) -> Result:
+    around = view.measured.ellipse_circumference
+    return Result(quantity, around, [view], "round the ellipse", text=units.size(around), main=True)
+
+
+def sizes(view: View) -> list[Result]:
+    """HC, BPD and OFD."""
+    ellipse = view.measured.ellipse
     return [
-        *results,
-        Result("bpd_mm", "BPD", minor, units.length(minor), views, "outer to outer"),
-        Result("ofd_mm", "OFD", major, units.length(major), views, "outer to outer"),
+        circumference(HC, view),
+        Result(BPD, ellipse.minor, [view], "outer to outer"),
+        Result(OFD, ellipse.major, [view], "outer to outer"),
     ]
 
 
-def _label(it: Measurements) -> str:
-    return f"HC {units.size(it.ellipse_circumference)}" if it.unit == "mm" else units.diameters(it)
+def age(head: Result, femur: Result | None = None) -> Result | None:
+    """The age that the sizes imply, written with its uncertainty."""
+    if (days := growth.gestational_age(head.value, femur.value if femur else None)) is None:
+        return None
+    either_way = growth.age_uncertainty(days)
+    text = f"{units.weeks(days)} ± {f'{either_way:.0f}' if either_way else 'over 14'} d"
+    method = f"from {'HC and FL' if femur else 'HC'}, by INTERGROWTH-21st"
+    views = [*head.views, *(femur.views if femur else ())]
+    return Result(AGE, days, views, method, text=text, main=True)
+
+
+def find(findings: Sequence[Finding], _: VisitDetails) -> Findings:
+    results, notes = [], []
+    for view in (view for finding in findings for view in finding.views if view.in_mm):
+        around, *diameters = sizes(view)
+        dated = age(around)
+        results += [around, *([dated] if dated else []), *diameters]
+        notes += [] if dated else [NO_AGE]
+    step = Step("Fit the ellipse to the skull's outer edge, then make the report.", "report")
+    return Findings(step, results, notes=notes, sources=[SOURCE] if results else [])
 
 
 def _axes(_: Outline, it: Measurements) -> np.ndarray:
     return it.ellipse.curve(4)[[[0, 2], [1, 3]]] / it.factors
 
 
+ROLE = ellipse_role("head", "Drag across the skull, from front to back.", HC)
 EXAM = Exam(
     "head",
     "Fetal head",
     "HC, BPD and OFD, and gestational age",
     "Head",
+    (ROLE,),
+    (HC, BPD, OFD, AGE),
     find,
-    ("hc_mm", "bpd_mm", "ofd_mm", "gestational_age_days"),
-    gesture="ellipse",
-    label=_label,
-    dimensions=_axes,
-    source="Gestational age: INTERGROWTH-21st, Papageorghiou et al. 2016, doi:10.1002/uog.15894.",
+    grouping="single",
 )

@@ -1,93 +1,132 @@
-"""The left ventricle: volumes by discs in one plane or two, and the ejection fraction.
-
-Lang et al. 2015, doi:10.1016/j.echo.2014.10.003.
-"""
+"""The left ventricle: volumes by discs in one plane or two, and the ejection fraction."""
 
 from bisect import bisect
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from camgui.outline.model import Outline
 from camgui.study import discs
 from camgui.study.exams import units
-from camgui.study.exams.model import Exam, Findings, KeyFrame, Result, Step, caution, pending
-from camgui.study.exams.views import Header, View, Work, area_of
+from camgui.study.exams.model import Exam, Role
+from camgui.study.exams.results import (
+    REPORT,
+    DicomCode,
+    Finding,
+    Findings,
+    KeyFrame,
+    Quantity,
+    Result,
+    Step,
+)
+from camgui.study.exams.views import View, frame_to_read
+from camgui.study.exams.worksheet import pending
 from camgui.study.measure import Measurements, disc_widths, ventricle_axis
-from camgui.study.model import Study
+from camgui.study.model import Study, choice_name
+from camgui.study.patient import Header, VisitDetails
 
 PHASES = "End-diastole", "End-systole"
-_LONGEST_SYSTOLE = 0.6  # seconds
+_SYSTOLE = 0.1, 0.6  # seconds: the shortest and the longest
+_POSSIBLE_FRACTION = 5, 90  # per cent
+_LARGEST_VOLUME = 1500  # mL
 _NEARLY_FULL = 0.75  # of the way from the smallest area to the largest
 _FORESHORTENED = 0.9  # of the longer view's length
+_SOURCE = "Method of discs: Lang et al. 2015, doi:10.1016/j.echo.2014.10.003."
 
-Beat = list[KeyFrame]  # one for each of the phases
+_EDV = DicomCode("18026-5", "LN", "Left Ventricular End Diastolic Volume")
+_ESV = DicomCode("18148-7", "LN", "Left Ventricular End Systolic Volume")
+_EF = DicomCode("18043-0", "LN", "Left Ventricular Ejection Fraction by US")
+_FAC = DicomCode("399287000", "SCT", "Left Ventricular Fractional Area Change")
+EDV = Quantity("edv_ml", "End-diastolic volume", "mL", _EDV, "EDV {}")
+ESV = Quantity("esv_ml", "End-systolic volume", "mL", _ESV, "ESV {}")
+EF = Quantity("ef_percent", "Ejection fraction", "%", _EF, "EF {}")
+FAC = Quantity("fac_percent", "Fractional area change", "%", _FAC, "")
 
 
-def find(work: Work) -> Findings:
-    if not (ventricle := _ventricle(work)):
-        text = "Click the apex, then the two hinges of the mitral valve."
-        return Findings(Step(text, "outline"))
-    views = [view for view in ventricle if view]
-    beats = [beat for view in views if (beat := _beat(view))]
-    steps = [step for view in views if (step := _unfinished(view))]
-    if not _beat(views[0]):
-        return Findings(steps[0], key_frames=[KeyFrame(views[0].structure.name, views[0])])
-    frames = [item for beat in beats for item in beat]
-    results, notes = _results(beats, ready=not steps)
-    step = next(iter(steps), None) or pending([item.view for item in frames])
-    if not step and len(views) == 1:
-        text = "Make the report, or add the other apical view for biplane volumes."
-        step = Step(text, "second view", structure=views[0].structure.id)
-    return Findings(step or Step("Make the report.", "report"), results, frames, notes)
+class Beat(NamedTuple):
+    """One view of the ventricle at its two phases."""
+
+    full: View
+    empty: View
+
+    @property
+    def area_change(self) -> float:
+        return 100 * (1 - self.empty.measured.area / self.full.measured.area)
+
+    @property
+    def key_frames(self) -> list[KeyFrame]:
+        annotation, choices = self.full.annotation, self.full.study.choices
+        which = f", {self.full.role}" if self.full.role else ""
+        return [
+            KeyFrame(phase + which, view, name, proposed=name not in choices)
+            for phase, view, name in zip(PHASES, self, _choices(annotation.id), strict=True)
+        ]
+
+
+def find(findings: Sequence[Finding], _: VisitDetails) -> Findings:
+    if not findings:
+        return Findings()
+    # Of several things outlined, the ventricle is the first that was made from landmarks.
+    ventricle = min(findings, key=lambda it: not any(map(_has_landmarks, it.views)))
+    found = [(view, _beat(view)) for view in ventricle.views]
+    beats = sorted((beat for _, beat in found if beat), key=_preference)
+    frames = [item for beat in beats for item in beat.key_frames]
+    frames += [KeyFrame(view.annotation.caption, view) for view, beat in found if not beat]
+    steps = [step for view, beat in found if (step := _unfinished(view, beat))]
+    results, notes = _results(beats, reviewed=not steps) if beats else ([], [])
+    step = next(iter(steps), None) or pending([item.view for item in frames]) or REPORT
+    for other in (
+        it for it in findings if it is not ventricle and any(map(_has_landmarks, it.views))
+    ):
+        notes.append(f"{other.name} is left out: only one A4C and one A2C view can be used.")
+    if beats and not results and not steps:
+        step = Step("Choose other frames, or correct the outlines.", "review", beats[0].empty)
+    return Findings(step, results, frames, notes, [_SOURCE] if results else [])
 
 
 def pin_phases(before: Study, after: Study, scan: Header) -> Study:
     """Keep a proposed frame once the user corrects or accepts its outline.
 
     Otherwise the correction could hand the proposal to a neighbour, which then needs review too.
-    A deleted structure's frames are forgotten, as its id may be used again.
     """
-    for gone in (item for item in before.structures if not after.structure(item.id)):
-        for name in _choices(gone.id):
-            after = after.with_choice(name, None)
-    ventricle = _ventricle(Work(before, scan)) if after.exam == EXAM.key else None
-    for item in (item for view in ventricle or () if view for item in _beat(view)):
-        view = item.view
-        now = after.outline(view.structure.id, view.frame)
-        carried = not all(outline.reviewed for outline in view.structure.outlines.values())
-        if item.proposed and carried and now and now is not view.outline and now.reviewed:
-            after = after.with_choice(item.choice, view.frame)
+    for old in before.structures:
+        settled = all(outline.reviewed for outline in old.outlines.values())
+        if settled or after.structure(old.id) is old:
+            continue
+        beat = _beat(View(before, scan, old, frame_to_read(before, old)))
+        for item in beat.key_frames if beat else ():
+            now = after.outline(old.id, item.view.frame)
+            if item.proposed and now and now is not item.view.outline and now.reviewed:
+                after = after.with_choice(item.choice, item.view.frame)
     return after
 
 
-def _ventricle(work: Work) -> tuple[View, View | None] | None:
-    """The first structure that was made from landmarks, or else the first of all."""
-    return min(work.pairs(), key=lambda pair: not pair[0].outline.landmarks, default=None)
+def _has_landmarks(view: View) -> bool:
+    return any(outline.landmarks for outline in view.annotation.outlines.values())
+
+
+def _preference(beat: Beat) -> tuple[bool, bool, float]:
+    """The view to use if only one can be: one with millimetres, the A4C, or the larger."""
+    return not beat.full.in_mm, beat.full.role != A4C.key, -beat.full.measured.area
 
 
 def _choices(id: int) -> list[str]:
-    return [f"{phase.lower()} of {id}" for phase in PHASES]
+    return [choice_name(phase.lower(), id) for phase in PHASES]
 
 
-def _beat(view: View) -> Beat:
-    """The two frames, as chosen or proposed. Empty until both have an outline."""
-    outlines = view.structure.outlines
-    chosen = [view.study.choices.get(name) for name in _choices(view.structure.id)]
+def _beat(view: View) -> Beat | None:
+    """The two frames, as chosen or proposed. None until both have an outline."""
+    outlines = view.annotation.outlines
+    full, empty = chosen = [view.study.choices.get(it) for it in _choices(view.annotation.id)]
     if len(outlines) < 2 or any(frame not in outlines for frame in chosen if frame is not None):
-        return []
-    areas = {f: area_of(outline) for f, outline in outlines.items() if f not in chosen}
-    full, empty = chosen
+        return None
+    areas = {frame: outline.area() for frame, outline in outlines.items() if frame not in chosen}
     if full is None:
         del areas[full := _fullest(view, areas)]
     if empty is None:
         empty = min(_systole(view, full) or areas, key=areas.__getitem__)
-    second = ", second view" if view.file or view.structure.role else ""
-    return [
-        KeyFrame(phase + second, view.on(frame), name, proposed=own is None)
-        for phase, frame, name, own in zip(
-            PHASES, (full, empty), _choices(view.structure.id), chosen, strict=True
-        )
-    ]
+    return Beat(view.on(full), view.on(empty))
 
 
 def _fullest(view: View, areas: dict[int, float]) -> int:
@@ -100,68 +139,91 @@ def _fullest(view: View, areas: dict[int, float]) -> int:
 def _systole(view: View, full: int) -> range:
     """The frames in which the beat from `full` must end, or none unless all are outlined."""
     times = view.scan.frame_times
-    end = bisect(times, times[full] + _LONGEST_SYSTOLE) if times else full
-    whole = all(frame in view.structure.outlines for frame in range(full, end + 1))
+    end = bisect(times, times[full] + _SYSTOLE[1]) if times else full
+    whole = all(frame in view.annotation.outlines for frame in range(full, end + 1))
     return range(full + 1, end if whole else full)
 
 
-def _unfinished(view: View) -> Step | None:
+def _unfinished(view: View, beat: Beat | None) -> Step | None:
     """What stands between this view and an ejection fraction."""
-    id, beat = view.structure.id, _beat(view)
-    doubted = [item for item in beat if caution(item.view.outline)]
-    if view.file and (doubted or not beat):
-        return Step("Open the second view, and review its two frames.", "second view")
-    for phase, name in zip(PHASES, _choices(view.structure.id), strict=True):
+    for phase, name in zip(PHASES, _choices(view.annotation.id), strict=True):
         frame = view.study.choices.get(name)
-        if frame is not None and frame not in view.structure.outlines:
-            return Step(f"Outline the ventricle at {phase.lower()}.", "outline", frame, id)
-    if not beat and not view.outline.settled:
-        return Step("Check the ventricle: correct it, or accept it.", "review", view.frame, id)
-    if not beat and len(view.scan) == 1:
+        if frame is not None and frame not in view.annotation.outlines:
+            return Step(f"Outline the ventricle at {phase.lower()}.", "outline", view, frame)
+    for each in beat or [view]:
+        if _wants_crossing(each.outline):
+            return Step("Drag from wall to wall, halfway down the ventricle.", "crossing", each)
+    if beat:
+        for item in (item for item in beat.key_frames if item.view.status):
+            phase = item.label[0].lower() + item.label[1:]
+            return Step(f"Review {phase}: correct the outline, or accept it.", "review", item.view)
+        return None
+    if view.outline.doubtful or (view.status and len(view.scan) == 1):
+        return Step("Check the ventricle: correct it, or accept it.", "review", view)
+    if len(view.scan) == 1:
         return Step("An ejection fraction needs a loop, and this is one picture.", "report")
-    if not beat:
-        return Step("Carry the ventricle through the loop.", "carry", view.frame, id)
-    for item in doubted:
-        text = f"Review {item.label.lower()}: correct the outline, or accept it."
-        return Step(text, "review", item.view.frame, id)
-    return None
+    return Step("Carry the ventricle through the loop.", "carry", view)
 
 
-def _results(beats: list[Beat], ready: bool) -> tuple[list[Result], list[str]]:
+def _wants_crossing(outline: Outline) -> bool:
+    placed = outline.traceable and outline.landmarks is not None and not outline.reviewed
+    return placed and outline.crossing is None
+
+
+def _results(beats: list[Beat], reviewed: bool) -> tuple[list[Result], list[str]]:
     notes = []
-    in_mm = all(item.view.in_mm for beat in beats for item in beat)
-    if len(beats) > 1 and not in_mm:
-        notes.append("Only the first view is used, as two planes need millimetres in both.")
+    if len(beats) > 1 and not all(view.in_mm for beat in beats for view in beat):
+        notes.append("Only one view is used, as two planes need millimetres in both.")
         beats = beats[:1]
-    full, empty = ([beat[phase].view for beat in beats] for phase in (0, 1))
-    if not np.allclose(full[0].measured.factors, empty[0].measured.factors):
-        return [], ["The two outlines do not share a scale, so they cannot be compared."]
-    if any(a.measured.area <= b.measured.area for a, b in zip(full, empty, strict=True)):
-        return [], ["The ventricle is no smaller at end-systole: check the two frames."]
-    stacks = [
-        [disc_widths(v.outline, v.measured.factors) for v in views] for views in (full, empty)
-    ]
-    largest, smallest = (discs.volume(*stack) / 1000 for stack in stacks)
-    lengths = [length for _, length in stacks[0]]
+    if faults := [fault for beat in beats if (fault := _impossible(beat))]:
+        return [], faults
+    full, empty = [beat.full for beat in beats], [beat.empty for beat in beats]
+    largest, smallest = _volume(full), _volume(empty)
+    lengths = [disc_widths(view.outline, view.measured.factors)[1] for view in full]
     if min(lengths) < _FORESHORTENED * max(lengths):
         notes.append("The two views differ in length by over a tenth: one may be foreshortened.")
-    how, both = f"by discs, {'biplane' if len(beats) > 1 else 'single plane'}", full + empty
-    results = []
-    if ready and smallest < largest:
-        ejected = 100 * (1 - smallest / largest)
-        shrunk = 100 * (1 - empty[0].measured.area / full[0].measured.area)
-        results += [
-            Result("ef_percent", "Ejection fraction", ejected, f"{ejected:.0f}%", both, how, True),
-            Result("fac_percent", "Fractional area change", shrunk, f"{shrunk:.0f}%", both),
-        ]
-    elif not ready:
-        notes.append("The ejection fraction appears once both outlines are reviewed.")
-    if full[0].in_mm:
-        results[1:1] = [
-            Result("edv_ml", "End-diastolic volume", largest, units.volume(largest), full, how),
-            Result("esv_ml", "End-systolic volume", smallest, units.volume(smallest), empty, how),
-        ]
-    return results, notes
+    planes = "biplane" if len(beats) > 1 else f"single plane {full[0].role}".strip()
+    method, results = f"by discs, {planes}", []
+    if full[0].in_mm and largest > _LARGEST_VOLUME:
+        notes.append(f"No volumes: no ventricle holds {units.volume(largest)}. Check the scale.")
+    elif full[0].in_mm:
+        results = [Result(EDV, largest, full, method), Result(ESV, smallest, empty, method)]
+    if not reviewed:
+        return results, [*notes, "The ejection fraction appears once its outlines are reviewed."]
+    ejected = Result(EF, 100 * (1 - smallest / largest), full + empty, method, main=True)
+    return [ejected, *results, _area_change(beats)], notes
+
+
+def _area_change(beats: list[Beat]) -> Result:
+    """In the A4C view. If neither view is known to be that one, the mean of the two."""
+    if any(beat.full.role for beat in beats):
+        beats = [min(beats, key=lambda beat: [A4C.key, "", A2C.key].index(beat.full.role))]
+    method = "mean of the two views" if len(beats) > 1 else f"in {beats[0].full.role or 'one view'}"
+    change = float(np.mean([beat.area_change for beat in beats]))
+    return Result(FAC, change, [view for beat in beats for view in beat], method)
+
+
+def _impossible(beat: Beat) -> str:
+    """Why two outlines cannot be the two phases of a beat, if they cannot."""
+    (full, empty), times = beat, beat.full.scan.frame_times
+    if full.scan.axis == "slice":
+        return "These frames are slices, not times, so they cannot give an ejection fraction."
+    if not np.allclose(full.measured.factors, empty.measured.factors):
+        return "The two outlines do not share a scale, so they cannot be compared."
+    if times and (apart := abs(times[empty.frame] - times[full.frame])) < _SYSTOLE[0] - 1e-6:
+        return f"The two frames are {apart:.2f} s apart, too close for a heart to empty."
+    ejected = 100 * (1 - _volume([empty]) / _volume([full]))
+    if ejected <= 0 or beat.area_change <= 0:
+        return "The ventricle is no smaller at end-systole: check the two frames."
+    if not _POSSIBLE_FRACTION[0] <= ejected <= _POSSIBLE_FRACTION[1]:
+        how = "hardly changes" if ejected < _POSSIBLE_FRACTION[0] else "all but vanishes"
+        return f"No ejection fraction: the ventricle {how}. Check the two frames and outlines."
+    return ""
+
+
+def _volume(views: list[View]) -> float:
+    """Millilitres, from one plane or two."""
+    return discs.volume(*(disc_widths(it.outline, it.measured.factors) for it in views)) / 1000
 
 
 def _label(it: Measurements) -> str:
@@ -173,16 +235,28 @@ def _long_axis(outline: Outline, it: Measurements) -> np.ndarray:
     return it.diameters[:1] if ends is None else ends[None]
 
 
+A4C, A2C = (
+    Role(
+        key,
+        key,
+        "landmarks",
+        f"In the {chambers}-chamber view, click the apex, then the two mitral hinges.",
+        needs_review=True,
+        label=_label,
+        dimensions=_long_axis,
+    )
+    for key, chambers in (("A4C", "four"), ("A2C", "two"))
+)
 EXAM = Exam(
     "heart",
     "Heart",
     "Left ventricular volumes and ejection fraction",
     "Left ventricle",
+    (A4C, A2C),
+    (EDV, ESV, EF, FAC),
     find,
-    ("edv_ml", "esv_ml", "ef_percent", "fac_percent"),
-    gesture="landmarks",
-    two_views=True,
-    label=_label,
-    dimensions=_long_axis,
-    source="Method of discs: Lang et al. 2015, doi:10.1016/j.echo.2014.10.003.",
+    grouping="single",
+    alternatives=True,
+    prompt="Click the apex, then the two hinges of the mitral valve.",
+    after_edit=pin_phases,
 )

@@ -1,7 +1,7 @@
-"""What an exam is, and what it finds."""
+"""What an exam is: the roles that it needs filled, and a pure function that gives its results."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from itertools import count
 from typing import Literal
 
@@ -9,186 +9,137 @@ import numpy as np
 
 from camgui.outline.model import Outline
 from camgui.study.exams import units
-from camgui.study.exams.views import View, Work
+from camgui.study.exams.results import Finding, Findings, Quantity
+from camgui.study.exams.results import KeyFrame as KeyFrame  # until their users have moved
+from camgui.study.exams.results import Result as Result
+from camgui.study.exams.results import Step as Step
+from camgui.study.exams.results import scale_sentence as scale_sentence
+from camgui.study.exams.views import View
+from camgui.study.exams.views import caution as caution
 from camgui.study.measure import Measurements
 from camgui.study.model import Study
+from camgui.study.patient import Header, VisitDetails
 
 
 @dataclass(frozen=True)
-class Result:
-    """One number. `key` is its column in tables, and ends in the unit of `value`, if it has one.
+class Role:
+    """One view that an exam needs, and how the user gives it.
 
-    `text` is the number as it is written in the notes, and `note` says how it was reached.
-    `views` are the outlines that it rests on. It belongs to the first of them, or with `overall`
-    to them all. `main` marks the few to show large.
+    The `gesture` is a "drag" (or a click), a drag finished as an "ellipse", three "landmarks", or
+    a "caliper". `prompt` asks for it, with `{}` for the finding's name. `calipers` is how many
+    can stand in for an outline. With `needs_review`, the gesture alone signs nothing off.
+    `name` is for annotations that are named by their role. `label` gives the text beside an
+    outline, and `dimensions` the ends of the lines that are drawn in it.
     """
 
     key: str
-    label: str
-    value: float
-    text: str
-    views: Sequence[View] = field(repr=False)
-    note: str = ""
-    main: bool = False
-    overall: bool = False
+    title: str
+    gesture: Literal["drag", "ellipse", "landmarks", "caliper"] = "drag"
+    prompt: str = "Drag across {}."
+    calipers: int = 0
+    needs_review: bool = False
+    name: str = ""
+    label: Callable[[Measurements], str] = units.diameters
+    dimensions: Callable[[Outline, Measurements], np.ndarray] = lambda _, it: it.diameters
 
     @property
-    def subject(self) -> str:
-        """The name of the structure that it is about."""
-        return "" if self.overall else self.views[0].structure.name
-
-    @property
-    def status(self) -> str:
-        """Either "check", "unreviewed" or empty."""
-        return caution(*(view.outline for view in self.views))
-
-
-@dataclass(frozen=True)
-class KeyFrame:
-    """A picture for the report. With a `choice`, the user may set its frame by that name."""
-
-    label: str
-    view: View = field(repr=False)
-    choice: str = ""
-    proposed: bool = False
-
-
-@dataclass(frozen=True)
-class Step:
-    """What to do next, and where: "review" and "outline" may name a frame and a structure."""
-
-    text: str
-    action: Literal["outline", "scale", "carry", "review", "second view", "report"]
-    frame: int | None = None
-    structure: int | None = None
-
-
-@dataclass(frozen=True, repr=False)
-class Findings(Mapping[str, float]):
-    """What `examine` returns. As a mapping, it gives the first result of each key.
-
-    Attributes
-    ----------
-    results : sequence of Result
-        Each has a `key`, `label`, `value`, `text`, `subject`, `note` and `status`.
-    step : Step
-        What to do next.
-    key_frames : sequence of KeyFrame
-    notes : sequence of str
-        Why a number is withheld or should be doubted.
-    to_review : list of str
-        A line for each outline behind the results that is unreviewed or to be checked.
-    scales : list of str
-        Where the millimetres came from, or why there are none.
-
-    Examples
-    --------
-    >>> import camgui
-    >>> scan = camgui.Scan.from_arrays([np.zeros((40, 60))])
-    >>> camgui.examine(camgui.Study(), scan, "follicles").step.text
-    'Drag across each follicle.'
-    """
-
-    step: Step
-    results: Sequence[Result] = ()
-    key_frames: Sequence[KeyFrame] = ()
-    notes: Sequence[str] = ()
-
-    @property
-    def to_review(self) -> list[str]:
-        frames: dict[tuple[str, str], set[int]] = {}
-        for view in self._views:
-            if status := caution(view.outline):
-                name = view.structure.name + " (second file)" * view.file
-                frames.setdefault((name, status), set()).add(view.frame)
-        words = {"check": "to be checked", "unreviewed": "not reviewed"}
-        loop = any(len(view.scan) > 1 for view in self._views)
-        return [
-            f"{name}{_on(where) if loop else ''}: {words[status]}"
-            for (name, status), where in frames.items()
-        ]
-
-    @property
-    def scales(self) -> list[str]:
-        shown = (item.view.measured for item in self.key_frames)
-        return list(dict.fromkeys(scale_sentence(it.unit, it.scale_note) for it in shown))
-
-    @property
-    def _views(self) -> list[View]:
-        behind = [view for result in self.results for view in result.views]
-        return behind + [item.view for item in self.key_frames]
-
-    def __getitem__(self, key: str) -> float:
-        return {result.key: result.value for result in reversed(self.results)}[key]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(dict.fromkeys(result.key for result in self.results))
-
-    def __len__(self) -> int:
-        return len(list(iter(self)))
-
-    def __repr__(self) -> str:
-        shown = ", ".join(f"{item.label} {item.text}" for item in self.results if item.main)
-        return f"<Findings: {shown or 'none'}>"
+    def calipers_needed(self) -> int:
+        return self.calipers or int(self.gesture == "caliper")
 
 
 @dataclass(frozen=True)
 class Exam:
-    """`name` is what it calls a structure; a `{}` in it is numbered.
+    """A kind of examination. `name` is what it calls a finding, and a `{}` in it is numbered.
 
-    The `gesture` is a "drag" (or a click), a drag finished as an "ellipse", or three "landmarks".
-    With `one_each`, every gesture starts a new structure. `columns` are the keys of its results.
-    `label` is the text beside an outline, and `dimensions` the ends of the lines drawn in it.
+    `find` is given the visit's findings, each with its views, and the visit's details. It returns
+    the results, with any notes. The worksheet, the pictures and the usual steps are added for it.
+
+    `grouping` says which annotations make one finding:
+
+    - "named": those that share a name, as the two views of a lesion do.
+    - "single": all of them, whatever their names, unless a role is filled twice.
+    - "by role": any number that share a role, as the follicles of one ovary do.
+    - "none": each is a finding of its own.
+
+    With `alternatives`, the roles are views of one thing, so an outline can be measured before
+    the user says which it is, and `prompt` asks for that first outline. `sites` are offered for a
+    finding's site, and with none the exam asks for no side or site. `after_edit` may amend a
+    study after each edit, given the study before it.
     """
 
     key: str
     title: str
     purpose: str
     name: str
-    find: Callable[[Work], Findings]
-    columns: tuple[str, ...]
-    gesture: Literal["drag", "ellipse", "landmarks"] = "drag"
-    one_each: bool = False
-    two_views: bool = False
-    label: Callable[[Measurements], str] = units.diameters
-    dimensions: Callable[[Outline, Measurements], np.ndarray] = lambda _, it: it.diameters
-    source: str = ""
+    roles: tuple[Role, ...]
+    quantities: tuple[Quantity, ...]
+    find: Callable[[Sequence[Finding], VisitDetails], Findings]
+    grouping: Literal["named", "single", "by role", "none"] = "named"
+    alternatives: bool = False
+    prompt: str = ""
+    sites: tuple[str, ...] = ()
+    needs_dates: bool = False
+    after_edit: Callable[[Study, Study, Header], Study] | None = None
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return tuple(quantity.key for quantity in self.quantities)
+
+    @property
+    def asks_for_role(self) -> bool:
+        """Whether the user is asked which view an outline is, rather than prompted for each."""
+        return self.alternatives and self.grouping != "by role"
+
+    def role(self, key: str = "") -> Role:
+        """The role with that key, in any letter case, or else the first."""
+        return self.role_named(key) or self.roles[0]
+
+    def role_named(self, word: str) -> Role | None:
+        """The role whose key or title this is, in any letter case."""
+        word = word.strip().casefold()
+        named = (it for it in self.roles if word in (it.key.casefold(), it.title.casefold()))
+        return next(named, None)
+
+    def label(self, measured: Measurements, role: str = "") -> str:
+        """An outline's size, as this exam gives it."""
+        return self.role(role).label(measured)
+
+    def dimensions(self, outline: Outline, measured: Measurements, role: str = "") -> np.ndarray:
+        """The ends of the lines to draw in an outline, as (n, 2, 2) in pixels."""
+        return self.role(role).dimensions(outline, measured)
+
+    def size_of(self, view: View) -> str:
+        if view.is_caliper:
+            return units.length(view.distance, view.spacing.unit)
+        return self.label(view.measured, view.annotation.role)
+
+    def caption(self, view: View) -> str:
+        """The text beside an annotation on its image."""
+        return f"{view.annotation.caption}  {self.size_of(view)}"
+
+    def new_name(self, taken: Iterable[str], role: str = "") -> str:
+        """The first name for a finding that is not yet taken."""
+        used = {name.casefold() for name in taken}
+        pattern = (self.role(role).name if role else "") or self.name
+        numbered = pattern if "{}" in pattern else f"{pattern} {{}}"
+        names = (pattern.format(1) if n == 1 else numbered.format(n) for n in count(1))
+        return next(name for name in names if name.casefold() not in used)
+
+    # Until their users have moved:
 
     def next_name(self, study: Study) -> str:
-        """For a structure that is about to be added to the study."""
-        taken = {item.name for item in study.structures}
-        numbered = self.name if "{}" in self.name else f"{self.name} {{}}"
-        names = (self.name.format(1) if n == 1 else numbered.format(n) for n in count(1))
-        return next(name for name in names if name not in taken)
+        return self.new_name(item.name for item in study.structures)
 
+    @property
+    def gesture(self) -> str:
+        return self.roles[0].gesture
 
-def caution(*outlines: Outline) -> str:
-    """What every export says of outlines that the user has still to look at."""
-    if any(outline.doubtful for outline in outlines):
-        return "check"
-    return "" if all(outline.reviewed for outline in outlines) else "unreviewed"
+    @property
+    def one_each(self) -> bool:
+        return self.grouping == "by role"
 
+    @property
+    def two_views(self) -> bool:
+        return self.alternatives and not self.one_each
 
-def scale_sentence(unit: str, note: str) -> str:
-    return f"Source of the millimetres: {note}" if unit == "mm" else f"Pixels, because {note}"
-
-
-def pending(views: Sequence[View]) -> Step | None:
-    """The step that any exam asks for first: look at a doubtful outline, or set a scale."""
-    for view in views:
-        if caution(view.outline) and not view.file:
-            text = f"Check {view.structure.name}: correct it, or accept it."
-            return Step(text, "review", view.frame, view.structure.id)
-    for view in views:
-        if not view.in_mm:
-            where = "the second view's" if view.file else "the"
-            return Step(f"Set {where} scale to get millimetres.", "scale")
-    return None
-
-
-def each_frame(views: Sequence[View]) -> list[KeyFrame]:
-    return [KeyFrame(view.structure.name, view) for view in views]
-
-
-def _on(frames: set[int]) -> str:
-    return f", frame {min(frames) + 1}" if len(frames) == 1 else f", {len(frames)} frames"
+    source = ""

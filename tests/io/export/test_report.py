@@ -8,7 +8,7 @@ import pytest
 import camgui
 from camgui.outline.shapes.patch import fill
 from camgui.study.calibration import Calibration
-from camgui.study.exams.catalogue import examine
+from camgui.study.visit import examine
 from tests.io.export.checks import dicom_faults, tangled_labels
 from tests.io.made import SHAPE, box, dicom, full_study, loop
 
@@ -74,7 +74,7 @@ def test_a_region_keeps_its_holes_and_parts_and_says_check(tmp_path):
     [("heart", "ef_percent", "18043-0", "%"), ("head", "gestational_age_days", "18185-9", "d")],
 )
 def test_an_exams_results_have_standard_codes(tmp_path, exam, key, code, unit):
-    scan = camgui.read_scan(loop(tmp_path / "a"))
+    scan = replace(camgui.read_scan(loop(tmp_path / "a")), frame_times=(0, 0.15, 0.3))
     study = camgui.Study(exam=exam, calibration=Calibration((1, 1)))
     study = study.with_outlines(1, {0: box(5, 5, 64, 44), 2: box(5, 5, 54, 34)})
     (group,) = report(tmp_path, study, scan).content.get_image_measurement_groups()
