@@ -14,6 +14,7 @@ class Listing:
     paths: list[Path] = field(default_factory=list)
     patients: list[Group] = field(default_factory=list)  # empty for a plain list of files
     problems: list[Problem] = field(default_factory=list)
+    pictures: dict[Path, list[Path]] = field(default_factory=dict)  # of no DICOM study, by folder
 
 
 def list_folder(folder: Path, deep: bool) -> Generator[None, None, Listing]:
@@ -31,8 +32,12 @@ def list_folder(folder: Path, deep: bool) -> Generator[None, None, Listing]:
     images = [entry for entry in entries if entry.holds_image]
     dicom = [entry for entry in images if entry.is_dicom]
     series = {(entry.patient_key, entry.series_key) for entry in dicom}
-    if len(series) > 1 or any(entry.path.parent != folder for entry in dicom):
-        patients = by_patient(images)
-        return Listing(folder, [p for group in patients for p in group.paths], patients, problems)
-    paths = sorted((entry.path for entry in images), key=natural_order)
-    return Listing(folder, paths, [], problems)
+    grouped = len(series) > 1 or any(entry.path.parent != folder for entry in dicom)
+    patients = by_patient(images) if grouped else []
+    images.sort(key=lambda entry: natural_order(entry.path))
+    pictures: dict[Path, list[Path]] = {}
+    for entry in images:
+        if not entry.visit_key:
+            pictures.setdefault(entry.path.parent, []).append(entry.path)
+    paths = [path for it in patients for path in it.paths] or [entry.path for entry in images]
+    return Listing(folder, paths, patients, problems, pictures)

@@ -2,18 +2,16 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 
 from camgui.errors import CamguiError
+from camgui.io.read.catalogue import Stamp, stamp_of
 from camgui.io.read.formats import read_scan
 from camgui.io.read.listing import is_dicomdir
 from camgui.io.scan import Scan
 from camgui.workspace.events import Event
 from camgui.workspace.frames import Frames
 from camgui.workspace.workspace import Workspace
-
-_Version = tuple[Path, int, int]  # a file as it is now: path, size and time of last change
 
 
 class Opener:
@@ -24,18 +22,28 @@ class Opener:
         self.study_chosen: Event[[Path]] = Event()
         self.opened: Event[[Path]] = Event()  # one for the recent files
         self._workspace, self._jobs = workspace, workspace.jobs
-        self._prepared: dict[_Version, Frames] = {}
+        self._prepared: dict[tuple[Path, Stamp | None], Frames] = {}
 
-    def open(self, path: Path, *, remember: bool = True) -> None:
-        """Open an image, a folder or a study, and (`remember`) put it among the recent files."""
+    def open(
+        self, path: Path, *, remember: bool = True, then: Callable[[], object] | None = None
+    ) -> None:
+        """Open an image, a folder or a study, and (`remember`) put it among the recent files.
+
+        `then` is called once an image is on screen.
+        """
         path = path.absolute().parent if is_dicomdir(path) else path.absolute()
-        remembering = partial(self.opened.emit, path) if remember else None
+
+        def opened() -> None:
+            if remember:
+                self.opened.emit(path)
+            if then:
+                then()
+
         if path.is_dir() or path.suffix.lower() == ".camgui":
-            if remembering:
-                remembering()
+            opened()
             (self.folder_chosen if path.is_dir() else self.study_chosen).emit(path)
         else:
-            self._load(lambda: self._read(path), remembering, forming=True)
+            self._load(lambda: self._read(path), opened, forming=True)
 
     def open_scan(
         self,
@@ -62,8 +70,8 @@ class Opener:
         def work() -> Iterator[None]:
             self._prepared = {v: f for v, f in self._prepared.items() if v[0] in paths}
             for path in paths:
-                with suppress(CamguiError, OSError):  # reported if the user does open it
-                    version, frames = _version(path), self._read(path)
+                with suppress(CamguiError):  # reported if the user does open it
+                    version, frames = (path, stamp_of(path)), self._read(path)
                     self._prepared = {**self._prepared, version: frames}
                     yield
                     frames.get(0).jigsaw(model or frames.usual_model)
@@ -92,8 +100,8 @@ class Opener:
         )
 
     def _read(self, path: Path) -> Frames:
-        with suppress(OSError, KeyError):
-            frames = self._prepared[_version(path)]
+        with suppress(KeyError):
+            frames = self._prepared[path, stamp_of(path)]
             frames.get(0)
             return frames
         return _with_first_frame(read_scan(path))
@@ -103,8 +111,3 @@ def _with_first_frame(scan: Scan) -> Frames:
     frames = Frames(scan)
     frames.get(0)
     return frames
-
-
-def _version(path: Path) -> _Version:
-    status = path.stat()
-    return path, status.st_size, status.st_mtime_ns

@@ -8,6 +8,7 @@ from functools import partial
 from camgui.errors import CamguiError
 from camgui.study.model import Study
 from camgui.workspace.events import Event
+from camgui.workspace.history import Effect
 from camgui.workspace.jobs import Jobs
 
 _JOB = "edit"
@@ -24,6 +25,7 @@ class Edit:
     slow: bool = False
     needs: str | None = None
     series: object = None
+    effect: Effect | None = None
     mark: object = None  # what the window may draw meanwhile, such as the click
 
 

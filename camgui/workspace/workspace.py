@@ -1,17 +1,21 @@
-"""The one owner of what is open: the scan, the study, the selection, ids, undo and pending edits.
+"""The one owner of what is open: the scan, its study and visit, the selection, ids and undo.
 
 Call it on one thread only, the window's if there is one.
 """
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import partial
 
 from camgui.errors import CamguiError
+from camgui.io.scan import Scan
 from camgui.io.source import cause_of
 from camgui.io.store.changes import changed_outlines
 from camgui.io.store.journal import Change
+from camgui.io.store.visits import SavedVisit
 from camgui.outline.model import Outline
-from camgui.study.model import Caliper, Structure, Study
+from camgui.study.model import Annotation, Study
+from camgui.study.visit import Visit
 from camgui.workspace.events import Event
 from camgui.workspace.frames import Frames
 from camgui.workspace.history import History
@@ -29,6 +33,7 @@ class Workspace(ShownFrame):
         self.scan_changed: Event[[]] = Event()
         self.study_changed: Event[[]] = Event()  # for any reason, a new scan included
         self.edited: Event[[Change]] = Event()  # by the user's edit, undo or redo
+        self.visit_changed: Event[[]] = Event()  # any of its studies, its details or its files
         self.selection_changed: Event[[]] = Event()
         self.read_only_changed: Event[[]] = Event()
         self.hiding_changed: Event[[]] = Event()
@@ -44,6 +49,9 @@ class Workspace(ShownFrame):
         self.details_hidden = False
         # Each is asked before the scan is left, and answers False to keep it open.
         self.guards: list[Callable[[], bool]] = []
+        self.saved_visit = SavedVisit.alone(None)  # its study of the open scan may be out of date
+        self._visit: tuple[Study, SavedVisit, Visit] | None = None
+        self._expecting_work = False
         self._last_id = 0
 
     @property
@@ -51,7 +59,24 @@ class Workspace(ShownFrame):
         return self.history.study
 
     @property
-    def structure(self) -> Structure | None:
+    def visit(self) -> Visit | None:
+        """The open scan's visit, with its present study. Any thread may read the value."""
+        if (scan := self.scan) is None:
+            return None
+        study, saved = self.study, self.saved_visit
+        if self._expecting_work and scan.path in saved.work:
+            study = saved.work[scan.path][0]
+        if not (self._visit and self._visit[0] is study and self._visit[1] is saved):
+            self._visit = study, saved, saved.with_study(scan, study).visit(scan)
+        return self._visit[2]
+
+    @property
+    def visit_id(self) -> str:
+        """The same for all the images of one visit."""
+        return self.saved_visit.id
+
+    @property
+    def structure(self) -> Annotation | None:
         return self.study.structure(self.structure_id)
 
     @property
@@ -60,7 +85,7 @@ class Workspace(ShownFrame):
         return self.study.outline(self.structure_id, self.frame)
 
     @property
-    def selected(self) -> Structure | Caliper | None:
+    def selected(self) -> Annotation | None:
         caliper = self.study.caliper(self.caliper_id)
         return caliper if caliper and caliper.frame == self.frame else self.structure
 
@@ -92,14 +117,16 @@ class Workspace(ShownFrame):
             return False
         if self.frames:
             self.scan_closing.emit()
-        self.frames, self.wanted_frame, self.history = frames, 0, History(Study())
+        self._enter_visit(frames.scan if frames else None)
+        self.frames, self.wanted_frame = frames, 0
+        self.history = History(self._with_visits_exam(Study()))
         self.structure_id = self.caliper_id = None
         self._last_id = 0
         self.set_read_only("")
         self.jobs.leave("scan")
         self._move_to(frames.get(0) if frames else None)
         self.scan_changed.emit()
-        self.study_changed.emit()
+        self._announce_study()
         self._announce_frame(forming)
         return True
 
@@ -114,7 +141,7 @@ class Workspace(ShownFrame):
 
     def expect_saved_work(self) -> None:
         """Call when a scan has just opened. Edits wait for `restore`, and so build on that work."""
-        self.pending.held = True
+        self.pending.held = self._expecting_work = True
 
     def restore(self, study: Study, past: Iterable[tuple[str, Study]] = ()) -> None:
         """Take up saved work. `past` has each edit and the study before it, oldest first."""
@@ -127,10 +154,17 @@ class Workspace(ShownFrame):
             self._last_id += taken
         elif self.structure is None and study.structures:  # go on where it was left
             self.structure_id = study.structures[-1].id
-        self.history = History(study, past)
+        self.history = History(self._with_visits_exam(study), past)
+        self._expecting_work = False
         self._last_id = max(self._last_id, taken)
-        self.study_changed.emit()
+        self._announce_study()
         self.pending.release()
+
+    def set_saved_visit(self, saved: SavedVisit) -> None:
+        """Take up the rest of the open scan's visit."""
+        self.saved_visit, study = saved, self.study
+        self.history.study = self._with_visits_exam(study)
+        self.visit_changed.emit() if self.study is study else self._announce_study()
 
     def select(self, id: int | None) -> None:
         if self.study.caliper(id):
@@ -165,11 +199,28 @@ class Workspace(ShownFrame):
             self.details_hidden = hidden
             self.hiding_changed.emit()
 
+    def _enter_visit(self, scan: Scan | None) -> None:
+        """Stay in the visit, with the study that is being left, if the new scan belongs to it."""
+        saved = self.saved_visit
+        if self.scan and not self._expecting_work:
+            saved = saved.with_study(self.scan, self.study)
+            saved = replace(saved, exam=self.study.exam or saved.exam)
+        self.saved_visit = saved if scan and saved.holds(scan) else SavedVisit.alone(scan)
+        self._expecting_work = False
+
+    def _with_visits_exam(self, study: Study) -> Study:
+        """An image that has no annotations yet goes on with the exam that its visit is in."""
+        return study if study.exam or study.annotations else study.with_exam(self.saved_visit.exam)
+
+    def _announce_study(self) -> None:
+        self.study_changed.emit()
+        self.visit_changed.emit()
+
     def _apply(self, edit: Edit, study: Study) -> None:
         if self.read_only:
             self.say(self.read_only)
-        elif study is not self.study:
-            self._announce_edit(self.history.push(edit.text, study, edit.series))
+        elif study is not self.study or edit.effect:
+            self._announce_edit(self.history.push(edit.text, study, edit.series, edit.effect))
 
     def _travel(self, move: Callable[[History], Change | None]) -> None:
         """Undo or redo, and show the outline that changed, which may be on another frame."""
@@ -184,5 +235,5 @@ class Workspace(ShownFrame):
 
     def _announce_edit(self, change: Change) -> None:
         self._last_id = max(self._last_id, self.study.next_id - 1)
-        self.study_changed.emit()
+        self._announce_study()
         self.edited.emit(change)

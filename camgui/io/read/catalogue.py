@@ -3,15 +3,29 @@
 A DICOMDIR says no more than the files beside it do, and is often out of date, so it is not read.
 """
 
+import functools
+import hashlib
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from camgui.io.read.formats import file_kind
 from camgui.io.read.listing import natural_order
+from camgui.io.source import fingerprint
+from camgui.study.patient import Patient
 
 _ROWS = 0x00280010  # the last tag that is needed
+_REMEMBERED = 50_000  # files, since each visit that is opened asks about all of its folder
+
+
+class Stamp(NamedTuple):
+    """What tells a file from an earlier one at the same path, without reading it."""
+
+    size: int
+    changed: int
+    number: int
 
 
 @dataclass(frozen=True)
@@ -53,10 +67,27 @@ class Group:
 
 def describe(path: Path) -> Entry:
     """Reads no pixels and never raises: a damaged file is reported when it is opened."""
+    return _described(path, stamp_of(path))
+
+
+def fingerprint_of(path: Path) -> str:
+    """The hash of a file's bytes, which are read again only if the file has changed."""
+    return _fingerprint(path, stamp_of(path))
+
+
+def stamp_of(path: Path | None) -> Stamp | None:
+    """None if there is no such file."""
     try:
-        return _describe_dicom(path) if file_kind(path) == "DICOM" else Entry(path)
-    except Exception:  # pydicom raises every kind of exception on damaged bytes
-        return Entry(path)
+        status = path.stat() if path else None
+    except OSError:
+        return None
+    return Stamp(status.st_size, status.st_mtime_ns, status.st_ino) if status else None
+
+
+def visit_key(patient: Patient, study_uid: str) -> str:
+    """The same for all the files of one DICOM study. Some anonymisers give many the same UID."""
+    text = repr((study_uid, patient.key, patient.birth_date, patient.sex))
+    return hashlib.sha256(text.encode()).hexdigest()[:32] if study_uid else ""
 
 
 def by_patient(entries: Iterable[Entry]) -> list[Group]:
@@ -102,6 +133,19 @@ def _file(entry: Entry, place: int) -> Group:
     return Group("" if entry.is_dicom else entry.path.name, plain, path=entry.path)
 
 
+@functools.lru_cache(_REMEMBERED)
+def _fingerprint(path: Path, _: Stamp | None) -> str:
+    return fingerprint(path)
+
+
+@functools.lru_cache(_REMEMBERED)
+def _described(path: Path, _: Stamp | None) -> Entry:
+    try:
+        return _describe_dicom(path) if file_kind(path) == "DICOM" else Entry(path)
+    except Exception:  # pydicom raises every kind of exception on damaged bytes
+        return Entry(path)
+
+
 def _describe_dicom(path: Path) -> Entry:
     from pydicom.filereader import read_partial
 
@@ -122,7 +166,7 @@ def _describe_dicom(path: Path) -> Entry:
         holds_image="Rows" in header or not kind or "Image" in kind.name,
         patient_key=patient.key,
         patient=patient.label,
-        visit_key=text_of(header, "StudyInstanceUID"),
+        visit_key=visit_key(patient, text_of(header, "StudyInstanceUID")),
         visit=" · ".join(filter(None, [moment, text_of(header, "StudyDescription")])),
         moment=moment,
         series_key=text_of(header, "SeriesInstanceUID"),

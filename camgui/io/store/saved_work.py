@@ -20,7 +20,7 @@ from camgui.io.store.identity import Match
 from camgui.io.store.journal import Change, Entry, Journal, Overtaken
 from camgui.io.store.lock import Lock
 from camgui.io.store.records import VERSION, DamagedStudy
-from camgui.io.store.study_file import Misplaced, decode, read_study_file
+from camgui.io.store.study_file import Misplaced, decode, read_study_file, same_work
 from camgui.study.model import Study
 
 _UNDO_STEPS = 10  # that are offered again when a scan is reopened
@@ -180,6 +180,18 @@ def change_saved(scan: Scan, text: str, change: Callable[[Study], Study]) -> Stu
     for _ in identity.complete_index(scan) if new.has_work and not old.has_work else ():
         pass
     return new
+
+
+def replace_saved(scan: Scan, text: str, old: Study, new: Study) -> None:
+    """Save `new` as an edit, unless someone else has changed the work since it was `old`."""
+
+    def replaced(study: Study) -> Study:
+        if (study.has_work or old.has_work) and not same_work(study.with_exam(old.exam), old):
+            with reading(scan.name):
+                raise CamguiError("its work was changed in another window")
+        return new
+
+    change_saved(scan, text, replaced)
 
 
 def study_of(fingerprint: str) -> Study:

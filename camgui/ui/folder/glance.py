@@ -1,4 +1,4 @@
-"""A first look at a file of the list: its thumbnail and its saved work. For a worker thread."""
+"""A file's thumbnail and the state of its saved work. For a worker thread."""
 
 import contextlib
 from dataclasses import dataclass
@@ -8,6 +8,7 @@ from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from camgui.errors import CamguiError
+from camgui.io.read.catalogue import fingerprint_of
 from camgui.io.read.formats import read_scan
 from camgui.io.scan import HoldsNoImage, LostFrame, Scan
 from camgui.io.store.saved_work import study_of
@@ -35,7 +36,7 @@ def glance_at(path: Path) -> Glance:
     try:
         scan, state = read_scan(path), State.TO_DO
         with contextlib.suppress(CamguiError):  # reported when the scan is opened
-            state = state_of(study_of(scan.fingerprint))
+            state = state_of(study_of(fingerprint_of(path)))
         return Glance(path, *_thumbnails(scan), len(scan), state)
     except CamguiError as error:
         return Glance(path, holds_no_image=isinstance(error, HoldsNoImage))

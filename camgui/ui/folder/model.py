@@ -1,13 +1,23 @@
 """The folder list's rows. A file is looked at only once its row is near the screen."""
 
 import html
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QSize, Qt, Signal
+from PySide6.QtCore import (
+    QAbstractListModel,
+    QLocale,
+    QModelIndex,
+    QPersistentModelIndex,
+    QSize,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import QColor, QFont, QPixmap
+from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
 from camgui.io.read.catalogue import Group
 from camgui.ui import theme
@@ -17,7 +27,7 @@ from camgui.workspace.listing import Listing
 
 ROW_HEIGHT = THUMBNAIL.height() + 6
 _ROOT = QModelIndex()
-_MARKS = {
+MARKS = {
     State.DONE: ("✓ outlined", theme.YELLOW),
     State.EMPTY: ("✓ nothing here", theme.YELLOW),
     State.TO_REVIEW: ("to review", theme.ORANGE),
@@ -29,6 +39,17 @@ class Heading(NamedTuple):
     group: Group
     level: int  # 0 for a patient, 1 for a visit and 2 for a series
     open: bool = True
+
+
+class WholeNames(QStyledItemDelegate):
+    """Lets a long name run on to further lines, even if it has no spaces."""
+
+    def displayText(self, value: Any, _: QLocale | QLocale.Language) -> str:
+        return re.sub(r"([_./\\]|[^\W_]{12})(?=\S)", "\\1\N{ZERO WIDTH SPACE}", str(value))
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        size = index.data(Qt.ItemDataRole.SizeHintRole)
+        return size or QSize(1, super().sizeHint(option, index).height() + 6)
 
 
 class FolderModel(QAbstractListModel):
@@ -103,10 +124,8 @@ class FolderModel(QAbstractListModel):
         return self._file_data(row, role) if isinstance(row, Path) else self._heading(row, role)
 
     def _file_data(self, path: Path, role: int) -> Any:
-        if role == _SIZE:
-            return QSize(1, ROW_HEIGHT)
         glance = self.glances.get(path)
-        mark, colour = _MARKS.get(self.states.get(path, State.TO_DO), ("", ""))
+        mark, colour = MARKS.get(self.states.get(path, State.TO_DO), ("", ""))
         if glance and not glance.image:
             mark, colour = "cannot be read", theme.MUTED
         if role == _DECORATION:
@@ -127,8 +146,6 @@ class FolderModel(QAbstractListModel):
 
     def _heading(self, heading: Heading, role: int) -> Any:
         group, level, is_open = heading
-        if role == _SIZE:
-            return QSize(1, (30, 20, 20)[level])
         if role == _DISPLAY:
             return ("▾ " if is_open else "▸ ") * (level == 0) + group.label(self._hidden)
         if role == _TIP:
@@ -170,7 +187,6 @@ _DISPLAY = Qt.ItemDataRole.DisplayRole.value
 _DECORATION = Qt.ItemDataRole.DecorationRole.value
 _FOREGROUND = Qt.ItemDataRole.ForegroundRole.value
 _FONT = Qt.ItemDataRole.FontRole.value
-_SIZE = Qt.ItemDataRole.SizeHintRole.value
 _TIP = Qt.ItemDataRole.ToolTipRole.value
 
 

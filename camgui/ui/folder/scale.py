@@ -1,7 +1,6 @@
 """Giving the rest of a folder's pictures the scale that the user has set on one."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -13,17 +12,16 @@ from camgui.io.read.formats import read_scan
 from camgui.io.scan import Scan
 from camgui.io.source import cause_of
 from camgui.study.calibration import Calibration
-from camgui.study.model import Study
 from camgui.ui.export.exporter import Exporter
 from camgui.ui.folder.batch import Batch
 from camgui.ui.folder.dock import FolderList
 from camgui.ui.widgets import action
 from camgui.workspace.autosave import Autosave
 from camgui.workspace.listing import Listing
+from camgui.workspace.shared_scale import may_share_scale, may_take_scale, with_shared_scale
 from camgui.workspace.workspace import Workspace
 
 _TITLE = "Apply this scale to the folder"
-_COPIED = "another picture of the same size, at the user's request"
 
 
 class FolderScale:
@@ -57,28 +55,16 @@ class FolderScale:
         )
         if self._ask.confirm(question, "Apply"):
             others = [path for path in listing.paths if path != scan.path]
-            source = own.source if own.source.startswith(_COPIED) else f"{_COPIED} ({own.source})"
-            steps = partial(self._steps, others, scan, replace(own, source=source))
+            steps = partial(self._steps, others, scan, own)
             Batch(self._workspace, self._ask.parent, _TITLE).start(self._autosave, steps)
 
-    def _steps(self, paths: list[Path], like: Scan, copied: Calibration) -> Iterator[Progress]:
-        def scaled(study: Study) -> Study:
-            own = study.calibration and not study.calibration.source.startswith(_COPIED)
-            return study if own else study.calibrated(copied)
-
+    def _steps(self, paths: list[Path], like: Scan, own: Calibration) -> Iterator[Progress]:
+        scaled = partial(with_shared_scale, calibration=own)
         for done, path in enumerate(paths, 1):
             try:
-                scan = read_scan(path)
-                given = _needs_scale_like(scan, like) and (
-                    self._autosave.change(scan, _TITLE, scaled).calibration == copied
+                given = may_share_scale(like, path) and may_take_scale(
+                    self._autosave.change(read_scan(path), _TITLE, scaled)
                 )
                 yield Progress(done, len(paths), path, "done" if given else "skipped")
             except CamguiError as error:
                 yield Progress(done, len(paths), path, "failed", cause_of(error))
-
-
-def _needs_scale_like(scan: Scan, like: Scan) -> bool:
-    """Whatever a file says of its scale, doubtful or not, must be what the first file says."""
-    said = (scan.shape, scan.scale.regions, scan.pixel_aspect)
-    alike = said == (like.shape, like.scale.regions, like.pixel_aspect)
-    return alike and not (scan.scale.trusted or scan.scale.varies)

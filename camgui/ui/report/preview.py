@@ -22,7 +22,7 @@ from camgui.workspace.workspace import Workspace
 _PAGE_WIDTH, _GAP = 680, 14  # on the screen
 
 
-def preview_report(workspace: Workspace, exporter: Exporter) -> None:
+def preview_report(workspace: Workspace, exporter: Exporter, visit: object = None) -> None:
     """Once any clicks still being traced are in."""
     workspace.pending.when_empty(lambda: workspace.scan and ReportPreview(workspace, exporter))
 

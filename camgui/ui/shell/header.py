@@ -32,16 +32,18 @@ class Header(QWidget):
         layout.addWidget(self.state)
         layout.addWidget(button)
         services.stage.add_header(self)
-        workspace.scan_changed.connect(self._show_patient)
+        workspace.visit_changed.connect(self._show_patient)
         workspace.hiding_changed.connect(self._show_patient)
         autosave.changed.connect(lambda: self.state.setText(autosave.state))
 
     def _show_patient(self) -> None:
-        scan, hidden = self._workspace.scan, self._workspace.details_hidden
-        self.switch.setChecked(hidden)
-        if scan is None or hidden:
+        scan, visit = self._workspace.scan, self._workspace.visit
+        self.switch.setChecked(self._workspace.details_hidden)
+        if not (scan and visit) or self._workspace.details_hidden:
             self.patient.setText("Details hidden. Text in the image itself may still show.")
         elif scan.is_dicom:
-            self.patient.setText(f"{scan.patient or 'No patient named'} · {scan.date or 'no date'}")
+            date = scan.date or visit.date or "no date"
+            self.patient.setText(f"{visit.patient.label or 'No patient named'} · {date}")
         else:
-            self.patient.setText(scan.name)
+            parts = visit.patient.label, visit.date, scan.name
+            self.patient.setText(" · ".join(filter(None, parts)))
