@@ -2,17 +2,18 @@
 
 import contextlib
 from argparse import Namespace
-from collections import Counter
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from camgui.cli.inputs import Job, assign_targets, is_batch
 from camgui.cli.resume import Unfinished
-from camgui.cli.terminal import Bar, say, show
+from camgui.cli.terminal import follow, say, show
 from camgui.errors import CamguiError
 from camgui.io.export.tables import Columns, csv_bytes, joined, table_text, with_file
+from camgui.io.progress import Progress
 from camgui.io.read.formats import quiet_decoders, read_scan
 from camgui.io.scan import HoldsNoImage, Scan
 from camgui.io.source import cause_of
@@ -35,8 +36,9 @@ class Command:
 
 
 class _Result(NamedTuple):
-    outcome: str  # "done", "failed" or "skipped"
-    remarks: Sequence[str] = ()
+    outcome: Literal["done", "failed", "skipped"]
+    cause: str = ""
+    notices: Sequence[str] = ()
     tables: dict[str, str] | None = None
     summary: str = ""
 
@@ -54,31 +56,27 @@ def run_jobs(command: Command, jobs: list[Job], arguments: Namespace) -> int:
     for folder in {path.parent for path in targets} if batch else ():
         make_folder(folder)
     results: list[_Result] = []
+
+    def steps(coming: Iterable[_Result]) -> Iterator[Progress]:
+        for job, result in zip(jobs, coming, strict=True):
+            results.append(result)
+            yield Progress(len(results), len(jobs), Path(job.name), *result[:3])
+
     try:
         with contextlib.closing(_results(command, jobs, arguments, unfinished)) as coming:
-            bar = Bar()
-            for job, result in zip(jobs, coming, strict=True):
-                results.append(result)
-                for remark in result.remarks:
-                    say(f"camgui: {job.name}: {remark}")
-                bar.update(len(results), len(jobs))
+            tally = follow(steps(coming), {}, counted=batch)
     finally:  # after Ctrl+C too
         written = _write_tables(tables, replace, results)
-        counts = Counter(result.outcome for result in results)
-        if batch:
-            skipped = f", {counts['skipped']} skipped" if counts["skipped"] else ""
-            say(f"{counts['done']} done, {counts['failed']} failed{skipped}")
         if len(results) == len(jobs):
             unfinished.forget()
         elif batch:
             pairs = zip(jobs, results, strict=False)
             unfinished.keep(pair for pair in pairs if pair[1].outcome == "done")
-            say(f"Stopped with {len(jobs) - len(results)} to go: the same command will finish.")
-        if batch and "csv" not in tables and counts:
+        if batch and "csv" not in tables:
             show(_table("csv", results).replace("\r\n", "\n"))
     if not batch and results[0].tables:
         show(results[0].summary + "\n")
-    return 0 if written and counts["done"] and not counts["failed"] else 1
+    return 0 if written and tally.done and not tally.problems else 1
 
 
 def check_output(path: Path, overwrite: bool) -> None:
@@ -104,8 +102,8 @@ def _plan_outputs(
     if batch and arguments.files and not any(path.is_file() for path in arguments.files):
         jobs[:] = [job for job in jobs if real_path(job.path) not in earlier]
     tables = {option: path for option in command.tables if (path := getattr(arguments, option))}
-    sheet, second = getattr(arguments, "clicks", None), getattr(arguments, "second_view", None)
-    sources = [*(job.path for job in jobs), *([sheet] if sheet else ()), *(second or ())]
+    sheet, second = getattr(arguments, "clicks", None), getattr(arguments, "second_view", [])
+    sources = [*(job.path for job in jobs), *([sheet] if sheet else ()), *chain(*second)]
     taken = dict.fromkeys(map(real_path, sources), "an input, and inputs are never changed")
     for path in [*tables.values(), *(path for job in jobs for path in job.targets.values())]:
         if (real := real_path(path)) in taken:
@@ -142,7 +140,7 @@ def _results(
 def _attempt(command: Command, job: Job, arguments: Namespace, batch: bool) -> _Result:
     """Runs in a worker process, if there are any."""
     if job.problem or job.skipped:
-        return _Result("failed", [job.problem]) if job.problem else _Result("skipped")
+        return _Result("failed", job.problem) if job.problem else _Result("skipped")
     try:
         for path in job.targets.values():
             check_output(path, arguments.overwrite)
@@ -150,19 +148,19 @@ def _attempt(command: Command, job: Job, arguments: Namespace, batch: bool) -> _
         scan = read_scan(job.path)
         output = command.work(scan, job, arguments)
     except MemoryError:
-        return _Result("failed", ["there is not enough memory"])
+        return _Result("failed", "there is not enough memory")
     except Exception as error:
         if not (batch or isinstance(error, CamguiError)):
             raise
         if isinstance(error, HoldsNoImage) and not job.named:  # such as a report among the scans
-            return _Result("skipped", [f"skipped, as {cause_of(error)}"])
-        return _Result("failed", [explained(error, job)])
+            return _Result("skipped", notices=[f"skipped, as {cause_of(error)}"])
+        return _Result("failed", explained(error, job))
     tables = {
         option: table_text(with_file(columns, job.name) if batch else columns)
         for option, columns in output.tables.items()
     }
-    remarks = [*scan.notices, *output.notices, *output.problems]
-    return _Result("failed" if output.problems else "done", remarks, tables, output.summary)
+    cause, notices = "; ".join(output.problems), [*scan.notices, *output.notices]
+    return _Result("failed" if cause else "done", cause, notices, tables, output.summary)
 
 
 def explained(error: Exception, job: Job) -> str:

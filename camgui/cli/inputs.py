@@ -10,7 +10,7 @@ from camgui.cli.parser import counting_number
 from camgui.engine.jigsaw import MODELS, model_named
 from camgui.errors import CamguiError
 from camgui.io.clicks import Mark, read_clicks
-from camgui.io.masks.matching import plain
+from camgui.io.names import plain, unique_names
 from camgui.io.read.listing import Problem, is_dicomdir, list_scans
 from camgui.io.scan import Scan
 
@@ -34,7 +34,7 @@ def add_input_arguments(parser: ArgumentParser, files: str = "+") -> None:
     add = parser.add_argument
     add("files", nargs=files, type=Path, metavar="FILE", help="images or folders of them")
     add("--frame", type=counting_number, default=1, metavar="N", help="of a loop, from 1")
-    text = "the jigsaw's statistics"
+    text = "the jigsaw's statistics (default: colour for a colour photograph, else frequentist)"
     add("--model", type=model_named, choices=MODELS, default="frequentist", help=text)
     add("--csv", type=Path, metavar="PATH", help="write the table here")
     add("--jobs", type=counting_number, metavar="N", help="files at once (default: all cores)")
@@ -110,13 +110,12 @@ def assign_targets(jobs: list[Job], option: str, target: Path, suffix: str, batc
     names = [_below(job.name) for job in jobs]
     stems = [name.with_suffix("").as_posix() for name in names]
     shared = Counter(map(plain, stems))
-    taken: Counter[str] = Counter()
-    for job, name, stem in zip(jobs, names, stems, strict=True):
-        if shared[plain(stem)] > 1:  # a.png and a.jpg, or DICOM files named by their UIDs
-            stem = name.as_posix()
-        taken[plain(stem)] += 1
-        if taken[plain(stem)] > 1:
-            stem += f" ({taken[plain(stem)]})"
+    # a.png and a.jpg, or DICOM files that are named by their UIDs, keep their endings.
+    whole = (
+        name.as_posix() if shared[plain(it)] > 1 else it
+        for name, it in zip(names, stems, strict=True)
+    )
+    for job, stem in zip(jobs, unique_names(whole), strict=True):
         job.targets[option] = Path(pattern.replace("{name}", stem))
 
 

@@ -1,80 +1,145 @@
-"""From one scan's marks to a study, as the window would make it."""
+"""From one scan's marks to a study, by the same functions that the window calls."""
 
 import functools
 from argparse import Namespace
+from collections.abc import Callable, Iterable
+from typing import TypeVar
 
 import camgui
 from camgui.cli.inputs import checked_frame, is_batch
 from camgui.cli.terminal import Bar
+from camgui.engine.jigsaw import model_for
 from camgui.errors import CamguiError
-from camgui.io.clicks import Mark, edits_of
+from camgui.io.clicks import Mark, edits_of, gestures_of
 from camgui.io.masks.classes import taught_as
-from camgui.io.masks.matching import plain
+from camgui.io.names import plain
 from camgui.io.scan import Scan
 from camgui.outline.editing.apply import from_edits
-from camgui.outline.edits import Click, Edit
 from camgui.outline.image import Image
 from camgui.outline.methods import Method
 from camgui.outline.model import Outline, checked_points
 from camgui.study.exams.catalogue import exam_of
-from camgui.study.exams.views import SECOND_VIEW_NAME, as_second_view
-from camgui.study.model import Study
+from camgui.study.exams.model import Exam
+from camgui.study.exams.results import Target
+from camgui.study.gestures import apply_gesture, finished, place
+from camgui.study.model import SECOND_VIEW_OF, Line, Study
 
-Frames = dict[int, list[Mark]]
+Key = TypeVar("Key")
 
 
 def outlined(study: Study, scan: Scan, marks: list[Mark], arguments: Namespace) -> Study:
-    exam = exam_of(study)
+    """Marks that share a name and a role make one outline.
+
+    In an exam, marks with no name are taken one by one, as gestures in the window are.
+    """
+    exam, chosen = exam_of(study), study.exam
 
     @functools.lru_cache(2)
     def image(frame: int) -> Image:
         picture = scan.picture(checked_frame(scan, frame))
-        segment = lambda: camgui.segment(picture, model=arguments.model)  # noqa: E731
-        return Image(scan.frame(frame), segment, scan.panes)
+        model = lambda: arguments.model or model_for(picture)  # noqa: E731
+        return Image(scan.frame(frame), lambda: camgui.segment(picture, model()), scan.panes)
 
-    for name, frames in _structures(marks, arguments.frame - 1, exam.one_each):
-        name, outlines = name or arguments.name, {}
+    def frame_of(mark: Mark) -> int:
+        return arguments.frame - 1 if mark.frame is None else mark.frame
+
+    groups = _by(marks, lambda mark: (plain(mark.outline), plain(mark.role))).values()
+    for own in groups or [[]]:
+        first = own[0] if own else Mark((0, 0))
+        name = first.outline or arguments.name
+        target = Target(name, _role(exam, first.role or arguments.role, name))
         method = arguments.method or (_taught(name, scan) if name else None) or "guided"
-        for frame, own in frames.items():
-            edits = _edits(own, image(frame), arguments.auto)
-            existing = [outline for _, outline in study.outlines_on(frame)]
-            outlines[frame] = from_edits(image(frame), edits, method, existing)
-        if arguments.carry:
-            outlines = _carried(scan, outlines, show_progress=not is_batch(arguments))
-        study = study.with_outlines(study.next_id, outlines, name or exam.next_name(study))
+        by_caliper = exam.role(target.role).gesture == "caliper"
+        counted = exam.grouping == "by role" and not first.outline
+        one_by_one = counted or bool(chosen and not name)
+        id = None
+        for frame, here in (_by(own, frame_of) or {arguments.frame - 1: []}).items():
+            lines = [it for it in here if it.kind == "caliper" or (by_caliper and it.end)]
+            for mark in lines:
+                line = Line(frame, *checked_points([mark.point, mark.end], image(frame).shape))
+                study = _with_caliper(study, line, exam, target)
+            if lines and len(lines) == len(here):
+                continue
+            here = _started([it for it in here if it not in lines], image(frame), arguments.auto)
+            if one_by_one or by_caliper:
+                for edit in gestures_of(here):
+                    study, id = apply_gesture(
+                        study,
+                        image(frame),
+                        frame,
+                        edit,
+                        exam=exam,
+                        target=target,
+                        selected=id,
+                        method=method,
+                    )
+            else:
+                id, others = id or study.next_id, [it for _, it in study.outlines_on(frame)]
+                outline = from_edits(image(frame), edits_of(here), method, others)
+                outline = finished(image(frame), outline, exam, exam.role(target.role), others)
+                study = place(study, id, frame, outline, exam=exam, target=target)
+    if not study.annotations:
+        raise CamguiError("Nothing would be left of the outline.")
+    return _completed(study, scan, arguments).with_exam(chosen)
+
+
+def _completed(study: Study, scan: Scan, arguments: Namespace) -> Study:
+    """Accept, carry and describe what the marks made, as the options ask."""
     ids = {item.name: item.id for item in study.structures}
-    for name, id in ids.items():
-        if second := ids.get(SECOND_VIEW_NAME.format(name)):
-            study = as_second_view(study, second, of=id)
+    for item in study.annotations:
+        study = study.with_site(item.id, arguments.side, arguments.site)
+        if item.name.endswith(", second view") and (first := ids.get(item.name.rpartition(",")[0])):
+            study = study.with_role(item.id, f"{SECOND_VIEW_OF}{first}")
+        if arguments.carry and item.outlines:
+            carried = _carried(scan, dict(item.outlines), show_progress=not is_batch(arguments))
+            study = study.with_outlines(item.id, carried)
+        if arguments.accept:
+            study = study.accepted(item.id, item.outlines)
     return study
+
+
+def _role(exam: Exam, word: str, name: str) -> str:
+    """The key of the role that the user gave, or that the outline's name is."""
+    if role := exam.role_named(word or name):
+        return role.key
+    keys = [role.key for role in exam.roles if role.key]
+    if word and not keys:
+        raise CamguiError("a role goes with an --exam that has roles")
+    if word or not (exam.alternatives or len(exam.roles) == 1):
+        wrong = f"there is no role {word!r}" if word else "this exam needs a role for each outline"
+        raise CamguiError(f"{wrong}: give --role, or a role column, from {', '.join(keys)}")
+    return ""
+
+
+def _with_caliper(study: Study, line: Line, exam: Exam, target: Target) -> Study:
+    """Calipers with one role and no name are all of one finding."""
+    if not (target.role and exam.role(target.role).calipers_needed):
+        return study.with_caliper(study.next_id, *line, target.name)
+    target = target._replace(name=target.name or exam.new_name([]))
+    return place(study, study.next_id, line.frame, line, exam=exam, target=target)
+
+
+def _started(marks: list[Mark], image: Image, auto: bool) -> list[Mark]:
+    """Marks that can start an outline: with `auto`, a click is proposed if there is none."""
+    checked_points([mark.point for mark in marks if not mark.end], image.shape)
+    if any(mark.kind != "exclude" for mark in marks):
+        return marks
+    if not auto:
+        raise CamguiError("there is no click to include for it")
+    return [Mark(camgui.propose_start(image.jigsaw)), *marks]
+
+
+def _by(marks: Iterable[Mark], key: Callable[[Mark], Key]) -> dict[Key, list[Mark]]:
+    groups: dict[Key, list[Mark]] = {}
+    for mark in marks:
+        groups.setdefault(key(mark), []).append(mark)
+    return groups
 
 
 def _taught(name: str, scan: Scan) -> Method | None:
     from camgui.io.store.taught import load_taught
 
     return load_taught(taught_as(name, scan.path.parent) if scan.path else name)
-
-
-def _structures(marks: list[Mark], default: int, one_each: bool) -> list[tuple[str, Frames]]:
-    """With `one_each`, every drag or click that names no outline starts one of its own."""
-    groups: dict[tuple[str, int], Frames] = {}
-    spellings: dict[str, str] = {}
-    started = 0
-    for mark in marks:
-        name = spellings.setdefault(plain(mark.outline), mark.outline)
-        started += one_each and not name and mark.kind in ("include", "across")
-        frames = groups.setdefault((name, 0 if name else max(started, 1)), {})
-        frames.setdefault(default if mark.frame is None else mark.frame, []).append(mark)
-    return [(name, frames) for (name, _), frames in groups.items()] or [("", {default: []})]
-
-
-def _edits(marks: list[Mark], image: Image, auto: bool) -> list[Edit]:
-    checked_points([mark.point for mark in marks if not mark.end], image.shape)
-    if any(mark.kind != "exclude" for mark in marks):
-        return edits_of(marks)
-    if not auto:
-        raise CamguiError("there is no click to include for it")
-    return [Click(camgui.propose_start(image.jigsaw)), *edits_of(marks)]
 
 
 def _carried(scan: Scan, made: dict[int, Outline], show_progress: bool) -> dict[int, Outline]:

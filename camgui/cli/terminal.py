@@ -5,7 +5,7 @@ import sys
 import time
 from collections.abc import Iterable
 
-from camgui.io.masks.progress import Progress, Tally
+from camgui.io.progress import Progress, Tally
 
 _BAR = 24  # characters
 
@@ -43,20 +43,26 @@ class Bar:
             say(f"[{bar}] {done}/{total}, {minutes}:{seconds:02d} left", "" if self._live else "\n")
 
 
-def follow(steps: Iterable[Progress], advice: dict[str, str]) -> Tally:
-    """Run a job on a folder to its end. `advice` has the option that gets past each cause."""
+def follow(steps: Iterable[Progress], advice: dict[str, str], counted: bool = True) -> Tally:
+    """Run a job on some files to its end, reporting on each, and if `counted` on them all.
+
+    `advice` has the option that gets past each cause.
+    """
     tally, bar = Tally(), Bar()
     try:
         for step in steps:
             tally.add(step)
+            where = f"camgui: {step.path}: " if step.path else "camgui: "
+            for notice in step.notices:
+                say(where + notice)
             if step.outcome == "failed":
-                hints = "".join(
-                    f"; {hint}" for cause, hint in advice.items() if cause in step.cause
-                )
-                say(f"camgui: {step.path}: {step.cause}{hints}")
+                hints = (hint for cause, hint in advice.items() if cause in step.cause)
+                say(where + "; ".join([step.cause, *hints]))
             bar.update(step.done, step.total)
     except KeyboardInterrupt:
-        say(f"{tally}. Stopped: the same command will finish.")
+        if counted:
+            say(f"{tally}. Stopped: the same command will finish.")
         raise
-    say(str(tally))
+    if counted:
+        say(str(tally))
     return tally

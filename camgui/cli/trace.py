@@ -17,12 +17,11 @@ from camgui.io.export.images import MASK_SUFFIXES, write_masks
 from camgui.io.export.tables import measurement_columns, table_text
 from camgui.io.scan import Scan
 from camgui.outline.model import METHODS
-from camgui.study.exams.catalogue import EXAMS, examine
-from camgui.study.exams.model import Findings
-from camgui.study.model import Study
+from camgui.study.exams.catalogue import EXAMS
+from camgui.study.exams.results import Findings
+from camgui.study.model import SIDES, Study
 from camgui.study.table import describe
-
-Other = tuple[Study, Scan] | None
+from camgui.study.visit import Visit
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -34,19 +33,36 @@ def add_arguments(parser: ArgumentParser) -> None:
         kind = lambda text: marks(*zip(*[iter(parse(text))] * 2, strict=True))  # noqa: E731
         add(option, type=kind, action="extend", dest="marks", default=[], metavar=form, help=text)
 
-    gesture("--across", "X1,Y1,X2,Y2", _drag, "a drag across the structure, from edge to edge")
+    def line(kind: str, text: str) -> None:
+        gesture(f"--{kind}", "X1,Y1,X2,Y2", lambda start, end: [Mark(start, kind, end)], text)
+
+    line("across", "a drag across the structure, from edge to edge")
+    line("crossing", "a second drag across the first, or from wall to wall of a ventricle")
+    line("caliper", "a distance between two points; may be repeated")
     gesture("--click", "X,Y", lambda at: [Mark(at)], "a point to include; may be repeated")
     gesture("--exclude", "X,Y", lambda at: [Mark(at, "exclude")], "a point to leave out; likewise")
     gesture("--ventricle", "X,Y,X1,Y1,X2,Y2", _landmarks, "the apex, then the two mitral hinges")
-    text = "columns file, x, y; also x2, y2, kind, outline, frame"
+    text = "columns file, x, y; also x2, y2, kind, outline, role, frame"
     add("--clicks", type=Path, metavar="CSV", help=text)
     add("--auto", action="store_true", help="with no click, start in the central dark piece")
     add("--name", default="", help="of the outline; a class that was taught uses its own network")
     add("--method", choices=METHODS, help="a neural network (the default), or the paper's")
     add("--carry", action="store_true", help="carry each outline through the loop or the slices")
     add("--exam", choices=EXAMS, help="give this exam's results")
-    text = "for a lesion's volume or a biplane heart: another scan, and its .camgui file"
-    add("--second-view", nargs=2, type=Path, metavar=("SCAN", "STUDY"), help=text)
+    add("--role", default="", help="what it is to the exam, such as transverse, A4C or femur")
+    add(
+        "--side",
+        default="",
+        type=str.lower,
+        choices=("", *SIDES),
+        metavar="SIDE",
+        help="right or left",
+    )
+    add("--site", default="", help="where the finding is, such as thyroid")
+    add("--accept", action="store_true", help="sign off the outlines that your marks make")
+    text = "another scan of the visit, and its .camgui file; may be repeated"
+    names = "SCAN", "STUDY"
+    add("--second-view", nargs=2, type=Path, action="append", default=[], metavar=names, help=text)
     add_scale_arguments(parser)
     add("--mask", type=Path, metavar="PATH", help=".png, .tif or .zip; a folder for many files")
     add("--rois", type=Path, metavar="PATH", help="an ImageJ ROI set, .zip")
@@ -67,17 +83,12 @@ def run(arguments: Namespace) -> int:
         jobs = list_jobs(arguments.files)
         for job in jobs:
             job.clicks = arguments.marks
-    paired = [key for key, exam in EXAMS.items() if exam.two_views]
-    if arguments.second_view and (len(jobs) > 1 or arguments.exam not in paired):
-        raise CamguiError(f"--second-view goes with one file, and --exam {' or '.join(paired)}")
+    if arguments.second_view and (len(jobs) > 1 or not arguments.exam):
+        raise CamguiError("--second-view goes with one file, and an --exam")
     # One PNG cannot hold a loop.
     masks = tuple(suffix for suffix in MASK_SUFFIXES if not (arguments.carry and suffix == ".png"))
     files = {"mask": masks, "rois": (".zip",), "report": (".dcm", ""), "study": (".camgui",)}
     return run_jobs(Command(_trace, files), jobs, arguments)
-
-
-def _drag(start: tuple[float, float], end: tuple[float, float]) -> list[Mark]:
-    return [Mark(start, "across", end)]
 
 
 def _landmarks(apex: tuple[float, float], *hinges: tuple[float, float]) -> list[Mark]:
@@ -87,13 +98,14 @@ def _landmarks(apex: tuple[float, float], *hinges: tuple[float, float]) -> list[
 def _trace(scan: Scan, job: Job, arguments: Namespace) -> Output:
     calibration, notices = calibration_for(scan, arguments)
     study = Study(calibration=calibration, exam=arguments.exam or "")
-    study, other = outlined(study, scan, job.clicks, arguments), _second_view(arguments)
-    findings = examine(study, scan, other=other)
-    columns = measurement_columns(study, scan, other)
+    study = outlined(study, scan, job.clicks, arguments)
+    others = (_second_view(*paths, study.exam) for paths in arguments.second_view)
+    visit = Visit([(study, scan), *others])
+    findings, columns = visit.examine(), measurement_columns(visit, scan)
     if doubted := columns["status"].count("check"):
         which = "the outline" if len(columns["name"]) == 1 else f"{doubted} of its outlines"
         notices.append(f"check {which}: the method was unsure")
-    problems = _export(study, scan, other, job, arguments.overwrite)
+    problems = _export(visit, job, arguments.overwrite)
     if arguments.exam:
         lines = _answers(findings)
     elif len(columns["name"]) > 1:
@@ -105,22 +117,21 @@ def _trace(scan: Scan, job: Job, arguments: Namespace) -> Output:
     return Output({"csv": columns}, "\n".join(lines), [*notices, *findings.notes], problems)
 
 
-def _second_view(arguments: Namespace) -> Other:
-    if not arguments.second_view:
-        return None
+def _second_view(scan_path: Path, study_path: Path, exam: str) -> tuple[Study, Scan]:
     try:
-        scan = camgui.read_scan(arguments.second_view[0])
-        return camgui.load_study(arguments.second_view[1], scan), scan
+        scan = camgui.read_scan(scan_path)
+        return camgui.load_study(study_path, scan).with_exam(exam), scan
     except CamguiError as error:
         raise CamguiError(f"the second view, {error}") from error
 
 
 def _answers(findings: Findings) -> list[str]:
-    lines, subject = [], ""
-    for result in findings.results:
-        lines += [result.subject] if result.subject != subject else []
-        subject, note = result.subject, f"  ({result.note})" if result.note else ""
-        lines.append(f"{'  ' * bool(subject) + result.label:26}{result.text}{note}")
+    lines = []
+    for finding in (finding for finding in findings.subjects if finding.results):
+        lines.append(finding.title)
+        for result in finding.results:
+            note = f"  ({result.note})" if result.note else ""
+            lines.append(f"  {result.label:24}{result.text}{note}")
     lines += [
         f"{key.label}: frame {key.view.frame + 1}" for key in findings.key_frames if key.choice
     ]
@@ -128,8 +139,9 @@ def _answers(findings: Findings) -> list[str]:
     return [*lines, *unmet, *findings.to_review, *findings.scales]
 
 
-def _export(study: Study, scan: Scan, other: Other, job: Job, overwrite: bool) -> list[str]:
+def _export(visit: Visit, job: Job, overwrite: bool) -> list[str]:
     """Write all that can be written, and return why the rest cannot."""
+    study, scan = visit.pairs[0]
     frames = study.frames()
 
     def masks(path: Path) -> None:
@@ -140,7 +152,7 @@ def _export(study: Study, scan: Scan, other: Other, job: Job, overwrite: bool) -
     writers: dict[str, Callable[[Path], Any]] = {
         "mask": masks,
         "rois": lambda path: camgui.write_rois(path, study, overwrite),
-        "report": lambda path: camgui.write_report(path, study, scan, overwrite, other=other),
+        "report": lambda path: camgui.write_visit_report(path, visit, overwrite),
         "study": lambda path: camgui.save_study(path, study, scan, frames[0], overwrite),
     }
     problems = []

@@ -9,7 +9,8 @@ from pathlib import Path
 from camgui.errors import CamguiError
 from camgui.io.sheets import read_sheet
 from camgui.io.source import reading
-from camgui.outline.edits import Click, Drag, Edit, Landmarks, Point
+from camgui.outline.editing.crossing import meets
+from camgui.outline.edits import Click, Crossing, Drag, Edit, Landmarks, Point, Prompt
 
 _HEADINGS = {
     "file": ("file", "filename", "image", "imagename", "path", "scan"),
@@ -20,25 +21,30 @@ _HEADINGS = {
     "kind": ("kind", "click", "type", "include"),
     "outline": ("outline", "name"),
     "frame": ("frame",),
+    "role": ("role",),
 }
 _KINDS = {
     **dict.fromkeys(("", "include", "in", "add", "+", "1", "yes", "true"), "include"),
     **dict.fromkeys(("exclude", "out", "remove", "-", "0", "no", "false"), "exclude"),
     **dict.fromkeys(("across", "drag"), "across"),
+    **dict.fromkeys(("crossing", "cross"), "crossing"),
+    **dict.fromkeys(("caliper", "calliper"), "caliper"),
     "apex": "apex",
     "hinge": "hinge",
 }
+_LINES = "across", "crossing", "caliper"  # the kinds that have an end
 
 
 @dataclass(frozen=True)
 class Mark:
-    """A row: a point to include or exclude, a drag across to `end`, or a ventricle's landmark."""
+    """A row: a point to include or exclude, a ventricle's landmark, or a line to `end`."""
 
     point: Point
     kind: str = "include"
     end: Point | None = None
-    outline: str = ""  # marks that share a name and a frame make one outline
+    outline: str = ""  # marks that share a name, a role and a frame make one outline
     frame: int | None = None  # from 0; None leaves the choice to the command
+    role: str = ""
 
 
 def read_clicks(path: Path) -> tuple[dict[str, list[Mark]], dict[str, str]]:
@@ -61,18 +67,38 @@ def read_clicks(path: Path) -> tuple[dict[str, list[Mark]], dict[str, str]]:
     return marks, problems
 
 
-def edits_of(marks: Sequence[Mark]) -> list[Edit]:
-    """One outline's edits: its drag or landmarks, if it has any, then its clicks in order."""
-    starts: list[Edit] = [Drag(mark.point, mark.end) for mark in marks if mark.end]
+def gestures_of(marks: Sequence[Mark]) -> list[Edit]:
+    """One frame's marks as edits, in order. Those before the first start wait for it."""
     apex, hinges = ([m.point for m in marks if m.kind == kind] for kind in ("apex", "hinge"))
-    if apex or hinges:
-        if (len(apex), len(hinges)) != (1, 2):
-            raise CamguiError("a ventricle needs one apex and two hinges")
-        starts.append(Landmarks(*apex, *hinges))
-    if len(starts) > 1:
-        raise CamguiError("an outline starts only once: give each drag its own outline name")
-    clicks = (mark for mark in marks if mark.kind in ("include", "exclude"))
-    return [*starts, *(Click(mark.point, mark.kind == "include") for mark in clicks)]
+    if (apex or hinges) and (len(apex), len(hinges)) != (1, 2):
+        raise CamguiError("a ventricle needs one apex and two hinges")
+    edits: list[Edit] = [Landmarks(*apex, *hinges)] if apex else []
+    for mark in marks:
+        if mark.end:
+            edits.append((Crossing if mark.kind == "crossing" else Drag)(mark.point, mark.end))
+        elif mark.kind in ("include", "exclude"):
+            edits.append(Click(mark.point, mark.kind == "include"))
+    starts = [it for it in edits if isinstance(it, Drag | Landmarks)]
+    starts += [it for it in edits if isinstance(it, Click) and it.include]
+    if not starts:
+        raise CamguiError("a crossing needs a drag, or a ventricle's landmarks, to cross")
+    edits.remove(starts[0])
+    return [starts[0], *edits]
+
+
+def edits_of(marks: Sequence[Mark]) -> list[Edit]:
+    """One outline's edits: its start, the drag that crosses that if any does, then its clicks."""
+    first, *later = gestures_of(marks)
+    lines = [it for it in later if isinstance(it, Drag | Crossing)]
+    crossings = [Crossing(line.start, line.end) for line in lines]
+    assert isinstance(first, Prompt)
+    astray = any(isinstance(it, Drag) for it in lines) and not meets(first, crossings[0])
+    if len(lines) > 1 or astray:
+        raise CamguiError(
+            "an outline starts only once, and one more drag may cross it: "
+            "give any other drag its own outline name"
+        )
+    return [first, *crossings, *(it for it in later if isinstance(it, Click))]
 
 
 def _mark(row: dict[str, str], separator: str) -> Mark:
@@ -82,18 +108,19 @@ def _mark(row: dict[str, str], separator: str) -> Mark:
     point, word = (number("x"), number("y")), unicodedata.normalize("NFKC", row.get("kind", ""))
     kind = _KINDS.get(word.casefold())
     if kind is None:
-        raise CamguiError(f"the kind is {word!r}; write include or exclude, across, apex or hinge")
+        kinds = "include or exclude, across, crossing, caliper, apex or hinge"
+        raise CamguiError(f"the kind is {word!r}; write {kinds}")
     end = None
-    if kind == "across" or row.get("x2") or row.get("y2"):
-        if kind not in ("across", "include"):
+    if kind in _LINES or row.get("x2") or row.get("y2"):
+        if kind not in (*_LINES, "include"):
             raise CamguiError(f"x2 and y2 make it a drag, but the kind is {word!r}")
-        kind, end = "across", (number("x2"), number("y2"))
+        kind, end = kind if kind in _LINES else "across", (number("x2"), number("y2"))
     frame = None
     if row.get("frame"):
         if (counted := number("frame")) < 1 or not counted.is_integer():
             raise CamguiError(f"frame is {row['frame']!r}; frames count 1, 2, 3")
         frame = int(counted) - 1
-    return Mark(point, kind, end, row.get("outline", ""), frame)
+    return Mark(point, kind, end, row.get("outline", ""), frame, row.get("role", ""))
 
 
 def _number(cell: str, where: str, separator: str) -> float:

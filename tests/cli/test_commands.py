@@ -47,7 +47,7 @@ def test_the_polygon_scene_end_to_end(capsys):
 def test_segment_equals_the_api(model):
     assert run(f"segment disc.png --model {model} --labels l.tif --pieces p.csv --borders b") == 0
     jigsaw = camgui.segment(dark_disc(), model=model)
-    assert np.array_equal(tifffile.imread("l.tif"), jigsaw.labels)
+    assert np.array_equal(tifffile.imread("l.tif"), jigsaw.labels + 1)
     assert [int(row["size"]) for row in read("p.csv")] == jigsaw.pieces.size.tolist()
     assert [float(row["delta"]) for row in read("b")] == pytest.approx(jigsaw.borders.delta)
 
@@ -137,7 +137,7 @@ def test_a_batch_on_two_cores_goes_on_past_a_bad_file(scans, tmp_path):
     assert [row["file"] for row in table] == ["a.bmp", "a.png", "sub/é.tif"]
     for name, x in (("a.png", 30), ("a.bmp", 50), ("sub/é", 70)):
         labels = tifffile.imread(f"out/{name}_labels.tif")
-        assert np.array_equal(labels, camgui.segment(dark_disc(x)).labels)
+        assert np.array_equal(labels, camgui.segment(dark_disc(x)).labels + 1)
     run("segment scans --pieces one.csv --jobs 1")
     assert read("one.csv") == read("two.csv")
 
@@ -242,7 +242,7 @@ def test_each_follicle_is_one_gesture(capsys):
         ("Follicle 2", "2"),
     ]
     assert [float(row["mean_diameter_mm"]) for row in read("t")] == pytest.approx([10, 20], abs=1)
-    assert "Mean diameter" in capsys.readouterr().out
+    assert "mean of two diameters" in capsys.readouterr().out
 
 
 def test_a_lesions_volume_from_two_files_of_one_patient(capsys):
@@ -259,11 +259,78 @@ def test_a_lesions_volume_from_two_files_of_one_patient(capsys):
 
 def test_a_carried_ventricle_gives_no_ejection_fraction_unreviewed(capsys):
     frames = np.array([dark_disc(radius=r, seed=r) for r in (20, 18, 16)])
-    dicom("loop", frames, [region(0, 0, 99, 59, cm=0.1)], FrameTime=40)
+    dicom("loop", frames, [region(0, 0, 99, 59, cm=0.1)], FrameTime=150)
     assert run("trace loop --exam heart --ventricle 50,10,36,44,64,44 --carry --csv t") == 0
     assert [bool(row["edv_ml"]) for row in read("t")] == [True, False, False]
     assert not any(row["ef_percent"] for row in read("t"))
-    assert "once both outlines are reviewed" in capsys.readouterr().err
+    assert "once its outlines are reviewed" in capsys.readouterr().err
+
+
+def test_an_ejection_fraction_from_five_points_needs_the_user_to_accept_it():
+    frames = np.array([dark_disc(radius=r, seed=r) for r in (22, 16)])
+    dicom("loop", frames, [region(0, 0, 99, 59, cm=0.1)], FrameTime=300)
+    rows = ["file,x,y,x2,y2,kind,frame"]
+    for frame, r in ((1, 22), (2, 16)):
+        rows += [f"loop,50,{30 - r},,,apex,{frame}", f"loop,{50 - r},30,{50 + r},30,,{frame}"]
+        rows += [f"loop,{50 + side * 0.7 * r},{30 + 0.7 * r},,,hinge,{frame}" for side in (-1, 1)]
+    Path("c.csv").write_text("\n".join(rows), "utf-8")
+    assert run("trace loop --clicks c.csv --exam heart --csv placed --study s.camgui") == 0
+    assert not any(row["ef_percent"] for row in read("placed"))
+    assert camgui.load_study("s.camgui", camgui.read_scan("loop")).outline(1, 1).crossing
+    assert run("trace loop --clicks c.csv --exam heart --accept --role a4c --csv t") == 0
+    assert float(read("t")[0]["ef_percent"]) == pytest.approx(100 * (1 - (16 / 22) ** 3), abs=10)
+
+
+def test_a_crossing_is_the_same_as_an_option_as_a_row_and_in_python():
+    sheet = "file,x,y,x2,y2,kind\ndisc,50,18,50,42,Crossing\ndisc,34,30,66,30,\n"
+    Path("c.csv").write_text(sheet, "utf-8")
+    lines = {
+        "rows": "--clicks c.csv",
+        "option": "--across 34,30,66,30 --crossing 50,18,50,42",
+        "drags": "--across 34,30,66,30 --across 50,18,50,42",
+        "exam": "--across 34,30,66,30 --across 50,18,50,42 --exam lesion",
+    }
+    mask = camgui.trace(
+        dark_disc(), across=((34, 30), (66, 30)), crossing=((50, 18), (50, 42))
+    ).mask
+    for name, line in lines.items():
+        assert run(f"trace disc.png {line} --mask {name}.png") == 0
+        assert np.array_equal(Image.open(f"{name}.png"), mask * 255), name
+
+
+def test_a_growth_scan_from_three_files_has_the_windows_ellipse(capsys):
+    for name in ("head", "abdomen", "femur"):
+        dicom(name, dark_disc(radius=25, seed=len(name)), [region(0, 0, 99, 59, cm=0.15)])
+    for name in ("head", "abdomen"):
+        line = f"trace {name} --exam fetus --role {name} --across 25,30,75,30"
+        assert run(f"{line} --study {name}.camgui") == 0
+    assert camgui.load_study("head.camgui", camgui.read_scan("head")).outline(1, 0).ellipse
+    others = "--second-view head head.camgui --second-view abdomen abdomen.camgui"
+    line = f"trace femur --exam fetus --across 20,30,50,30 {others}"
+    assert run(line) == 1
+    assert "head, abdomen, femur" in capsys.readouterr().err
+    assert run(f"{line} --role Femur --csv t --report r.dcm") == 0
+    (row,) = read("t")
+    assert (float(row["fl_mm"]), float(row["efw_g"]) > 500) == (pytest.approx(45), True)
+
+
+def test_a_click_on_a_second_lesion_starts_a_second_finding():
+    Image.fromarray(np.hstack([dark_disc(), dark_disc(seed=1)])).save("two.png")
+    assert run("trace two.png --exam lesion --click 50,30 --click 150,30 --csv t") == 0
+    assert [(row["name"], row["parts"]) for row in read("t")] == [
+        ("Lesion 1", "1"),
+        ("Lesion 2", "1"),
+    ]
+
+
+@pytest.mark.parametrize("option", ["--mask", "--csv"])
+def test_an_output_never_replaces_another_scan(option, capsys):
+    Image.fromarray(dark_disc(seed=5)).save("other.png")
+    before = Path("other.png").read_bytes()
+    for overwrite in ("", "--overwrite"):
+        assert run(f"trace disc.png --click 50,30 {option} other.png {overwrite}") == 1
+        assert "--overwrite" not in capsys.readouterr().err
+    assert Path("other.png").read_bytes() == before
 
 
 def test_masks_go_in_and_come_out(scans, capsys):

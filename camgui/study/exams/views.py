@@ -12,7 +12,6 @@ from camgui.study.measure import Measurements, measure_distance, measure_shape
 from camgui.study.model import SECOND_VIEW_OF, Annotation, Study, choice_name
 from camgui.study.patient import Header, check_one_visit
 
-SECOND_VIEW_NAME = "{}, second view"
 _KNOWN: WeakKeyDictionary[Outline, dict[object, Any]] = WeakKeyDictionary()
 
 Value = TypeVar("Value")
@@ -114,7 +113,7 @@ def as_second_view(study: Study, id: int, of: int) -> Study:
     if first is None or id == of:
         return study
     study = study.with_role(id, f"{SECOND_VIEW_OF}{of}")
-    return study.renamed(id, SECOND_VIEW_NAME.format(first.name))
+    return study.renamed(id, f"{first.name}, second view")
 
 
 def check_same_visit(first: Header, second: Header) -> None:  # until its users have moved
