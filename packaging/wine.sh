@@ -38,7 +38,8 @@ install_python() {
 import pathlib, subprocess, sys, time
 status = pathlib.Path("Z:/tmp/makensis-status")
 status.unlink(missing_ok=True)
-line = 'makensis "$@" > /tmp/makensis.log 2>&1; echo $? > /tmp/status; mv /tmp/status /tmp/makensis-status'
+line = 'cd /root/.wine/drive_c/camgui; makensis "$@" > /tmp/makensis.log 2>&1'
+line += '; echo $? > /tmp/status; mv /tmp/status /tmp/makensis-status'
 subprocess.run(["cmd", "/c", "start", "/unix", "/bin/sh", "-c", line, "sh", *sys.argv[1:]])
 while not status.exists():
     time.sleep(1)
