@@ -36,18 +36,18 @@ from camgui.study.exams.catalogue import EXAMS
 from camgui.ui import theme
 from camgui.ui.shell.help import entries
 from camgui.ui.window import Window
-from tests.io.made import dicom
+from tests.io.made import dark_disc, dicom
 from tests.ui.user import LEFT, NO_KEYS, RIGHT, User, pause, wait_until
 from tests.workspace.contour import scenes
 
 BUTTONS = [LEFT] * 5 + [RIGHT, Qt.MouseButton.MiddleButton]
 MODIFIERS = [NO_KEYS] * 4 + [Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier]
 KEYS = "Ctrl+Z Ctrl+Z Ctrl+Y Left Right Right Space A D Escape Return Ctrl+1 Ctrl+1 Ctrl+2 Ctrl+3"
-KEYS = [*KEYS.split(), *"CCVBPMNTKL[]012", "Alt+1", "Shift+D", "Ctrl+Return", "Ctrl+Shift+L"]
+KEYS = [*KEYS.split(), *"CCVBPMNTKL[]012JOQ{}`R.", "Alt+1", "Shift+D", "Ctrl+Return", "Ctrl+Shift+L"]
 
 
 def write_scans(folder):
-    """Stills, a loop and awkward files."""
+    """Stills, a loop, awkward files, a visit of several images, an earlier one and a stranger."""
     rng = np.random.default_rng(0)
     frames = np.array([phantom.pixels[::2, ::2] for phantom in beating_cavity(frames=8)])
     tifffile.imwrite(folder / "loop.tif", frames, photometric="minisblack")
@@ -62,6 +62,10 @@ def write_scans(folder):
         Image.fromarray(pixels).save(folder / name)
     dicom(folder / "heart.dcm", np.array(scenes.beat()), PixelSpacing=[0.3, 0.4], FrameTime=70)
     dicom(folder / "ovary.dcm", scenes.ovary(), PixelSpacing=[0.2, 0.2])
+    last_year = {"StudyInstanceUID": "1.2.9", "StudyDate": "20230301"}
+    stranger = {"StudyInstanceUID": "1.2.8", "PatientName": "Roe^Ann", "PatientID": "P-1"}
+    for seed, (name, tags) in enumerate({"cyst": {}, "old": last_year, "roe": stranger}.items()):
+        dicom(folder / f"{name}.dcm", dark_disc(seed=seed), PixelSpacing=[0.2, 0.2], **tags)
     slices = np.array([scenes.ball().frame(index) for index in range(4, 17, 2)])
     nibabel.save(nibabel.Nifti1Image(slices.T, np.diag([0.25, 0.25, 2, 1])), folder / "ball.nii")
     (folder / "broken.png").write_bytes(b"\x89PNG")
@@ -89,6 +93,10 @@ class Stress:
             self.wheel: 3,
             self.open_file: 4,
             self.open_sample: 0.7,
+            self.split: 3,
+            self.other_side: 5,
+            self.follow_up: 1,
+            self.objects: 1,
             self.leave_drag_open: 1,
             self.resize: 0.3,
             self.restart: 0.4,
@@ -190,6 +198,35 @@ class Stress:
         self.window.opener.open(path := self.random.choice(self.paths))
         return path.name
 
+    def split(self):
+        self.window.split.show(path := self.random.choice(self.paths[1:]))
+        return path.name
+
+    def other_side(self):
+        if other := self.window.split.other:
+            corner = np.array(other.scan.shape[::-1])
+            path = [corner * self.random.random() for _ in range(self.random.choice([1, 3]))]
+            self.user.drag_on_other_side(path, settle=False)
+
+    def follow_up(self):
+        """Random events alone would hardly ever measure two visits and pair them."""
+        folder, user = self.paths[0], self.user
+        user.open(folder / "cyst.dcm", "Contour")
+        self.window.split.show(folder / "old.dcm")
+        user.press("C")
+        self.window.modes.current.editor.choose_exam("lesion")
+        user.drag([(34, 30), (66, 30)])
+        if self.window.split.other:
+            user.drag_on_other_side([(34, 30), (50, 30), (66, 30)])
+        self.window.follow_up.button.click()
+
+    def objects(self):
+        """A piece becomes an outline, and then the example of others."""
+        self.user.press("Ctrl+2", settle=False)
+        self.user.click(self._point(), settle=False)
+        for key in ("N", "Ctrl+1", "F"):
+            self.user.press(key, settle=False)
+
     def open_sample(self):
         self.window.open_sample(sample := self.random.choice(SAMPLES))
         return sample.name
@@ -230,6 +267,12 @@ class Stress:
         workspace, stage = self.workspace, self.window.stage
         if (frame := workspace.current) is None:
             return
+        other, split, rival = self.window.split.other, self.window.split, self.window.rival
+        assert split.canvas.viewpoint.picture is (other.frame.picture if other else None)
+        assert not (other and rival.name)
+        for borders, its in ((split.borders, other and other.frame), (rival.borders, frame)):
+            own = [jigsaw.labels for jigsaw in list(its.jigsaws.values())] if its else []
+            assert any(borders.grid is labels for labels in (None, *own))
         modes = self.window.modes.all
         trial, regions = modes["Corners"].trial, modes["Jigsaw"].regions.jigsaw
         assert trial is None or trial.setting.frame is frame
