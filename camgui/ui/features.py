@@ -20,7 +20,6 @@ from camgui.ui.services import Services
 from camgui.ui.shell.header import Header
 from camgui.ui.shell.paste import Paste
 from camgui.ui.widgets import action
-from camgui.workspace.autosave import Autosave
 from camgui.workspace.listing import Listing
 from camgui.workspace.workspace import Workspace
 
@@ -28,7 +27,7 @@ from camgui.workspace.workspace import Workspace
 class Files:
     def __init__(self, workspace: Workspace, services: Services, modes: Modes) -> None:
         menus, stage = services.menus, services.stage
-        autosave = self.autosave = Autosave(workspace)
+        autosave = self.autosave = services.visit.autosave
         self.header = Header(workspace, services, autosave)
         self.banner = Banner(workspace, autosave)
         stage.add_header(self.banner)
@@ -43,10 +42,10 @@ class Files:
 
         self.exports = ExportMenu(
             workspace,
-            menus.export,
+            services,
             modes,
             exporter,
-            partial(preview_report, workspace, exporter),
+            partial(preview_report, workspace, exporter, services.visit),
             partial(folder.when_listed, export_folder),
         )
         self.figure = FigureExport(workspace, services, modes, exporter)

@@ -11,11 +11,13 @@ from camgui.ui.shell.playback import Playback
 from camgui.ui.shell.stage import Stage
 from camgui.ui.split.view import SplitView
 from camgui.workspace.opener import Opener
+from camgui.workspace.visit import OpenVisit
 
 
 @dataclass(frozen=True)
 class Services:
     opener: Opener
+    visit: OpenVisit
     menus: Menus
     stage: Stage  # also the parent of dialogs
     layers: Layers

@@ -47,6 +47,7 @@ QPushButton:disabled, QToolButton[role="button"]:disabled {{
     background: {PANEL}; border-color: {RULE}; }}
 QLabel[role="heading"] {{ color: {MUTED}; font-weight: bold; padding-top: 6px; }}
 QLabel[role="note"] {{ color: {MUTED}; }}
+QLabel[role="figure"] {{ font-size: 17px; font-weight: 600; }}
 QLabel[role="message"] {{ color: {YELLOW}; }}
 QLabel[role="banner"] {{ background: #4a3a10; padding: 6px 10px; }}
 QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}

@@ -65,9 +65,12 @@ class Window(QMainWindow):
         from camgui.ui.shell.playback import Playback
         from camgui.ui.shell.stage import Stage
         from camgui.ui.shell.viewing import Viewing
+        from camgui.ui.split.follow_up import FollowUp
         from camgui.ui.split.menu import add_side_by_side
         from camgui.ui.split.rival import Rival
         from camgui.ui.split.view import SplitView
+        from camgui.workspace.autosave import Autosave
+        from camgui.workspace.visit import OpenVisit
 
         workspace, menus = self.workspace, self.menus
         self.setAcceptDrops(True)
@@ -79,11 +82,19 @@ class Window(QMainWindow):
         self.layers = Layers(self.stage, menus.view)
         self.toolbar.addWidget(self.layers.boxes).setText("Layers")
         self.toolbar.addSeparator()
-        self.split = SplitView(workspace, self.stage, self.layers)
+        self.visit = OpenVisit(workspace, self.opener, Autosave(workspace))
+        self.split = SplitView(workspace, self.visit, self.stage, self.layers)
         self.rival = Rival(workspace, self.stage, self.layers)
         self.playback = Playback(workspace, menus.go, lambda: self.stage.needs_jigsaw)
         services = Services(
-            self.opener, menus, self.stage, self.layers, self.split, self.playback, self._add_dock
+            self.opener,
+            self.visit,
+            menus,
+            self.stage,
+            self.layers,
+            self.split,
+            self.playback,
+            self._add_dock,
         )
         add_side_by_side(services, self.rival, self.toolbar)
         self.toolbar.addSeparator()
@@ -96,6 +107,7 @@ class Window(QMainWindow):
         self.splitter.setStretchFactor(0, 1)
         self.splitter.setSizes([1, PANEL_WIDTH])
         self.stage.add_below(self.playback)
+        self.follow_up = FollowUp(workspace, services)
         self.files = Files(workspace, services, self.modes)
         menus.finish(self.close)
 

@@ -43,7 +43,14 @@ from tests.workspace.contour import scenes
 BUTTONS = [LEFT] * 5 + [RIGHT, Qt.MouseButton.MiddleButton]
 MODIFIERS = [NO_KEYS] * 4 + [Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier]
 KEYS = "Ctrl+Z Ctrl+Z Ctrl+Y Left Right Right Space A D Escape Return Ctrl+1 Ctrl+1 Ctrl+2 Ctrl+3"
-KEYS = [*KEYS.split(), *"CCVBPMNTKL[]012JOQ{}`R.", "Alt+1", "Shift+D", "Ctrl+Return", "Ctrl+Shift+L"]
+KEYS = [
+    *KEYS.split(),
+    *"CCVBPMNTKL[]012JOQ{}`R.",
+    "Alt+1",
+    "Shift+D",
+    "Ctrl+Return",
+    "Ctrl+Shift+L",
+]
 
 
 def write_scans(folder):

@@ -1,7 +1,7 @@
 """Asking where to write a file about the open scan, and writing it on another thread."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from camgui.errors import CamguiError
 from camgui.io.read.listing import scan_stem
 from camgui.io.scan import Scan
 from camgui.study.model import Study
+from camgui.study.visit import Visit
 from camgui.ui.export.asking import Asker
 from camgui.workspace.workspace import Workspace
 
@@ -22,6 +23,7 @@ class Shown:
     scan: Scan
     study: Study
     frame: int
+    visit: Visit | None = None
     kind: str = ""  # the type of file that was chosen, such as "PNG (*.png)"
 
 
@@ -34,7 +36,7 @@ class Exporter:
     def __init__(self, workspace: Workspace, ask: Asker, pause: Callable[[], object]) -> None:
         self._workspace, self.ask, self._pause = workspace, ask, pause
         self._when: dict[QAction, Callable[[], object]] = {}
-        workspace.study_changed.connect(self._enable)
+        workspace.visit_changed.connect(self._enable)
         workspace.frame_changed.connect(self._enable)
 
     def enable_when(self, entry: QAction, condition: Callable[[], object] = lambda: True) -> None:
@@ -65,15 +67,15 @@ class Exporter:
         def start(path: Path, kind: str) -> None:
             overwrite = path.exists()
 
-            def work(study: Study) -> None:
-                write(Shown(scan, study, frame, kind), path, overwrite)
+            def work(shown: Shown) -> None:
+                write(replace(shown, frame=frame, kind=kind), path, overwrite)
 
-            def shown() -> str:
+            def name() -> str:
                 return "the file" if workspace.details_hidden else path.name
 
             if workspace.scan is scan:
-                workspace.say(f"Writing {shown()}…")
-                self.run(work, lambda _: workspace.say(f"Wrote {shown()}"), needs)
+                workspace.say(f"Writing {name()}…")
+                self.run(work, lambda _: workspace.say(f"Wrote {name()}"), needs)
             else:
                 workspace.fail("Nothing was exported: another scan was opened meanwhile.")
 
@@ -83,17 +85,19 @@ class Exporter:
 
     def run(
         self,
-        work: Callable[[Study], object],
+        work: Callable[[Shown], object],
         done: Callable[..., object],
         needs: str | None = None,
     ) -> None:
-        """Give `work` the study, once any clicks still being traced are in."""
+        """Give `work` what is on screen, once any clicks still being traced are in."""
         workspace = self._workspace
-        workspace.pending.when_empty(
-            lambda: workspace.jobs.write(
-                partial(work, workspace.study), done, failed=self._fail, needs=needs
-            )
-        )
+
+        def start() -> None:
+            if scan := workspace.scan:
+                shown = Shown(scan, workspace.study, workspace.frame, workspace.visit)
+                workspace.jobs.write(partial(work, shown), done, failed=self._fail, needs=needs)
+
+        workspace.pending.when_empty(start)
 
     def _fail(self, error: CamguiError) -> None:
         self._workspace.say("")

@@ -1,4 +1,4 @@
-"""The Export menu, which offers what fits the mode, and the clipboard."""
+"""The Export menu, which offers what fits the mode and the scan."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,52 +6,69 @@ from pathlib import Path
 
 from PySide6.QtCore import QLocale
 from PySide6.QtGui import QAction, QGuiApplication
-from PySide6.QtWidgets import QMenu
 
 import camgui
 from camgui.io.export import tables
 from camgui.io.export.kinds import mask_kinds
-from camgui.io.store.saved_work import second_view
-from camgui.study.model import Study
-from camgui.ui.export.exporter import Exporter, Shown, WriteShown
+from camgui.study.visit import Visit
+from camgui.ui.export.exporter import Exporter, Shown
 from camgui.ui.mode import Export
 from camgui.ui.modes import Modes
+from camgui.ui.services import Services
 from camgui.ui.widgets import action
 from camgui.workspace.workspace import Workspace
 
 
 class ExportMenu:
+    """Reports and tables cover the whole visit. Masks are of the open scan."""
+
     def __init__(
         self,
         workspace: Workspace,
-        menu: QMenu,
+        services: Services,
         modes: Modes,
         exporter: Exporter,
         report: Callable[[], object],
         export_folder: Callable[[], object],
     ) -> None:
-        self._workspace, self._menu, self._exporter = workspace, menu, exporter
-        tip = "The results and key images on a page, after a preview"
-        self.report = self._offer("PDF report…", tip, report, self._has_work, "Ctrl+P")
+        self._workspace, self._visit, self._exporter = workspace, services.visit, exporter
+        self._modes, self._menu = modes, services.menus.export
+        offer, measured = self._offer, self._is_measured
+        tip = "The visit's results and key images, after a preview"
+        self.report = offer("PDF report…", tip, report, measured, "Ctrl+P")
         self.report.setObjectName("report")
-        self._add_measurements()
-        menu.addSeparator()
+        tip = "A TID 1500 measurement report of the visit, with the patient's details"
+        save = partial(self._save, "DICOM report", "report", "DICOM (*.dcm)", _write_dicom)
+        self._dicom = offer("DICOM report…", tip, save, measured)
+        self._menu.addSeparator()
+        tip = "A CSV row for each outline and caliper of the visit, on every frame"
+        save = partial(self._save, "Measurements", "measurements", "CSV (*.csv)", _write_table)
+        offer("Measurements…", tip, save, measured, "Ctrl+E")
+        tip = "Copy the same table, to paste into a spreadsheet"
+        offer("Copy measurements", tip, self._copy, measured, "Ctrl+Shift+C")
+        self._menu.addSeparator()
         tip = "The outlines as a mask, a label image, a volume, DICOM SEG, COCO or ImageJ ROIs"
-        self._offer("Masks…", tip, self._export_masks, lambda: workspace.study.has_work)
+        offer("Masks…", tip, self._save_masks, lambda: workspace.study.has_work)
         tip = "Label images and a table for every image in the folder that has work"
-        self._offer("Whole folder…", tip, export_folder, lambda: exporter.ask.scan_folder)
+        offer("Whole folder…", tip, export_folder, lambda: exporter.ask.scan_folder)
         self._entries: dict[str, list[QAction]] = {title: [] for title in modes.all}
-        self._entries["Contour"] = menu.actions()
+        self._entries["Contour"] = self._menu.actions()
         for title, mode in modes.all.items():
-            self._entries[title] += [self._add_for_mode(export) for export in mode.exports]
-        menu.addSeparator()
-        modes.changed.connect(lambda: self._show(modes.current.title))
-        self._show(modes.current.title)
+            self._entries[title] += [self._offer_for_mode(export) for export in mode.exports]
+        self._menu.addSeparator()
+        modes.changed.connect(self._show_what_fits)
+        workspace.scan_changed.connect(self._show_what_fits)
+        self._show_what_fits()
 
-    def _show(self, current: str) -> None:
+    def _show_what_fits(self) -> None:
+        is_dicom = bool(self._workspace.scan and self._workspace.scan.is_dicom)
         for title, entries in self._entries.items():
             for entry in entries:
-                entry.setVisible(title == current)
+                fits = is_dicom or entry is not self._dicom
+                entry.setVisible(fits and title == self._modes.current.title)
+
+    def _is_measured(self) -> bool:
+        return bool(self._workspace.visit and self._workspace.visit.exams)
 
     def _offer(
         self,
@@ -65,36 +82,40 @@ class ExportMenu:
         self._exporter.enable_when(entry, when)
         return entry
 
-    def _add(
-        self,
-        title: str,
-        tip: str,
-        tag: str,
-        kinds: list[str],
-        write: WriteShown,
-        when: Callable[[], object],
-        key: str | None = None,
+    def _offer_for_mode(self, export: Export) -> QAction:
+        def run() -> None:
+            write = export.prepare()
+            self._exporter.export(
+                export.title, export.tag, export.kinds, lambda _, *to: write(*to), export.needs
+            )
+
+        return self._offer(f"{export.title}…", export.tip, run)
+
+    def _save(
+        self, title: str, tag: str, kind: str, write: Callable[[Path, Visit, bool], object]
     ) -> None:
-        run = partial(self._exporter.export, title, tag, kinds, write)
-        self._offer(f"{title}…", tip, run, when, key)
+        """Ask for a file, once all of the visit has been read."""
 
-    def _add_measurements(self) -> None:
-        workspace = self._workspace
-        tip = "Copy the measurements of every frame, to paste into a spreadsheet"
-        self._offer("Copy measurements", tip, self._copy, self._has_work, "Ctrl+Shift+C")
-        tip = "A CSV row for each outline and caliper, on every frame"
-        kinds = ["CSV (*.csv)"]
-        self._add("Measurements", tip, "measurements", kinds, _table, self._has_work, "Ctrl+E")
-        self._add(
-            "DICOM report",
-            "A TID 1500 measurement report, with the patient's details. For DICOM scans only",
-            "report",
-            ["DICOM (*.dcm)"],
-            _dicom_report,
-            lambda: self._has_work() and workspace.scan and workspace.scan.is_dicom,
-        )
+        def write_visit(shown: Shown, path: Path, overwrite: bool) -> None:
+            assert shown.visit is not None
+            write(path, shown.visit, overwrite)
 
-    def _export_masks(self) -> None:
+        self._visit.refresh(then=lambda: self._exporter.export(title, tag, [kind], write_visit))
+
+    def _copy(self) -> None:
+        point = QLocale.system().decimalPoint()
+
+        def table(shown: Shown) -> str:
+            assert shown.visit is not None
+            return tables.table_text(_columns(shown.visit), "\t", point)
+
+        def copy(text: str) -> None:
+            QGuiApplication.clipboard().setText(text)
+            self._workspace.say("Copied the measurements.")
+
+        self._visit.refresh(then=lambda: self._exporter.run(table, copy))
+
+    def _save_masks(self) -> None:
         workspace = self._workspace
 
         def write(shown: Shown, path: Path, overwrite: bool) -> None:
@@ -107,37 +128,15 @@ class ExportMenu:
 
         workspace.pending.when_empty(ask)  # the kinds depend on the outlines
 
-    def _add_for_mode(self, export: Export) -> QAction:
-        def run() -> None:
-            write = export.prepare()
-            self._exporter.export(
-                export.title, export.tag, export.kinds, lambda _, *to: write(*to), export.needs
-            )
 
-        return self._offer(f"{export.title}…", export.tip, run)
-
-    def _copy(self) -> None:
-        scan, point = self._workspace.scan, QLocale.system().decimalPoint()
-        assert scan is not None
-
-        def text(study: Study) -> str:
-            columns = tables.measurement_columns(study, scan, other=second_view(study))
-            return tables.table_text(columns, "\t", point)
-
-        def copy(table: str) -> None:
-            QGuiApplication.clipboard().setText(table)
-            self._workspace.say("Copied the measurements.")
-
-        self._exporter.run(text, copy)
-
-    def _has_work(self) -> bool:
-        return bool(self._workspace.study.structures or self._workspace.study.calipers)
+def _columns(visit: Visit) -> tables.Columns:
+    """The table of a visit of one image needs no column of file names."""
+    return tables.measurement_columns(visit, visit.pairs[0][1] if len(visit.pairs) == 1 else None)
 
 
-def _table(shown: Shown, path: Path, overwrite: bool) -> None:
-    other = second_view(shown.study)
-    tables.write_measurements(path, shown.study, shown.scan, overwrite, other=other)
+def _write_table(path: Path, visit: Visit, overwrite: bool) -> None:
+    tables.write_csv(path, _columns(visit), overwrite)
 
 
-def _dicom_report(shown: Shown, path: Path, overwrite: bool) -> None:
-    camgui.write_report(path, shown.study, shown.scan, overwrite, other=second_view(shown.study))
+def _write_dicom(path: Path, visit: Visit, overwrite: bool) -> None:
+    camgui.write_visit_report(path, visit, overwrite)  # its libraries load on this first use

@@ -22,9 +22,11 @@ from camgui.ui.canvas.pieces import BordersOverlay
 from camgui.ui.canvas.viewpoint import Viewpoint
 from camgui.ui.contour.drawing import draw_study
 from camgui.ui.contour.marks import Marks, Pen
+from camgui.ui.folder.chooser import choose_images
 from camgui.ui.shell.layers import Layers
 from camgui.ui.shell.stage import Stage, banner_rows
 from camgui.workspace.frames import Frame, Frames
+from camgui.workspace.visit import OpenVisit
 from camgui.workspace.workspace import Workspace
 
 _JOB = "other side"
@@ -48,10 +50,12 @@ class SplitView(QObject):
     """`other` is the side that is not in use, and `canvas` shows it."""
 
     changed = Signal()
-    asked = Signal()  # for the thumbnails from which the other side is chosen
 
-    def __init__(self, workspace: Workspace, stage: Stage, layers: Layers) -> None:
+    def __init__(
+        self, workspace: Workspace, visit: OpenVisit, stage: Stage, layers: Layers
+    ) -> None:
         super().__init__(stage)
+        self._visit = visit
         self._workspace, self._stage, self._layers = workspace, stage, layers
         self.other: Side | None = None
         self.canvas = stage.add_canvas(Viewpoint(self))
@@ -61,7 +65,7 @@ class SplitView(QObject):
         self._marks = self.canvas.add_layer().add(Marks(self._draw))
         self._switching = False
         workspace.scan_changed.connect(self._follow_scan)
-        workspace.study_changed.connect(self._follow_study)
+        workspace.visit_changed.connect(self._follow_study)
         workspace.hiding_changed.connect(self._refresh)
         workspace.jigsaw_changed.connect(self._show_pieces)
         layers.pieces.changed.connect(self._show_pieces)
@@ -71,14 +75,39 @@ class SplitView(QObject):
         )
         stage.split_closed.connect(self.close)
 
+    @property
+    def own(self) -> Side | None:
+        """The side in use."""
+        workspace = self._workspace
+        if workspace.frames is None or workspace.current is None:
+            return None
+        selected = workspace.selected.id if workspace.selected else None
+        return Side(workspace.frames, workspace.current, workspace.study, selected)
+
+    @property
+    def other_is_left(self) -> bool:
+        return self._stage.is_before(self.canvas)
+
     def choose(self) -> None:
-        self.asked.emit()
+        """Ask for the other side, from thumbnails of this visit and of the patient's others."""
+
+        def ask() -> None:
+            if scan := self._workspace.scan:
+                own = [path for path in self._visit.paths if path != scan.path or len(scan) > 1]
+                groups = [("This visit", own), *self._visit.earlier]
+                title = "Choose the image to put beside this one"
+                choose_images(
+                    self._stage, self._workspace, title, groups, lambda it: self.show(*it)
+                )
+
+        self._visit.refresh(then=ask)
 
     def show(self, path: Path) -> None:
         """Put a file on the other side, at its first frame that has work."""
 
         def read() -> Side:
             frames = Frames(read_scan(path))
+            self._visit.autosave.wait()
             study = saved_study(frames.scan)
             return Side(frames, frames.get(min(study.frames(), default=0)), study)
 
@@ -98,7 +127,7 @@ class SplitView(QObject):
         self._workspace.jobs.cancel(_JOB)
         if self.other:
             self.other = None
-            if self._stage.is_before(self.canvas):
+            if self.other_is_left:
                 self._stage.swap_places(self.canvas)
             self._stage.set_captions()
             self._refresh()
@@ -121,10 +150,9 @@ class SplitView(QObject):
             workspace.select(min(found)[1])
 
     def _trade(self) -> bool:
-        workspace, stage, side = self._workspace, self._stage, self.other
-        if not (side and workspace.frames and workspace.current):
+        workspace, stage, side, left = self._workspace, self._stage, self.other, self.own
+        if not (side and left):
             return False
-        left = Side(workspace.frames, workspace.current, workspace.study, workspace.structure_id)
         poses = self.canvas.viewpoint.pose, stage.viewpoint.pose
         self._switching = True
         try:
@@ -145,6 +173,7 @@ class SplitView(QObject):
     def _go_on_at(self, side: Side) -> None:
         """Saved work brings its own frame and selection, but this side was showing others."""
         self._workspace.set_frame(side.frame.index)
+        self._follow_study()
         if side.selected:
             self._workspace.select(side.selected)
 
@@ -154,13 +183,14 @@ class SplitView(QObject):
             self._refresh() if scan and scan.source else self.close()
 
     def _follow_study(self) -> None:
-        """One loop may be on both sides, at two frames."""
-        workspace, side = self._workspace, self.other
-        if self._switching or workspace.pending.held or not (side and workspace.scan):
+        """An edit can reach the other side: it may be of this visit, or even of this loop."""
+        visit, side = self._workspace.visit, self.other
+        if self._switching or self._workspace.pending.held or not (visit and side):
             return
-        if side.scan.path and side.scan.path == workspace.scan.path:
-            self.other = replace(side, study=workspace.study)
-            self._refresh()
+        for study, scan in visit.pairs:
+            if scan.path and scan.path == side.scan.path and study is not side.study:
+                self.other = replace(side, study=study)
+                self._refresh()
 
     def _refresh(self) -> None:
         workspace, side, viewpoint = self._workspace, self.other, self.canvas.viewpoint
@@ -170,7 +200,7 @@ class SplitView(QObject):
         if side and workspace.scan:
             viewpoint.set_cover(banner_rows(side.scan, workspace))
             captions = _captions([workspace.scan, side.scan], workspace.details_hidden)
-            order = -1 if self._stage.is_before(self.canvas) else 1
+            order = -1 if self.other_is_left else 1
             self._stage.set_captions(*captions[::order], lit=int(order < 0))
         self._show_pieces()
         self._marks.update()

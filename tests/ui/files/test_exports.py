@@ -61,6 +61,20 @@ def test_a_loops_exports_keep_their_frames(user, tmp_path):
     assert (len(lines), lines[1].split("\t")[:2]) == (5, ["'=1+1", "2"])
 
 
+def test_the_table_and_the_dicom_report_cover_the_visit(user, folder, tmp_path):
+    for name in ("IM1", "IM2"):
+        user.open(folder / name, "Contour")
+        put(user, Study().with_outlines(1, {0: box(20, 20, 29, 29)}, f"Cyst of {name}"))
+    export(user, "Measurements…", tmp_path / "visit")
+    table = read(tmp_path / "visit.csv")
+    assert sorted((row["file"], row["area"]) for row in table) == [("IM1", "1"), ("IM2", "4")]
+    export(user, "DICOM report…", tmp_path / "sr")
+    report = str(highdicom.sr.srread(tmp_path / "sr.dcm"))
+    user.choose("Copy measurements")
+    for text in (report, QGuiApplication.clipboard().text()):
+        assert ("Cyst of IM1" in text, "Cyst of IM2" in text) == (True, True)
+
+
 def test_a_folders_table_gives_each_image_its_own_scale(user, folder, tmp_path):
     user.open(folder)
     listed(user)
@@ -191,10 +205,8 @@ def test_a_zoomed_figure_has_a_true_scale_bar_inside_its_crop(user, tmp_path):
 def test_clicks_do_not_wait_for_an_export(user, folder, tmp_path, monkeypatch):
     user.open(folder / "IM1", "Contour")
     put(user, Study().with_outlines(1, {0: box(70, 20, 79, 29)}))
-    write, gate = tables.write_measurements, threading.Event()
-    monkeypatch.setattr(
-        tables, "write_measurements", lambda *a, **k: gate.wait(20) and write(*a, **k)
-    )
+    write, gate = tables.write_csv, threading.Event()
+    monkeypatch.setattr(tables, "write_csv", lambda *a, **k: gate.wait(20) and write(*a, **k))
     with monkeypatch.context() as impatient:
         impatient.setattr(user, "settle", lambda: None)
         export(user, "Measurements…", tmp_path / "slow")
