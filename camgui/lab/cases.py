@@ -9,12 +9,12 @@ import numpy as np
 from PIL import Image
 
 from camgui.errors import CamguiError
+from camgui.outline.shapes.geometry import Pixel
 
 TAUGHT = ("breast", "uclm", "busbra", "hc18", "carotid", "nerve", "vessel", "symphysis", "labour")
+TAUGHT += ("fetal-heart", "thorax")
 UNSEEN = ("mmotu", "ventricle", "atrium", "nodule", "gland")
 SETS = TAUGHT + UNSEEN
-
-Pixel = tuple[int, int]
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,7 @@ class Case:
     mask_path: Path
     click: Pixel
     drag: tuple[Pixel, Pixel]
+    crossing: tuple[Pixel, Pixel]
     mm_per_pixel: float | None
     circumference_mm: float | None
 
@@ -56,9 +57,9 @@ def read_cases(data: Path) -> list[Case]:
             use = "validate" if number % 5 == 2 else "train"
         else:
             use = "test" if number % 2 else "validate"
-        click, start, end = (
+        click, start, end, *crossing = (
             (int(row[column.format("x")]), int(row[column.format("y")]))
-            for column in ("click_{}", "drag_{}1", "drag_{}2")
+            for column in ("click_{}", "drag_{}1", "drag_{}2", "crossing_{}1", "crossing_{}2")
         )
         scale, circumference = (
             float(row[column]) if row[column] else None
@@ -74,6 +75,7 @@ def read_cases(data: Path) -> list[Case]:
                 mask,
                 click,
                 (start, end),
+                (crossing[0], crossing[1]),
                 scale,
                 circumference,
             )

@@ -5,7 +5,6 @@ Every field is a number, a flag, a point or a tuple of points, so an edit is sav
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from typing import get_args
 
@@ -13,10 +12,10 @@ import numpy as np
 
 from camgui.errors import CamguiError
 from camgui.outline.shapes.geometry import Ellipse
-
-Point = tuple[float, float]
-Pixel = tuple[int, int]
-Points = tuple[Point, ...]
+from camgui.outline.shapes.geometry import Pixel as Pixel
+from camgui.outline.shapes.geometry import Point as Point
+from camgui.outline.shapes.geometry import Points as Points
+from camgui.outline.shapes.geometry import pixel_at as pixel_at
 
 _FURTHEST = 1e7  # pixels: no sound coordinate comes near
 
@@ -177,12 +176,6 @@ EDITS: dict[str, type[Edit]] = {
     kind.__name__.lower(): kind
     for kind in (Click, Drag, Landmarks, Crossing, Alternative, *get_args(HandEdit))
 }
-
-
-def pixel_at(point: Iterable[float]) -> Pixel:
-    """The (x, y) of the pixel that a point lies in."""
-    x, y = point
-    return int(np.floor(x + 0.5)), int(np.floor(y + 0.5))
 
 
 def _plain(value: object, kind: object) -> object:

@@ -9,9 +9,9 @@ from numpy.typing import ArrayLike
 
 from camgui.engine.jigsaw import Jigsaw, as_jigsaw
 from camgui.engine.pixels import brightness_of
+from camgui.outline.shapes.geometry import Box as Box
 
-Derived = TypeVar("Derived")
-Box = tuple[int, int, int, int]  # left, top, right, bottom; the last two lie just outside
+Value = TypeVar("Value")
 
 
 class Image:
@@ -43,7 +43,7 @@ class Image:
     def jigsaw(self) -> Jigsaw:
         return self._get_jigsaw() if self._get_jigsaw else as_jigsaw(self.brightness)
 
-    def derived(self, compute: Callable[..., Derived], *arguments: Hashable) -> Derived:
+    def derived(self, compute: Callable[..., Value], *arguments: Hashable) -> Value:
         """`compute(self.brightness, *arguments)`, worked out once."""
         key = (compute, *arguments)
         if key not in self._derived:

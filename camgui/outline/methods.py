@@ -6,8 +6,8 @@ from typing import Protocol
 from camgui.errors import CamguiError
 from camgui.outline.edits import Click, Crossing, Prompt
 from camgui.outline.guided.layers import Network
+from camgui.outline.guided.method import Guided
 from camgui.outline.image import Image
-from camgui.outline.learned import Guided
 from camgui.outline.model import METHODS
 from camgui.outline.shapes.boundary import edges
 from camgui.outline.shapes.patch import Patch

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from camgui.errors import CamguiError
+from camgui.outline.blas import one_blas_thread
 from camgui.outline.editing.apply import from_edits
 from camgui.outline.editing.clicks import corrected_in_any_order
 from camgui.outline.editing.crossing import longer_first
@@ -14,6 +15,7 @@ from camgui.outline.model import Outline, checked_points
 from camgui.outline.shapes.contour import curves_of
 
 
+@one_blas_thread
 def trace(
     jigsaw: ImageLike,
     include: Iterable[Point] = (),

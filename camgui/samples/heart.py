@@ -42,7 +42,7 @@ def apical_heart(seed: int) -> Phantom:
     systole = rng.random()  # the cavity narrows and its wall thickens
     wall = length * (rng.uniform(0.08, 0.13) + 0.07 * systole)
 
-    ventricle = _chamber(rng, hinges, apex, rng.uniform(0.2, 0.5) - 0.38 * systole)
+    ventricle = _chamber(rng, hinges, apex, rng.uniform(0.15, 0.7) - 0.45 * systole)
     roof = hinges.mean() + down * length * (rng.uniform(0.3, 0.6) + 0.2 * systole) * np.exp(
         0.15j * rng.normal()
     )
@@ -130,6 +130,11 @@ def _walls(
         place = ventricle.at(aside, up)
         echo *= 1 - rng.uniform(0, 0.95) * _spot(place, wall * rng.uniform(1.5, 4))
     ragged = blood + rng.uniform(0.5, 2) * noise(rng, SHAPE, 14, 12) + rng.uniform(-1, 2)
+    # Trabeculae look like wall, and the guidelines count them as cavity.
+    lining = rng.random() ** 1.5 * 0.6 * wall * (1 + 0.6 * noise(rng, SHAPE, 45, 45)).clip(0)
+    lining *= step(own + 3, 2)
+    echo = np.maximum(echo, rng.uniform(0.15, 0.6) * step(own + 2, 2) * step(lining - own, 2))
+    ragged -= lining
     clutter = rng.uniform(0, 0.35) * beams.along * beams.convert(1 + noise(rng, SHAPE, 45, 12))
     return echo.clip(0) * step(-ragged, rng.uniform(1.5, 4.5)) + clutter.clip(0)
 

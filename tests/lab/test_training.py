@@ -10,7 +10,7 @@ from camgui.lab.training.__main__ import train
 from camgui.lab.training.scenes import scenes
 from camgui.lab.training.variation import vary
 from camgui.outline.guided.layers import forward, shipped
-from camgui.outline.guided.learning.user import Scene, User
+from camgui.outline.guided.learning.user import TrainingScene, User
 from camgui.samples.heart import apical_heart
 from camgui.samples.speckle import speckle_phantom
 
@@ -23,7 +23,7 @@ def cases(tmp_path_factory):
     (folder / "shared").mkdir(parents=True)
     lines = [
         "set,use,group,image,mask,click_x,click_y,drag_x1,drag_y1,drag_x2,drag_y2,"
-        "mm_per_pixel,circumference_mm"
+        "mm_per_pixel,circumference_mm,crossing_x1,crossing_y1,crossing_x2,crossing_y2"
     ]
     for group in range(10):
         phantom, name = speckle_phantom(group, shape=(90, 120)), f"shared/{group}"
@@ -31,8 +31,10 @@ def cases(tmp_path_factory):
             Image.fromarray(phantom.pixels).save(folder / f"{name}.png")
             Image.fromarray(phantom.mask).save(folder / f"{name}_mask.png")
         sources = TAUGHT if group else TAUGHT[:1]
-        lines += [f"{s},train,{group},{name}.png,{name}_mask.png,1,2,3,4,5,6,," for s in sources]
-        lines.append(f"mmotu,score,{group},absent/{group}.png,absent.png,1,2,3,4,5,6,,")
+        lines += [
+            f"{s},train,{group},{name}.png,{name}_mask.png,1,2,3,4,5,6,,,7,8,9,10" for s in sources
+        ]
+        lines.append(f"mmotu,score,{group},absent/{group}.png,absent.png,1,2,3,4,5,6,,,7,8,9,10")
     (folder / "cases.csv").write_text("\n".join(lines))
     return read_cases(data)
 
@@ -59,9 +61,9 @@ def test_a_wrong_folder_is_named(tmp_path):
 
 def test_variation_moves_the_mask_with_the_image():
     mask = speckle_phantom(0, shape=(240, 300)).mask
-    scene, rng = Scene(mask * np.uint8(200), mask * np.uint8(255)), np.random.default_rng(0)
+    scene, rng = TrainingScene(mask * np.uint8(200), mask * np.uint8(255)), np.random.default_rng(0)
     varied = (vary(rng, scene) for _ in range(20))
-    lit = [np.mean(pixels[inside == 255] > 40) for pixels, inside, _ in varied]
+    lit = [np.mean(pixels[inside == 255] > 40) for pixels, inside, *_ in varied]
     assert np.median(lit) > 0.99
     assert min(lit) > 0.7  # some variations hide a stretch of the edge
 
@@ -69,8 +71,8 @@ def test_variation_moves_the_mask_with_the_image():
 @pytest.mark.parametrize("seed", range(3))
 def test_a_varied_ventricle_keeps_its_hinges_and_its_straight_base(seed):
     heart = apical_heart(seed)
-    scene = Scene(heart.pixels, heart.mask * np.uint8(255), heart.hinges)
-    _, mask, hinges = vary(np.random.default_rng(seed), scene, framed=True, strength=0.5)
+    scene = TrainingScene(heart.pixels, heart.mask * np.uint8(255), heart.hinges)
+    _, mask, hinges, _ = vary(np.random.default_rng(seed), scene, framed=True, strength=0.5)
     inside = np.argwhere(mask > 127) @ (1j, 1)
     base = np.linspace(*hinges, 9)
     assert np.abs(inside[:, None] - base).min(0).max() < 3
@@ -81,17 +83,18 @@ def test_a_varied_ventricle_keeps_its_hinges_and_its_straight_base(seed):
 def test_the_simulated_user_corrects_only_what_is_wrong(cases):
     rng = np.random.default_rng(0)
     heart = apical_heart(0)
-    first = Scene(heart.pixels, heart.mask * np.uint8(255), heart.hinges)
+    first = TrainingScene(heart.pixels, heart.mask * np.uint8(255), heart.hinges)
     user = User(rng, chain([first], scenes(rng, [c for c in cases if c.use == "train"])), 10)
     starts, corrections = set(), 0
     for _ in range(40):
         batch = user.ask(8)
         for example in batch.examples:
-            starts.add(len(example.prompt.points))
-            for x, y, include in example.prompt.clicks[-1:]:
+            starts.add(len(example.hints.points))
+            for click in example.hints.clicks[-1:]:
+                (x, y), include = click.point, click.include
                 corrections += 1
                 assert (example.truth[int(y), int(x)] > 127) == include
-                assert (example.prompt.mask[int(y), int(x)] > 0) != include
+                assert (example.hints.mask[int(y), int(x)] > 0) != include
         user.hear(batch, 8 * np.roll(batch.truth, 20, 1) - 4, np.full(8, 0.7))
     assert starts == {0, 1, 2, 3}
     assert corrections > 20

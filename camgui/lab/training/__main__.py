@@ -2,7 +2,6 @@
 
 import argparse
 import time
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import cv2
@@ -13,9 +12,9 @@ from camgui.io.writing import write_file
 from camgui.lab.cases import Case, read_cases
 from camgui.lab.training.scenes import scenes
 from camgui.outline.guided.layers import WEIGHTS, Network
-from camgui.outline.guided.learning.user import Batch, User
+from camgui.outline.guided.learning.user import User
 
-STEPS, BATCH, WAITING, WARM_UP, SAVE_EVERY = 60_000, 16, 400, 100, 500
+STEPS, BATCH, WAITING, WARM_UP, SAVE_EVERY = 20_000, 16, 400, 100, 500
 
 
 def train(
@@ -31,27 +30,19 @@ def train(
     rng = np.random.default_rng(seed)
     user = User(rng, scenes(rng, [case for case in cases if case.use == "train"]), WAITING)
     learner = Learner(seed, user.ask(4 * BATCH).shown, start)
-    scores, batch, answered = [], user.ask(BATCH), None
-
-    def next_batch(answered: tuple[Batch, np.ndarray, np.ndarray] | None) -> Batch:
-        if answered:
-            user.hear(*answered)
-        return user.ask(BATCH)
-
-    # The user works one step behind the learner, on another core.
-    with ThreadPoolExecutor(1) as thread:
-        for step in range(1, steps + 1):
-            coming = thread.submit(next_batch, answered)
-            odds, dice = learner.learn(batch, rate * min(step / WARM_UP, 1.005 - step / steps))
-            answered, batch = (batch, odds, dice), coming.result()
-            scores.append(dice.mean())
-            if step % SAVE_EVERY == 0 or step == steps:
-                write_file(out, learner.layers.export().packed(), overwrite=True)
-                print(
-                    f"step {step} of {steps}: soft Dice {np.mean(scores[-SAVE_EVERY:]):.4f},",
-                    f"{time.process_time():.0f} s of processor time",
-                    flush=True,
-                )
+    scores = []
+    for step in range(1, steps + 1):
+        batch = user.ask(BATCH)
+        odds, dice = learner.learn(batch, rate * min(step / WARM_UP, 1.005 - step / steps))
+        user.hear(batch, odds, dice)
+        scores.append(dice.mean())
+        if step % SAVE_EVERY == 0 or step == steps:
+            write_file(out, learner.layers.export().packed(), overwrite=True)
+            print(
+                f"step {step} of {steps}: soft Dice {np.mean(scores[-SAVE_EVERY:]):.4f},",
+                f"{time.process_time():.0f} s of processor time",
+                flush=True,
+            )
 
 
 def main() -> None:

@@ -8,8 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from camgui.outline.guided.layers import Network, forward
-from camgui.outline.guided.learning.loss import loss_gradient
-from camgui.outline.guided.learning.user import Batch
+from camgui.outline.guided.learning.user import Minibatch, loss_gradient
 
 MATRIX_RATE, OTHER_RATE, DECAY, MOMENTUM = 0.007, 0.002, 0.03, 0.92
 KERNEL_NORM = 1.3  # about where the rate and the decay balance
@@ -109,7 +108,7 @@ class Learner:
             [p for p in parameters if p.ndim < 4], betas=(0.9, 0.98), fused=True
         )
 
-    def learn(self, batch: Batch, pace: float) -> tuple[np.ndarray, np.ndarray]:
+    def learn(self, batch: Minibatch, pace: float) -> tuple[np.ndarray, np.ndarray]:
         """One step at `pace` times the full rate. Returns the log odds and their soft Dice."""
         odds = self.layers(batch.shown)
         gradient, dice = loss_gradient(odds.detach().numpy(), batch)

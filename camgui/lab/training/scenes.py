@@ -7,11 +7,11 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw
 
-from camgui.lab.cases import Case
+from camgui.lab.cases import TAUGHT, Case
 from camgui.lab.training import mixtures
 from camgui.lab.training.organs import PAINTERS
 from camgui.lab.training.variation import vary
-from camgui.outline.guided.learning.user import Scene
+from camgui.outline.guided.learning.user import TrainingScene
 from camgui.outline.guided.learning.warp import reduced
 from camgui.samples import tissue
 from camgui.samples.heart import apical_heart
@@ -19,35 +19,37 @@ from camgui.samples.speckle import speckle_phantom
 
 # How often each source of scenes is drawn.
 REAL = {
-    "breast": 17,
-    "uclm": 9,
+    "breast": 16,
+    "uclm": 11,
     "busbra": 2.5,
     "hc18": 7,
-    "carotid": 1.5,
-    "nerve": 7,
-    "vessel": 4,
-    "symphysis": 3.5,
-    "labour": 4.5,
+    "carotid": 2,
+    "nerve": 9,
+    "vessel": 4.5,
+    "symphysis": 7,
+    "labour": 5,
+    "fetal-heart": 4,
+    "thorax": 3,
 }
-MIXED = {"grafted": 6, "refilled": 2, "implanted": 4}
+MIXED = {"grafted": 6, "refilled": 2, "implanted": 4, "imagined": 14, "faded": 4}
 PAINTED = {"ovary": 4, "bladder": 7, "gland": 9, "nodule": 6, "capsuled": 3, "angular": 2}
-SIMULATED = {"phantom": 2, "heart": 12, "drawing": 3}
+SIMULATED = {"phantom": 2, "heart": 13, "drawing": 3}
 LESIONS = ("breast", "uclm", "busbra")
 REUSE = 6  # a simulation costs several times as much as a variation of it
 
 
-def scenes(rng: np.random.Generator, cases: list[Case]) -> Iterator[Scene]:
-    real: dict[str, list[Scene]] = {}
+def scenes(rng: np.random.Generator, cases: list[Case]) -> Iterator[TrainingScene]:
+    real: dict[str, list[TrainingScene]] = {}
     for case in cases:
         real.setdefault(case.source, []).append(reduced(case.pixels(), _meant(case)))
 
-    def pick(*sources: str) -> Scene:
+    def pick(*sources: str) -> TrainingScene:
         pool = [scene for source in sources for scene in real.get(source, [])]
         return pool[rng.integers(len(pool))]
 
     shares = {name: REAL[name] for name in real} | MIXED | PAINTED | SIMULATED
     names, chances = list(shares), np.array(list(shares.values())) / sum(shares.values())
-    recent: dict[str, deque[list[Scene]]] = {name: deque(maxlen=200) for name in names}
+    recent: dict[str, deque[list[TrainingScene]]] = {name: deque(maxlen=200) for name in names}
     while True:
         name = names[rng.choice(len(names), p=chances)]
         if name == "drawing":
@@ -73,7 +75,9 @@ def _meant(case: Case) -> np.ndarray:
     return cv2.erode(case.mask().view(np.uint8), cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3)))
 
 
-def _made(rng: np.random.Generator, name: str, pick: Callable[..., Scene]) -> list[Scene]:
+def _made(
+    rng: np.random.Generator, name: str, pick: Callable[..., TrainingScene]
+) -> list[TrainingScene]:
     """One new picture, as a scene for each of its targets."""
     match name:
         case "grafted":
@@ -82,6 +86,10 @@ def _made(rng: np.random.Generator, name: str, pick: Callable[..., Scene]) -> li
             return [mixtures.refilled(rng, pick(*LESIONS), pick(*LESIONS, "hc18"))]
         case "implanted":
             return [mixtures.implanted(rng, pick(*LESIONS), pick(*LESIONS, "hc18"))]
+        case "imagined":
+            return [mixtures.imagined(rng, pick(*TAUGHT))]
+        case "faded":
+            return [mixtures.faded(rng, pick(*LESIONS, "nerve", "vessel"), pick(*LESIONS, "nerve"))]
         case "phantom":
             return [_phantom(rng)]
         case "heart":
@@ -93,7 +101,7 @@ def _seed(rng: np.random.Generator) -> int:
     return int(rng.integers(2**32, 2**62))  # never one that a test or benchmark uses
 
 
-def _phantom(rng: np.random.Generator) -> Scene:
+def _phantom(rng: np.random.Generator) -> TrainingScene:
     phantom = speckle_phantom(
         _seed(rng),
         mixtures.random_kind(rng),
@@ -103,16 +111,18 @@ def _phantom(rng: np.random.Generator) -> Scene:
         sector=rng.random() < 0.7,
         at_edge=rng.random() < 0.1,
     )
-    return Scene(phantom.pixels, phantom.mask * np.uint8(255))
+    return TrainingScene(phantom.pixels, phantom.mask * np.uint8(255))
 
 
-def _heart(rng: np.random.Generator) -> list[Scene]:
+def _heart(rng: np.random.Generator) -> list[TrainingScene]:
     heart = apical_heart(_seed(rng))
-    ventricle, atrium, *right = (Scene(heart.pixels, mask * np.uint8(255)) for mask in heart.masks)
+    ventricle, atrium, *right = (
+        TrainingScene(heart.pixels, mask * np.uint8(255)) for mask in heart.masks
+    )
     return [ventricle._replace(hinges=heart.hinges)] * 6 + [atrium] * 6 + right
 
 
-def _drawing(rng: np.random.Generator) -> Scene:
+def _drawing(rng: np.random.Generator) -> TrainingScene:
     """Flat polygons and ellipses in white noise, for pictures that are not ultrasound."""
     height, width = (int(side) for side in rng.integers(90, 330) * rng.uniform(0.8, 1.25, 2))
     ground, contrast = rng.uniform(0.3, 0.7), rng.uniform(0.1, 0.3)
@@ -136,4 +146,4 @@ def _drawing(rng: np.random.Generator) -> Scene:
         image += mask * (below + rng.choice([-1, 1]) * contrast * rng.uniform(0.8, 1.2) - image)
     deviation = contrast / np.exp(rng.uniform(0, 3.5)) * (rng.random() < 0.85)
     image += deviation * rng.standard_normal(image.shape, np.float32)
-    return Scene(tissue.to_bytes(image), tissue.to_bytes(mask))
+    return TrainingScene(tissue.to_bytes(image), tissue.to_bytes(mask))

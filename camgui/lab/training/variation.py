@@ -3,16 +3,16 @@
 import cv2
 import numpy as np
 
-from camgui.outline.guided.learning.user import Scene
+from camgui.outline.guided.learning.user import TrainingScene
 from camgui.outline.guided.learning.warp import warped
 from camgui.samples import marks, tissue
 
 
 def vary(
-    rng: np.random.Generator, scene: Scene, framed: bool = False, strength: float = 1
-) -> Scene:
+    rng: np.random.Generator, scene: TrainingScene, framed: bool = False, strength: float = 1
+) -> TrainingScene:
     """Warp, regrade and annotate. Unless it is `framed` already, a sector may be cut from it."""
-    pixels, mask, hinges = warped(rng, scene, strength)
+    pixels, mask, hinges, _ = warped(rng, scene, strength)
     if mask.max() < 128:
         return scene
     pixels = _regraded(rng, _disturbed(rng, pixels, mask))
@@ -33,7 +33,7 @@ def vary(
         pixels, mask = marks.on_screen(rng, pixels, mask)
         if hinges is not None:
             hinges = hinges + complex(*cv2.boundingRect(mask)[:2]) - before
-    return Scene(pixels, mask, hinges)
+    return TrainingScene(pixels, mask, hinges, scene.faint)
 
 
 def _disturbed(rng: np.random.Generator, pixels: np.ndarray, mask: np.ndarray) -> np.ndarray:

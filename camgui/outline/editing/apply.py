@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from camgui.errors import CamguiError
 from camgui.outline.alternatives import alternative_near, unlike
+from camgui.outline.blas import one_blas_thread
 from camgui.outline.editing.clicks import corrected
 from camgui.outline.editing.crossing import bent_through, longer_first
 from camgui.outline.editing.hand import by_hand
@@ -29,6 +30,7 @@ from camgui.outline.outer_edge import outer_ellipse
 from camgui.outline.shapes.contour import curves_of, untangled
 
 
+@one_blas_thread
 def apply(
     image: ImageLike,
     outline: Outline | None,

@@ -12,7 +12,7 @@ from camgui.outline.image import Image
 from camgui.outline.methods import Method, finder_of
 from camgui.outline.shapes import annulus, geometry
 from camgui.outline.shapes.boundary import edges
-from camgui.outline.shapes.morphology import filled, part_at, parts
+from camgui.outline.shapes.morphology import dilated, filled, part_at, parts
 from camgui.outline.shapes.patch import EMPTY, Patch, sweep, winding
 
 DOT = 2.5  # the least radius that a click adds or removes, so that it can be seen
@@ -62,18 +62,34 @@ def corrected_in_any_order(
     lies within that of one exclude fewer. So whichever click came last did only what it says.
     """
     landmarks = prompt if isinstance(prompt, Landmarks) else None
-    fewer = [EMPTY] * len(excludes)
+    # For each exclude, with one include fewer: the region that it left, and what it took.
+    fewer, taken = [EMPTY] * len(excludes), [EMPTY] * len(excludes)
     for count in range(len(includes) + 1):
-        clicks = list(includes[:count])
+        clicks, before = list(includes[:count]), region
         if count:
             region = corrected(image, region, prompt, crossing, clicks, method, landmarks)
-        last = region
+        last, gain = region, _grown(region.minus(before))
         for index, exclude in enumerate(excludes):
             clicks.append(exclude)
-            last = fewer[index] = corrected(image, last, prompt, crossing, clicks, method).plus(
-                fewer[index]
-            )
+            # An exclude that has nothing to do with the new include takes what it took before.
+            left = last.minus(taken[index]) if taken[index].mask.size else last
+            if (
+                not count
+                or left.holds(exclude.point)
+                or taken[index].holds(includes[count - 1].point)
+                or gain.within(taken[index]).area
+            ):
+                left = corrected(image, last, prompt, crossing, clicks, method).plus(fewer[index])
+                taken[index] = last.minus(left).trimmed()
+                gain = _grown(left.minus(fewer[index])) if count else EMPTY
+            last = fewer[index] = left
     return last
+
+
+def _grown(region: Patch) -> Patch:
+    """A region and the pixels that touch it."""
+    mask, left, top = region.trimmed()
+    return Patch(dilated(np.pad(mask, 1)), left - 1, top - 1)
 
 
 def bent_past(region: Patch, click: Click, shape: tuple[int, int]) -> Patch:

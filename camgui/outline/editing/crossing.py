@@ -10,7 +10,7 @@ from camgui.outline.model import Outline
 from camgui.outline.shapes import geometry
 
 ACROSS = math.radians(45)  # the least angle between two drags that do not go along each other
-SLACK = 0.25  # of a line's length: how far past its end another may still be said to cross it
+OVERSHOOT = 0.25  # of a line's length: how far past its end another may still be said to cross it
 
 
 def drag_on(outline: Outline | None, start: Point, end: Point) -> Drag | Crossing:
@@ -33,7 +33,7 @@ def meets(prompt: Prompt, line: Crossing) -> bool:
         return False
     share = near.imag / (near.imag - far.imag)
     along = near.real + share * (far.real - near.real)
-    return max(abs(share - 0.5), abs(along - 0.5)) <= 0.5 + SLACK
+    return max(abs(share - 0.5), abs(along - 0.5)) <= 0.5 + OVERSHOOT
 
 
 def longer_first(prompt: Prompt, crossing: Crossing) -> tuple[Prompt, Crossing]:
@@ -46,11 +46,14 @@ def longer_first(prompt: Prompt, crossing: Crossing) -> tuple[Prompt, Crossing]:
     return Drag(*longer), Crossing(*shorter)
 
 
-def bent_through(contour: np.ndarray, points: Points) -> np.ndarray:
-    """A contour, pulled through each of the points."""
-    contour = geometry.dense(contour)
-    for point in points:
-        contour = geometry.dragged(contour, geometry.nearest_point(contour, point), point)
+def bent_through(contour: np.ndarray, ends: Points, slack: float = 0) -> np.ndarray:
+    """A contour, pulled to the ends of a line, or to within `slack` of the line's length."""
+    allowed = slack * math.dist(*ends)
+    for end in ends:
+        nearest = geometry.nearest_point(contour, end)
+        if (miss := math.dist(nearest, end)) > allowed:
+            reached = end + (nearest - end) * (allowed / miss)
+            contour = geometry.dragged(geometry.dense(contour), nearest, reached)
     return contour
 
 

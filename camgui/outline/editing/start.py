@@ -18,6 +18,7 @@ from camgui.outline.shapes.morphology import filled, part_at, parts
 from camgui.outline.shapes.patch import Patch, fill, sweep
 
 SHORTEST = 3.0  # pixels: of a drag, or between landmarks
+SLACK = 0.04  # of a drag's length: how far a hand may miss an edge that the network sees
 
 
 def started(
@@ -36,9 +37,10 @@ def started(
     if tissue.is_blank(image, anchor):
         raise NothingToOutline("There is nothing to outline here: the image is blank.")
     region, unsure = finder_of(method).first_region(image, prompt, crossing)
-    contour = _contour(image, region, prompt)
-    if crossing:
-        contour = untangled([bent_through(contour, crossing.points)], image.shape)[0]
+    contour = curves_of(meant_part(image, region, prompt), image.shape)[0]
+    # Roundness is made of whole pieces, so only the network's border is bent to a drag's ends.
+    lines = [it for it in (prompt, crossing) if isinstance(it, Drag | Crossing)]
+    contour = _through(image, contour, prompt, [] if name == "roundness" else lines)
     astray = tissue.beside_the_scan(image, anchor) or tissue.has_no_edge(image, anchor, contour)
     doubtful = bool(unsure or astray)
     landmarks = annulus.seated(prompt, contour) if isinstance(prompt, Landmarks) else None
@@ -54,11 +56,19 @@ def started(
     )
 
 
-def _contour(image: Image, region: Patch, prompt: Prompt) -> np.ndarray:
-    contour = curves_of(meant_part(image, region, prompt), image.shape)[0]
+def _through(
+    image: Image, contour: np.ndarray, prompt: Prompt, lines: list[Drag | Crossing]
+) -> np.ndarray:
+    """A contour, bent through a ventricle's landmarks and near to the ends of the lines."""
+    bent = annulus.fitted(contour, prompt) if isinstance(prompt, Landmarks) else contour
+    for line in lines:
+        bent = bent_through(bent, line.points, SLACK)
+    if bent is contour:
+        return contour
     if isinstance(prompt, Landmarks):
-        return untangled([annulus.fitted(contour, prompt)], image.shape)[0]
-    return contour
+        bent = annulus.fitted(bent, prompt) if lines else bent
+        return untangled([bent], image.shape)[0]
+    return curves_of(meant_part(image, fill(bent, image.shape), prompt), image.shape)[0]
 
 
 def meant_part(image: Image, region: Patch, prompt: Prompt) -> Patch:

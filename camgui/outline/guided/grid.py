@@ -8,19 +8,17 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from camgui.outline.model import Point
+from camgui.outline.shapes.geometry import Box, Point
 
 ANGLES, RINGS = 128, 96  # of samples; the network takes them in cells of two by two
 SURE = 8.0  # log odds that leave no doubt
-
-Box = tuple[int, int, int, int]  # left, top, right, bottom; the last two are excluded
 
 _TURNS = (np.arange(ANGLES, dtype=np.float32)[:, None] + 0.5) * np.float32(2 * np.pi / ANGLES)
 COS, SIN = np.cos(_TURNS), np.sin(_TURNS)
 
 
 @dataclass(frozen=True)
-class Grid:
+class PolarGrid:
     """Samples by (angle, ring), on rings that grow geometrically from `inner` to `outer` pixels.
 
     A `mirrored` grid shows the network the same place with left and right exchanged.
@@ -60,14 +58,16 @@ class Grid:
         return shares * np.float32(1 / 255)
 
 
-def grid_about(xs: np.ndarray, ys: np.ndarray, areas: np.ndarray, wanted: Iterable[Point]) -> Grid:
+def grid_about(
+    xs: np.ndarray, ys: np.ndarray, areas: np.ndarray, wanted: Iterable[Point]
+) -> PolarGrid:
     """A grid that shows a shape, given as points with their areas, and the `wanted` points."""
     area = float(areas.sum())
     x, y = float(areas @ xs) / area, float(areas @ ys) / area
     radius = max(math.sqrt(area / math.pi), 2.0)
     extent = math.sqrt(((xs - x) ** 2 + (ys - y) ** 2).max())
     farthest = max((math.dist(point, (x, y)) for point in wanted), default=0)
-    return Grid(x, y, 0.18 * radius, max(3 * radius, 1.5 * extent, 2 * farthest))
+    return PolarGrid(x, y, 0.18 * radius, max(3 * radius, 1.5 * extent, 2 * farthest))
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +77,7 @@ class ProbabilityMap:
     `doubtful` says that the user should check the outline.
     """
 
-    grid: Grid
+    grid: PolarGrid
     odds: np.ndarray
     doubtful: bool = False
 
@@ -132,7 +132,7 @@ class ProbabilityMap:
         """Of a disc as large as the target."""
         return math.sqrt(((self.odds > 0) * self.grid.areas).sum() / math.pi)
 
-    def closer_grid(self, wanted: Iterable[Point]) -> Grid:
+    def closer_grid(self, wanted: Iterable[Point]) -> PolarGrid:
         """A grid centred on what is likely."""
         return grid_about(*self._likely(), wanted)
 

@@ -13,10 +13,11 @@ from numpy.lib.stride_tricks import as_strided
 from camgui.folders import RESOURCES
 
 WEIGHTS = RESOURCES / "network.npz"
+CHANNELS = 28
 WIDTHS = (16, 32, 56, 88)
 
 
-class Layers(Protocol):
+class Backend(Protocol):
     """Operations on arrays of (example, angle, ring, channel). Angles wrap round; rings do not."""
 
     def convolve(self, name: str, x: Any, width: int) -> Any:
@@ -31,7 +32,7 @@ class Layers(Protocol):
     def double(self, x: Any) -> Any: ...
 
 
-def forward(layers: Layers, x: Any) -> Any:
+def forward(layers: Backend, x: Any) -> Any:
     """The log odds that each sample belongs to the target, as (example, angle, ring)."""
     skips = [layers.convolve("in", x, WIDTHS[0])]
     for level, width in enumerate(WIDTHS[1:], 1):
@@ -63,6 +64,9 @@ class Network:
             name: np.ascontiguousarray(weights[name].astype(np.float16), np.float32)
             for name in sorted(weights)
         }
+        # A network from camgui 0.2 lacks the last channels, and so pays them no heed.
+        lacking = CHANNELS - self.weights["in"].shape[2]
+        self.weights["in"] = np.pad(self.weights["in"], ((0, 0), (0, 0), (0, lacking), (0, 0)))
 
     @staticmethod
     def load(file: Path) -> "Network":

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from camgui.outline.edits import Landmarks, Point, pixel_at
+from camgui.outline.edits import Landmarks, Point, Points, pixel_at
 from camgui.outline.shapes import geometry
 from camgui.outline.shapes.patch import Patch
 
@@ -39,15 +39,23 @@ def seated(landmarks: Landmarks, contour: np.ndarray) -> Landmarks:
     return Landmarks(*np.array([geometry.nearest_point(contour, it) for it in landmarks.points]))
 
 
-def bullet(landmarks: Landmarks) -> np.ndarray:
-    """A plain ventricle on the landmarks: a little wider than its annulus, with a round apex."""
+def bullet(landmarks: Landmarks, walls: Points = ()) -> np.ndarray:
+    """A plain ventricle on the landmarks, with a round apex.
+
+    It is a little wider than its annulus, or else as wide as a point on each of its `walls`.
+    """
     first, second = hinges_of(landmarks)
     middle = (first + second) / 2
+    axes = np.array([first - middle, landmarks.apex - middle])
     turn = np.linspace(0, np.pi, 97)
     up = np.sin(turn)
     across = np.cos(turn) * (1 + 0.9 * up * (1 - 0.5 * up))
-    wall = middle + np.outer(across, first - middle) + np.outer(up, landmarks.apex - middle)
-    return closed(wall)
+    swell = np.sin(np.pi * np.minimum(up, 0.5))  # none at the hinges, and all from halfway up
+    for aside, height in (np.reshape(walls, (-1, 2)) - middle) @ np.linalg.pinv(axes):
+        side = across * aside > 0
+        level = (np.abs(up - np.clip(height, 0.2, 0.85)) + ~side).argmin()
+        across *= 1 + side * swell * max((aside / across[level] - 1) / swell[level], -0.8)
+    return closed(middle + np.column_stack([across, up]) @ axes)
 
 
 def fitted(contour: np.ndarray, landmarks: Landmarks) -> np.ndarray:

@@ -1,9 +1,16 @@
 """Lengths and areas of closed curves: (n, 2) arrays of (x, y), the first point not repeated."""
 
+import math
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
+
+Point = tuple[float, float]
+Points = tuple[Point, ...]
+Pixel = tuple[int, int]
+Box = tuple[int, int, int, int]  # left, top, right, bottom; the last two lie just outside
 
 
 class Ellipse(NamedTuple):
@@ -27,6 +34,12 @@ class Ellipse(NamedTuple):
         upright = (self.major * np.cos(turn) + 1j * self.minor * np.sin(turn)) / 2
         points = upright * np.exp(1j * np.radians(self.angle))
         return np.column_stack([self.x + points.real, self.y + points.imag])
+
+
+def pixel_at(point: Iterable[float]) -> Pixel:
+    """The (x, y) of the pixel that a point lies in."""
+    x, y = point
+    return math.floor(x + 0.5), math.floor(y + 0.5)
 
 
 def signed_area(curve: np.ndarray) -> float:
@@ -82,6 +95,27 @@ def spline(points: np.ndarray, steps: int = 16, straight_back: bool = False) -> 
     t = np.arange(steps)[:, None, None] / steps
     bend = t * (1 - t) * lengths * ((1 - t) * leaving - t * arriving)
     return (points + t * t * (3 - 2 * t) * chords + bend).transpose(1, 0, 2).reshape(-1, 2)
+
+
+def oval(axis: ArrayLike, crossing: ArrayLike | None = None) -> np.ndarray:
+    """The plainest curve through the ends of two crossed lines, clockwise.
+
+    It is an ellipse if they halve each other. With one line it is two thirds as wide as it is long.
+    """
+    start, end = np.asarray(axis) @ (1, 1j)
+    middle, half = (start + end) / 2, (end - start) / 2
+    sides = middle + np.array([-0.66j, 0.66j]) * half
+    left, right = sides if crossing is None else np.asarray(crossing) @ (1, 1j)
+    turn = np.linspace(0, 2 * np.pi, 96, endpoint=False)
+    curve = middle + half * np.cos(turn) + (right - left) / 2 * np.sin(turn)
+    curve += ((left + right) / 2 - middle) * np.sin(turn) ** 2
+    return clockwise(np.column_stack([curve.real, curve.imag]))
+
+
+def radii(curve: np.ndarray, centre: complex, angles: np.ndarray) -> np.ndarray:
+    """How far a dense curve round a centre, given as x + iy, lies from it at each angle."""
+    offsets = curve @ (1, 1j) - centre
+    return np.interp(angles, np.angle(offsets), np.abs(offsets), period=2 * np.pi)
 
 
 def clockwise(curve: np.ndarray) -> np.ndarray:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import cv2
 import numpy as np
 
-from camgui.outline.edits import Pixel, Point, pixel_at
+from camgui.outline.shapes.geometry import Pixel, Point, pixel_at
 from camgui.outline.shapes.patch import Patch
 
 
@@ -36,6 +36,11 @@ def filled(mask: np.ndarray) -> np.ndarray:
     flooded = np.pad(mask, 1).astype(np.uint8)
     cv2.floodFill(flooded, None, (0, 0), (2,))
     return flooded[1:-1, 1:-1] != 2
+
+
+def dilated(mask: np.ndarray, reach: int = 1) -> np.ndarray:
+    """A mask grown by `reach` pixels, diagonally too."""
+    return cv2.dilate(_bytes(mask), np.ones((2 * reach + 1,) * 2, np.uint8)).view(bool)
 
 
 def deepest(region: Patch) -> Pixel:

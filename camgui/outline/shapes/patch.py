@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from camgui.outline.edits import pixel_at
-from camgui.outline.shapes.geometry import row_crossings
+from camgui.outline.shapes.geometry import Box, pixel_at, row_crossings
 
 
 class Patch(NamedTuple):
@@ -23,8 +22,7 @@ class Patch(NamedTuple):
         return slice(self.top, self.top + height), slice(self.left, self.left + width)
 
     @property
-    def box(self) -> tuple[int, int, int, int]:
-        """Left, top, right and bottom; the last two lie just outside."""
+    def box(self) -> Box:
         height, width = self.mask.shape
         return self.left, self.top, self.left + width, self.top + height
 
@@ -146,7 +144,7 @@ def sweep(path: np.ndarray, radius: float, shape: tuple[int, ...]) -> Patch:
     return swept
 
 
-def _box(points: np.ndarray, margin: int, shape: tuple[int, ...]) -> tuple[int, int, int, int]:
+def _box(points: np.ndarray, margin: int, shape: tuple[int, ...]) -> Box:
     if not len(points):
         return 0, 0, 0, 0
     xs, ys = points[:, 0], points[:, 1]

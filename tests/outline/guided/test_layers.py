@@ -5,9 +5,8 @@ import pytest
 from camgui.outline.guided.grid import ANGLES, RINGS
 from camgui.outline.guided.inputs import CHANNELS
 from camgui.outline.guided.layers import WEIGHTS, Network, convolved, forward, shipped
-from camgui.outline.guided.learning.loss import ENTROPY_WEIGHT, loss_gradient
 from camgui.outline.guided.learning.tuner import TunableLayers
-from camgui.outline.guided.learning.user import Batch
+from camgui.outline.guided.learning.user import ENTROPY_WEIGHT, Minibatch, loss_gradient
 
 SHAPE = (1, ANGLES // 2, RINGS // 2, CHANNELS)
 
@@ -49,7 +48,7 @@ def test_the_loss_has_the_gradient_that_is_stated():
         overlap, total = (anp.sum(a * areas, (1, 2)) for a in (chance * truth, chance + truth))
         return ENTROPY_WEIGHT * anp.mean(entropy) - anp.mean(2 * overlap / total)
 
-    gradient, _ = loss_gradient(odds, Batch([], None, truth, areas))
+    gradient, _ = loss_gradient(odds, Minibatch([], None, truth, areas))
     np.testing.assert_allclose(gradient, autograd.grad(loss)(odds), atol=1e-6)
 
 

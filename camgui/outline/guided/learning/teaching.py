@@ -10,24 +10,26 @@ from numpy.typing import ArrayLike
 
 from camgui.engine.pixels import brightness_of
 from camgui.errors import CamguiError
+from camgui.outline.guided.inputs import Hints
 from camgui.outline.guided.layers import Network, shipped
 from camgui.outline.guided.learning import gestures
 from camgui.outline.guided.learning.tuner import Tuner
-from camgui.outline.guided.learning.user import Scene, User
+from camgui.outline.guided.learning.user import TrainingScene, User
 from camgui.outline.guided.learning.warp import reduced, warped
-from camgui.outline.guided.predict import Picture, predict
+from camgui.outline.guided.predict import predict
+from camgui.outline.guided.pyramid import Pyramid
 from camgui.outline.guided.taught import Gain, Taught
 
 FEWEST = 4  # outlines
 TRIAL_STEPS, FINAL_STEPS, BATCH = 150, 900, 4
 TRIAL_SHARE = TRIAL_STEPS / (2 * TRIAL_STEPS + FINAL_STEPS)
 MOST_CHECKED, TRIES = 10, 5  # outlines of each half, and copies of each
-MOST_LOSS = 0.01  # of Dice by one gesture, where the other gains more
+MOST_LOSS = 0.01  # of Dice by one gesture, where the others gain more
 
 Examples = Iterable[tuple[ArrayLike, ArrayLike]]
 
 
-class Progress(NamedTuple):
+class TeachingStep(NamedTuple):
     share: float  # of the work, from 0 to 1
     taught: Taught | None = None  # in the last one
 
@@ -72,12 +74,12 @@ def teach(examples: Examples, progress: Callable[[float], object] | None = None)
     return step.taught
 
 
-def teaching_steps(examples: Examples) -> Iterator[Progress]:
+def teaching_steps(examples: Examples) -> Iterator[TeachingStep]:
     """`teach`, in steps of well under a second. To cancel it, stop asking for them."""
     frames = []
     for number, example in enumerate(examples, 1):
         frames.append(_scenes_of(example, number))
-        yield Progress(0)
+        yield TeachingStep(0)
     if len(frames) < FEWEST:
         raise CamguiError(f"Teaching needs at least {FEWEST} outlines, and has {len(frames)}.")
     rng, middle = np.random.default_rng(0), len(frames) // 2
@@ -87,17 +89,17 @@ def teaching_steps(examples: Examples) -> Iterator[Progress]:
         trials.append((yield from _tuned(rng, shipped(), learned, TRIAL_STEPS, start, TRIAL_SHARE)))
         for index in rng.permutation(len(left_out))[:MOST_CHECKED]:
             scores.append(_compared(rng, left_out[index], (shipped(), trials[-1])))
-            yield Progress(start + TRIAL_SHARE)
+            yield TeachingStep(start + TRIAL_SHARE)
     gain, network = _gain(len(frames), np.array(scores)), shipped()
     if gain.kept:
         first, second = (trial.weights for trial in trials)
         both = Network({name: (first[name] + second[name]) / 2 for name in first})
         done = 2 * TRIAL_SHARE
         network = yield from _tuned(rng, both, halves[0] + halves[1], FINAL_STEPS, done, 1 - done)
-    yield Progress(1, Taught(network.weights, gain))
+    yield TeachingStep(1, Taught(network.weights, gain))
 
 
-def _scenes_of(example: tuple[ArrayLike, ArrayLike], number: int) -> list[Scene]:
+def _scenes_of(example: tuple[ArrayLike, ArrayLike], number: int) -> list[TrainingScene]:
     """A scene for each sizeable part of the mask."""
     try:
         pixels, mask = example[0], np.asarray(example[1]) != 0
@@ -132,20 +134,20 @@ def _scenes_of(example: tuple[ArrayLike, ArrayLike], number: int) -> list[Scene]
 def _tuned(
     rng: np.random.Generator,
     start: Network,
-    scenes: list[Scene],
+    scenes: list[TrainingScene],
     steps: int,
     done: float,
     share: float,
-) -> Generator[Progress, None, Network]:
+) -> Generator[TeachingStep, None, Network]:
     tuner, user = Tuner(start), User(rng, _varied(rng, scenes), waiting=6 * BATCH)
     for step in range(steps):
         batch = user.ask(BATCH)
         user.hear(batch, *tuner.learn(batch, pace=min((step + 1) / 10, 1 - step / steps)))
-        yield Progress(done + share * step / steps)
+        yield TeachingStep(done + share * step / steps)
     return tuner.network()
 
 
-def _varied(rng: np.random.Generator, scenes: list[Scene]) -> Iterator[Scene]:
+def _varied(rng: np.random.Generator, scenes: list[TrainingScene]) -> Iterator[TrainingScene]:
     while True:
         scene = warped(rng, scenes[rng.integers(len(scenes))], strength=0.55)
         image = cv2.pow(scene.pixels * np.float32(1 / 255), np.exp(rng.normal(0, 0.3)))
@@ -158,14 +160,21 @@ def _varied(rng: np.random.Generator, scenes: list[Scene]) -> Iterator[Scene]:
         )
 
 
-def _compared(rng: np.random.Generator, scene: Scene, networks: Sequence[Network]) -> np.ndarray:
+def _compared(
+    rng: np.random.Generator, scene: TrainingScene, networks: Sequence[Network]
+) -> np.ndarray:
     """Mean Dice by (network, gesture), on the scene and on varied copies that stand for others."""
     dice = []
-    for pixels, shares, _ in (scene, *islice(_varied(rng, [scene]), TRIES - 1)):
-        picture, mask = Picture(pixels), shares > 127
-        prompts = [gestures.click_in(rng, mask)], gestures.drag_across(rng, mask)
+    for pixels, shares, *_ in (scene, *islice(_varied(rng, [scene]), TRIES - 1)):
+        pyramid, mask = Pyramid(pixels), shares > 127
+        drag, crossing = gestures.crossed_drags(rng, mask)
+        prompts = (
+            Hints((gestures.click_in(rng, mask),)),
+            Hints(gestures.drag_across(rng, mask)),
+            Hints(drag, crossing=crossing),
+        )
         found = np.array(
-            [[predict(picture, p, n).mask(mask.shape) for p in prompts] for n in networks]
+            [[predict(pyramid, p, n).mask(mask.shape) for p in prompts] for n in networks]
         )
         dice.append(2 * (found & mask).sum((2, 3)) / (found.sum((2, 3)) + mask.sum()))
     return np.mean(dice, 0)
@@ -175,5 +184,5 @@ def _gain(outlines: int, scores: np.ndarray) -> Gain:
     """The trials had half of the outlines and few steps, so even a small gain counts."""
     before, after = scores.mean(0)
     kept = (after - before).mean() > 0 and (after - before).min() > -MOST_LOSS
-    click, drag = zip(before.tolist(), after.tolist(), strict=True)
+    click, drag, _ = zip(before.tolist(), after.tolist(), strict=True)
     return Gain(outlines, click, drag, bool(kept))

@@ -6,10 +6,10 @@ import numpy as np
 from autograd import make_vjp
 from autograd.extend import SparseObject, defvjp, primitive, vspace
 
+from camgui.outline.blas import one_blas_thread
 from camgui.outline.guided import layers
 from camgui.outline.guided.layers import Network, forward
-from camgui.outline.guided.learning.loss import loss_gradient
-from camgui.outline.guided.learning.user import Batch
+from camgui.outline.guided.learning.user import Minibatch, loss_gradient
 
 RATE = 0.008  # of each array's typical weight, a step
 MOMENTUM, MEMORY = 0.9, 0.99
@@ -25,7 +25,8 @@ class Tuner:
         self._rates, self._steps = RATE * typical, 0
         self._mean, self._square = np.zeros((2, len(self._vector)), np.float32)
 
-    def learn(self, batch: Batch, pace: float) -> tuple[np.ndarray, np.ndarray]:
+    @one_blas_thread
+    def learn(self, batch: Minibatch, pace: float) -> tuple[np.ndarray, np.ndarray]:
         """One step at `pace` times the full rate. Returns the log odds and their soft Dice."""
         backward, odds = make_vjp(lambda v: forward(TunableLayers(self._parts(v)), batch.shown))(
             self._vector

@@ -3,22 +3,22 @@
 import cv2
 import numpy as np
 
-from camgui.outline.guided.learning.user import Scene
+from camgui.outline.guided.learning.user import TrainingScene
 
 SIDE = 340  # the root of a stored scene's area, in pixels
 
 
-def reduced(pixels: np.ndarray, mask: np.ndarray) -> Scene:
+def reduced(pixels: np.ndarray, mask: np.ndarray) -> TrainingScene:
     scale = min(SIDE / np.sqrt(pixels.size), 1)
     size = (max(round(pixels.shape[1] * scale), 1), max(round(pixels.shape[0] * scale), 1))
     pixels, mask = (
         cv2.resize(array, size, interpolation=cv2.INTER_AREA)
         for array in (pixels, mask * np.uint8(255))
     )
-    return Scene(pixels, mask)
+    return TrainingScene(pixels, mask)
 
 
-def warped(rng: np.random.Generator, scene: Scene, strength: float = 1) -> Scene:
+def warped(rng: np.random.Generator, scene: TrainingScene, strength: float = 1) -> TrainingScene:
     """Zoomed, stretched, turned, bent, shifted and perhaps mirrored, with the target in view."""
     source = np.array(scene.pixels.shape[::-1])
     fit = rng.uniform(230, 330) / np.sqrt(source.prod())
@@ -50,6 +50,8 @@ def warped(rng: np.random.Generator, scene: Scene, strength: float = 1) -> Scene
     xs, ys = (by_column + centre).T.astype("f4")[:, None] + by_row.T.astype("f4")[:, :, None]
     pixels, mask = (cv2.remap(array, xs, ys, cv2.INTER_LINEAR) for array in scene[:2])
     if scene.hinges is None:
-        return Scene(pixels, mask)
+        return TrainingScene(pixels, mask)
     misses = ((xs - hinge.real) ** 2 + (ys - hinge.imag) ** 2 for hinge in scene.hinges.tolist())
-    return Scene(pixels, mask, np.array([complex(*cv2.minMaxLoc(miss)[2]) for miss in misses]))
+    return TrainingScene(
+        pixels, mask, np.array([complex(*cv2.minMaxLoc(miss)[2]) for miss in misses])
+    )

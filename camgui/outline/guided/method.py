@@ -1,29 +1,35 @@
-"""The guided method's regions: the network's probability maps, laid on the frame's pixels."""
+"""The guided method: the network's probability maps, laid on the frame's pixels."""
 
 import math
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import cv2
 import numpy as np
 
-from camgui.outline.drawings import snapped
-from camgui.outline.edits import Click, Crossing, Drag, Landmarks, Point, Points, Prompt
+from camgui.outline.edits import Click, Crossing, Drag, Landmarks, Point, Points, Prompt, pixel_at
+from camgui.outline.guided.grid import ProbabilityMap
+from camgui.outline.guided.inputs import Hints
 from camgui.outline.guided.layers import Network
-from camgui.outline.guided.predict import Picture, ProbabilityMap, correct, predict
+from camgui.outline.guided.predict import predict
+from camgui.outline.guided.pyramid import Pyramid
 from camgui.outline.image import Image
-from camgui.outline.shapes.annulus import bullet
 from camgui.outline.shapes.boundary import edges
 from camgui.outline.shapes.geometry import longest_diameter
-from camgui.outline.shapes.morphology import enlarged, signed_depth
+from camgui.outline.shapes.morphology import dilated, enlarged, filled, part_at, signed_depth
 from camgui.outline.shapes.patch import EMPTY, Patch, fill
 from camgui.outline.tissue import border_round
 
 CELLS = 128  # along a side: as fine as the network's own grid
 DETAIL, BLUR, NEARBY = 0.04, 0.1, 0.7  # of the radius
-BULLET_WEIGHT, CIRCLE_WEIGHT, AGGREGATE_WEIGHT, MARGIN_WEIGHT = 3.0, 5.0, 8.0, 2.5  # log odds
+# Log odds for each radius of depth in a shape that the network's answer should lean towards.
+GESTURE_WEIGHT, AGGREGATE_WEIGHT = 3.0, 8.0
+MARGIN_WEIGHT = 2.5
 CLEAR = 2.5  # squared contrast over variance
 UNSURE, SURE = 1.0, 2.5  # mean log odds about an edge
 STRAYED = 0.85  # the Dice below which the network has outlined something else than an aggregate
+AGREED = 0.5  # the least Dice of a drawing's flat shape with the network's region
+CRISP = 0.08  # of the range: the least step along nine tenths of such a shape's edge
 
 
 class Guided:
@@ -35,7 +41,19 @@ class Guided:
     def first_region(
         self, image: Image, prompt: Prompt, crossing: Crossing | None
     ) -> tuple[Patch, bool]:
-        return first_region(image, prompt, self.network)
+        hints = _hints(prompt, crossing)
+        found = predict(_pyramid(image, prompt.inner_points), hints, self.network)
+        if isinstance(prompt, Click):
+            cells = _Cells(found, image)
+            odds = cells.steadied() + MARGIN_WEIGHT * cells.dark_margin()
+        else:
+            # Where the network sees no edge its odds are weak, and the gesture's own shape decides.
+            shape = hints.plain_shape
+            cells = _Cells(found, image, shape)
+            # A ventricle's wall is drawn smooth, behind its trabeculae.
+            odds = cells.smoothed() if isinstance(prompt, Landmarks) else cells.odds
+            odds = odds + GESTURE_WEIGHT * cells.depth_in(shape)
+        return _snapped(cells.region(odds), image.brightness, prompt.anchor), found.doubtful
 
     def next_region(
         self,
@@ -45,73 +63,42 @@ class Guided:
         crossing: Crossing | None,
         clicks: Sequence[Click],
     ) -> Patch:
-        return next_region(image, region, prompt, clicks, self.network)
+        left, top, right, bottom = region.box
+        middle = ((left + right) / 2, (top + bottom) / 2)
+        pyramid = _pyramid(image, [middle, *(click.point for click in clicks if click.include)])
+        mask = region.mask * np.uint8(255)
+        hints = replace(
+            _hints(prompt, crossing), clicks=tuple(clicks), mask=mask, origin=(left, top)
+        )
+        cells = _Cells(predict(pyramid, hints, self.network), image)
+        return cells.region(cells.steadied())
 
     def finished(self, image: Image, region: Patch, doubtful: bool) -> tuple[Patch, bool]:
-        moved, unsure = refined(image, edges(region)[0], self.network)
-        return (moved, unsure) if moved.dice(region) > STRAYED else (region, doubtful)
+        """The aggregate, its edge moved to where the network sees one for a drag across it."""
+        contour = edges(region)[0]
+        across = Drag(*longest_diameter(contour))
+        found = predict(_pyramid(image, across.inner_points), Hints(across.points), self.network)
+        cells = _Cells(found, image, contour)
+        moved = cells.region(cells.odds + AGGREGATE_WEIGHT * cells.depth_in(contour))
+        return (moved, found.doubtful) if moved.dice(region) > STRAYED else (region, doubtful)
 
 
-def first_region(image: Image, prompt: Prompt, network: Network | None) -> tuple[Patch, bool]:
-    """What the network takes a prompt to mean, and whether it is in doubt."""
-    found = predict(_picture(image, prompt.inner_points), prompt.points, network)
-    if isinstance(prompt, Landmarks):
-        # A ventricle's wall is drawn smooth, behind its trabeculae.
-        shape = bullet(prompt)
-        cells = _Cells(found, image, shape)
-        odds = cells.smoothed() + BULLET_WEIGHT * cells.depth_in(shape)
-    else:
-        cells = _Cells(found, image)
-        odds = cells.steadied() + MARGIN_WEIGHT * cells.dark_margin()
-    if isinstance(prompt, Drag):
-        # People drag along about the longest diameter, so little lies beyond its circle.
-        odds -= CIRCLE_WEIGHT * cells.beyond(prompt.anchor, math.dist(*prompt.points) / 2)
-    return snapped(cells.region(odds), image.brightness, prompt.anchor), found.doubtful
+def _hints(prompt: Prompt | None, crossing: Crossing | None) -> Hints:
+    return Hints(prompt.points if prompt else (), crossing=crossing.points if crossing else ())
 
 
-def refined(image: Image, contour: np.ndarray, network: Network | None) -> tuple[Patch, bool]:
-    """A contour's region, its edge moved where the network sees one for a drag across it."""
-    across = Drag(*longest_diameter(contour))
-    found = predict(_picture(image, across.inner_points), across.points, network)
-    cells = _Cells(found, image, contour)
-    odds = cells.steadied() + AGGREGATE_WEIGHT * cells.depth_in(contour)
-    return cells.region(odds), found.doubtful
-
-
-def next_region(
-    image: Image,
-    region: Patch,
-    prompt: Prompt | None,
-    clicks: Sequence[Click],
-    network: Network | None,
-) -> Patch:
-    """The whole target as the network sees it after the last of the clicks."""
-    left, top, right, bottom = region.box
-    middle = ((left + right) / 2, (top + bottom) / 2)
-    found = correct(
-        _picture(image, [middle, *(click.point for click in clicks if click.include)]),
-        region.mask,
-        (left, top),
-        [(*click.point, click.include) for click in clicks],
-        prompt.points if prompt else (),
-        network,
-    )
-    cells = _Cells(found, image)
-    return cells.region(cells.steadied())
-
-
-def _picture(image: Image, points: Sequence[Point]) -> Picture:
+def _pyramid(image: Image, points: Sequence[Point]) -> Pyramid:
     """The scan that holds the points, alone: text or another pane would pass for a wall."""
     return image.derived(_alone, tuple(map(tuple, border_round(image, *points).tolist())))
 
 
-def _alone(brightness: np.ndarray, border: Points) -> Picture:
+def _alone(brightness: np.ndarray, border: Points) -> Pyramid:
     scan, shown = (
         fill(np.array(border), brightness.shape),
         np.full_like(brightness, brightness.min()),
     )
     np.copyto(shown[scan.window], brightness[scan.window], where=scan.mask)
-    return Picture(shown)
+    return Pyramid(shown)
 
 
 class _Cells:
@@ -145,11 +132,6 @@ class _Cells:
         inside = fill((curve - self.box.box[:2]) / self.stride, shape).in_frame(shape)
         return signed_depth(inside) / (math.sqrt(inside.sum() / math.pi) + 1)
 
-    def beyond(self, centre: Point, radius: float) -> np.ndarray:
-        """How far each cell lies outside a circle, in its radii."""
-        apart = np.hypot(self.xs - centre[0], self.ys - centre[1])
-        return np.maximum(apart / radius - 1, 0)
-
     def dark_margin(self) -> np.ndarray:
         """From -1 to 1, whether a cell looks like the inside, where that is clearly the darker.
 
@@ -168,6 +150,28 @@ class _Cells:
         contrast = np.maximum(beyond - within, 0)
         likeness = np.tanh(((within + beyond) / 2 - levels) * contrast / (3 * variance))
         return likeness * np.clip(contrast**2 / (CLEAR * variance) - 1, 0, 1)
+
+
+def _snapped(region: Patch, brightness: np.ndarray, point: Point) -> Patch:
+    """The flat, crisply edged shape at a point if a region is much like it, or else the region.
+
+    In a drawing or a test card, a shape of one level needs no estimate of where its edge is.
+    """
+    x, y = pixel_at(point)
+    if np.ptp(brightness[max(y - 2, 0) : y + 3, max(x - 2, 0) : x + 3].astype(float)):
+        return region
+    box = part_at(Patch(brightness == brightness[y, x]), point).around([], 3, brightness.shape)
+    apart = np.abs(brightness[box.window].astype(np.float32) - np.float32(brightness[y, x]))
+    flat = filled(box.mask)
+    if box._replace(mask=flat).dice(region) < AGREED:
+        return region
+    # Past the pixels that the edge itself crosses. Fluid may be flat too, but fades into its wall.
+    near, far = dilated(flat), dilated(flat, 2)
+    steps = apart[far > near]
+    step = np.quantile(steps, 0.1) if len(steps) else 0
+    if step <= CRISP * (float(brightness.max()) - float(brightness.min())):
+        return region
+    return part_at(box._replace(mask=(apart < step / 2) & far), point)
 
 
 def _blurred(values: np.ndarray, deviation: float) -> np.ndarray:

@@ -6,8 +6,8 @@ import math
 import cv2
 import numpy as np
 
-from camgui.outline.guided.grid import ANGLES, RINGS, Grid
-from camgui.outline.model import Point
+from camgui.outline.guided.grid import ANGLES, RINGS, PolarGrid
+from camgui.outline.shapes.geometry import Point
 
 LARGEST_SIDE = 424  # the network was trained on pictures of about 300 pixels a side
 LEAST_REACH = 40  # pixels from a grid's centre to its edge, below which a finer octave is used
@@ -17,7 +17,7 @@ CALM_BLUR = 0.005  # of the side
 _DETAIL = np.array([[0, -1, 0], [-1, 4, -1], [0, -1, 0]], np.float32) / 4
 
 
-class Picture:
+class Pyramid:
     """A frame's brightness, halved again and again until it is small. Any thread may read it."""
 
     def __init__(self, brightness: np.ndarray) -> None:
@@ -34,7 +34,7 @@ class Picture:
             low, high = smallest.min(), smallest.max()
         self._black, self._range = float(low), float(high) - float(low) or 1.0
 
-    def closer(self) -> "Picture | None":
+    def closer(self) -> "Pyramid | None":
         """The picture as if it were a quarter as wide, unless that would show no more detail."""
         if len(self._octaves) < 3:
             return None
@@ -65,7 +65,7 @@ class Picture:
             row, column = row + down - 1, column + right - 1
         return left + (column + 0.5) * step - 0.5, top + (row + 0.5) * step - 0.5
 
-    def sample(self, grid: Grid) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    def sample(self, grid: PolarGrid) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Brightness from 0 to 1, its roughness, and whether each sample is in the frame."""
         octave = int(np.clip(math.log2(grid.outer / LEAST_REACH), 0, len(self._octaves) - 1))
         crop, left, top = self._crop(grid.x, grid.y, grid.outer, octave)
