@@ -53,6 +53,7 @@ class Layers:
         self.corners = LayerSwitch(stage, menu, "corners", tip, "Q", 2)
         self._all = {"pieces": self.pieces, "outlines": self.outlines, "corners": self.corners}
         self.boxes = row(label("Show", "note"), *(it.box for it in self._all.values()), spacing=10)
+        self.boxes.setContentsMargins(6, 0, 6, 0)
         self.boxes.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
         self.pieces.changed.connect(lambda: stage.show_jigsaw(self.pieces.shown))
 

@@ -15,7 +15,7 @@ from camgui.workspace.picture import Picture
 from camgui.workspace.workspace import Workspace
 
 _UNASKED_OPACITY = 0.4  # of borders that are only forming
-_CAPTION = "padding: 3px 8px; border-bottom: 3px solid {}; color: {}; font-weight: 600"
+_CAPTION = "padding: 4px 8px; background: {}; color: {}; font-weight: 600"
 
 
 class Stage(QWidget):
@@ -86,12 +86,12 @@ class Stage(QWidget):
         line.activate()
 
     def set_captions(self, left: str = "", right: str = "", lit: int | None = None) -> None:
-        """Name the two sides of a split view, and underline the one in use."""
+        """Name the two sides of a split view, and light up the one in use."""
         self._caption_row.setVisible(bool(left))
         for index, (caption, text) in enumerate(zip(self.captions, (left, right), strict=True)):
             caption.setText(text)
-            rule = theme.SKY if index == lit else theme.PANEL
-            style = _CAPTION.format(rule, theme.TEXT if lit in (index, None) else theme.MUTED)
+            fill = theme.SELECTED if index == lit else theme.PANEL
+            style = _CAPTION.format(fill, theme.TEXT if lit in (index, None) else theme.MUTED)
             if style != caption.styleSheet():
                 caption.setStyleSheet(style)
 

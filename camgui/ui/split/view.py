@@ -160,6 +160,9 @@ class SplitView(QObject):
                 return False
         finally:
             self._switching = False
+        if not (workspace.saved_visit.exam or side.scan.details.differences(left.scan.details)):
+            # One patient's two images are measured alike, unless this one has an exam of its own.
+            workspace.set_saved_visit(replace(workspace.saved_visit, exam=left.study.exam))
         if side.scan.source is None:
             workspace.restore(side.study)  # a sample's work is kept nowhere else
         workspace.set_frame(side.frame.index)

@@ -207,9 +207,10 @@ def test_clicks_do_not_wait_for_an_export(user, folder, tmp_path, monkeypatch):
     put(user, Study().with_outlines(1, {0: box(70, 20, 79, 29)}))
     write, gate = tables.write_csv, threading.Event()
     monkeypatch.setattr(tables, "write_csv", lambda *a, **k: gate.wait(20) and write(*a, **k))
+    user.choose("Measurements…")
     with monkeypatch.context() as impatient:
         impatient.setattr(user, "settle", lambda: None)
-        export(user, "Measurements…", tmp_path / "slow")
+        name_file(user, tmp_path / "slow")
         user.press("N")
         user.click((30, 30))
         wait_until(lambda: len(user.workspace.study.structures) == 2)
