@@ -1,38 +1,32 @@
 """Keeping numpy's matrix products on one thread while an outline is worked out.
 
 Ours are small, and on a busy machine BLAS threads spend many times as long waiting for each other
-as they save. The limit holds for the whole process, so it is lifted when the last call ends.
+as they save.
 """
 
+import contextlib
 import functools
 import threading
-from contextlib import ContextDecorator
-from typing import Any
+from collections.abc import Iterator
 
 from threadpoolctl import ThreadpoolController
 
-
-class _OneThread(ContextDecorator):
-    def __init__(self) -> None:
-        self._lock, self._calls = threading.Lock(), 0
-        self._limit: Any = None
-
-    @functools.cached_property
-    def _libraries(self) -> ThreadpoolController:
-        return ThreadpoolController().select(user_api="blas")
-
-    def __enter__(self) -> None:
-        with self._lock:
-            if not self._calls:
-                self._limit = self._libraries.limit(limits=1)
-            self._calls += 1
-
-    def __exit__(self, *_: object) -> None:
-        with self._lock:
-            self._calls -= 1
-            if not self._calls:
-                self._limit.restore_original_limits()
+_limiting = threading.Lock()
 
 
-one_blas_thread = _OneThread()
-"""A decorator, or a context for `with`. Calls may nest, and overlap on several threads."""
+@contextlib.contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """A decorator, or a context for `with`, after which the threads are as they were.
+
+    The limit holds for the whole process, so of calls that nest or overlap only the first sets it.
+    """
+    with contextlib.ExitStack() as stack:
+        if _limiting.acquire(blocking=False):
+            stack.callback(_limiting.release)
+            stack.enter_context(_libraries().limit(limits=1))
+        yield
+
+
+@functools.cache
+def _libraries() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="blas")

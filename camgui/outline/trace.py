@@ -15,7 +15,7 @@ from camgui.outline.model import Outline, checked_points
 from camgui.outline.shapes.contour import curves_of
 
 
-@one_blas_thread
+@one_blas_thread()
 def trace(
     jigsaw: ImageLike,
     include: Iterable[Point] = (),

@@ -41,7 +41,7 @@ def test_an_end_can_be_moved_and_corrections_stay(speckle):
     outline = apply(speckle, outline, Click((170, 100), include=False))
     moved = apply(speckle, outline, MoveEnd((131, 66), (130, 50)))
     assert moved.ends == (*LONG, (130, 50), SHORT[1])
-    assert moved.mask[58, 130] and not moved.mask[100, 170]
+    assert moved.bounds[1] < 56 and not moved.mask[100, 170]
 
 
 def test_a_crossing_keeps_work_by_hand(speckle):

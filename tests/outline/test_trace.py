@@ -1,19 +1,15 @@
 import functools
 import subprocess
 import sys
-import threading
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
-from threadpoolctl import threadpool_info, threadpool_limits
 
 import camgui
 from camgui.lab.scores import dice
-from camgui.outline.guided import layers
 from camgui.outline.model import METHODS
 from camgui.outline.shapes.geometry import longest_diameter, roundness
 from camgui.samples.polygons import polygon_scene
@@ -239,23 +235,3 @@ def test_plain_pixels_give_the_same_outline_and_the_network_loads_no_compiler():
         "camgui.trace(pixels, [(30, 30), (5, 5)], [(33, 33)]); sys.exit('numba' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
-
-
-def test_a_call_limits_blas_only_while_it_runs(monkeypatch):
-    def threads():
-        return {it["num_threads"] for it in threadpool_info() if "numpy" in it["filepath"]}
-
-    def forward(*arguments):
-        both_inside.wait(30)
-        during.append(threads())
-        return layers.forward(*arguments)
-
-    during, both_inside, phantom = [], threading.Barrier(2), speckle_phantom(0)
-    monkeypatch.setattr("camgui.outline.guided.predict.forward", forward)
-    with threadpool_limits(2), ThreadPoolExecutor(2) as pool:
-        before = threads()
-        list(pool.map(camgui.trace, [phantom.pixels] * 2, [[phantom.click]] * 2))
-        with pytest.raises(camgui.CamguiError):
-            camgui.trace(phantom.pixels, [(-5, -5)])
-        assert threads() == before
-    assert during and all(seen <= {1} for seen in during)

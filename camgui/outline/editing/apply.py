@@ -30,7 +30,7 @@ from camgui.outline.outer_edge import outer_ellipse
 from camgui.outline.shapes.contour import curves_of, untangled
 
 
-@one_blas_thread
+@one_blas_thread()
 def apply(
     image: ImageLike,
     outline: Outline | None,

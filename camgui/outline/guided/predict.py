@@ -14,7 +14,7 @@ SMALL = 0.03  # a radius over the picture's side
 FIRST_SHARE = 0.4
 
 
-@one_blas_thread
+@one_blas_thread()
 def predict(pyramid: Pyramid, hints: Hints, network: Network | None = None) -> ProbabilityMap:
     """The whole target that the hints mean."""
     if network is None or len(hints.points) == 3:  # masks have no hinges, so teaching forgets them

@@ -75,7 +75,7 @@ class Follower:
         return Figure(curves, Landmarks(*curves[0][self._marks]) if self._marks else None)
 
 
-@one_blas_thread
+@one_blas_thread()
 def propagate(
     scan: FrameSource | Sequence[np.ndarray] | np.ndarray,
     outline: Outline,

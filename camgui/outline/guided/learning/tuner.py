@@ -25,7 +25,7 @@ class Tuner:
         self._rates, self._steps = RATE * typical, 0
         self._mean, self._square = np.zeros((2, len(self._vector)), np.float32)
 
-    @one_blas_thread
+    @one_blas_thread()
     def learn(self, batch: Minibatch, pace: float) -> tuple[np.ndarray, np.ndarray]:
         """One step at `pace` times the full rate. Returns the log odds and their soft Dice."""
         backward, odds = make_vjp(lambda v: forward(TunableLayers(self._parts(v)), batch.shown))(
