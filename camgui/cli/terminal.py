@@ -11,17 +11,15 @@ _BAR = 24  # characters
 
 
 def show(text: str) -> None:
-    """Print a result, in as many of its characters as the terminal has."""
     if sys.stdout:
-        encoding = sys.stdout.encoding or "utf-8"
-        print(text.encode(encoding, "replace").decode(encoding), end="", flush=True)
+        print(text, end="", flush=True)
 
 
 def say(line: str, end: str = "\n") -> None:
     """Print a remark. Work goes on even if nobody is there to read it."""
     if sys.stderr:
         with contextlib.suppress(OSError):
-            wipe = "\r\x1b[K" if sys.stderr.isatty() else ""  # the progress bar's line
+            wipe = f"\r{'':{_BAR + 32}}\r" if sys.stderr.isatty() else ""  # the progress bar
             print(wipe + line, end=end, file=sys.stderr, flush=True)
 
 

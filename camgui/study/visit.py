@@ -103,7 +103,10 @@ class Visit:
     def exams(self) -> list[Exam]:
         """Those that have annotations to read, in the catalogue's order."""
         used = {exam_of(study).key for study, _ in self.pairs if study.annotations}
-        return [exam for key, exam in EXAMS.items() if key in used]
+        exams = [exam for key, exam in EXAMS.items() if key in used]
+        return [
+            it for it in exams if not any(wider is not it and wider.covers(it) for wider in exams)
+        ]
 
     def examine(self, exam: str | None = None) -> Findings:
         """The results of an exam, from all the visit's annotations. It decodes no pixels.
@@ -256,7 +259,7 @@ class Visit:
         parts = []
         for exam in exams:
             views = list(self._views(exam, frame, alone=len(exams) == 1))
-            parts.append(examined(exam, views, details, self._paired, self._names))
+            parts.append(examined(exam, views, details, self._names))
         files = "1 file" if self.missing == 1 else f"{self.missing} files"
         note = f"The results leave out {files} of this visit that cannot be found."
         return merged(parts, [note] if self.missing else [])
@@ -266,16 +269,25 @@ class Visit:
         asked = alone and not self.gathered
         nobody_chose = not any(study.exam == exam.key for study, _ in self.pairs)
         for file, (study, scan) in enumerate(self.pairs):
-            views = views_of(exam, study, scan, file, None if file else frame)
-            if exam_of(study) is exam or (asked and (nobody_chose or not study.exam)):
-                yield from views
+            if exam.covers(exam_of(study)) or (asked and (nobody_chose or not study.exam)):
+                company = self._companies[file]
+                yield from views_of(exam, study, scan, file, company, None if file else frame)
 
-    def _paired(self, one: View, other: View) -> bool:
-        """Whether a person put two views' files together."""
-        links = (
-            (a.study.choices.get(SECOND_VIEW), b.scan) for a, b in ((one, other), (other, one))
-        )
-        return not self.gathered or any(key and key == scan.fingerprint for key, scan in links)
+    @cached_property
+    def _companies(self) -> list[int]:
+        """A number for each file, shared by those that a person put together, as 0.2's pairs."""
+        companies = [file * self.gathered for file in range(len(self.pairs))]
+        links = [study.choices.get(SECOND_VIEW) for study, _ in self.pairs]
+        if self.gathered and any(links):
+            worked = (
+                (it, scan) for it, (study, scan) in enumerate(self.pairs) if study.annotations
+            )
+            files = {scan.fingerprint: file for file, scan in worked}
+            for file, link in enumerate(links):
+                if link in files:
+                    old, new = companies[file], companies[files[link]]
+                    companies = [new if it == old else it for it in companies]
+        return companies
 
     @cached_property
     def _names(self) -> list[str]:

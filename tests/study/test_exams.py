@@ -1,44 +1,26 @@
 import math
-from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from camgui import CamguiError, Outline, Scan, Study
-from camgui.outline.edits import Landmarks
-from camgui.outline.shapes.geometry import Ellipse
 from camgui.study.calibration import Calibration
 from camgui.study.exams import units
 from camgui.study.exams.catalogue import EXAMS
-from camgui.study.exams.growth import gestational_age
-from camgui.study.exams.heart import pin_phases
-from camgui.study.exams.views import as_second_view
-from camgui.study.patient import Patient
+from camgui.study.gestures import after_edit
 from camgui.study.table import rows
 from camgui.study.visit import Visit, examine
-
-SHAPE = (300, 400)
-CARRIED = {"carried": True, "reviewed": False}
-
-
-def oval(across, down, x=200, y=150, angle=0, **fields):
-    return Outline(Ellipse(x, y, across, down, angle).curve(720), SHAPE, **fields)
-
-
-def scan_of(frames=1, **fields):
-    return replace(Scan.from_arrays([np.zeros(SHAPE, np.uint8)] * frames), **fields)
+from tests.study.made import CARRIED, bullet, oval, scan_of, texts
 
 
 def study_of(exam, *structures, mm=1.0):
     study = Study(exam=exam, calibration=Calibration((mm, mm), "a test") if mm else None)
     for outlines in structures:
         by_frame = outlines if isinstance(outlines, dict) else {0: outlines}
-        study = study.with_outlines(study.next_id, by_frame, EXAMS[exam].next_name(study))
+        study = study.with_outlines(
+            study.next_id, by_frame, EXAMS[exam].new_name(item.name for item in study.structures)
+        )
     return study
-
-
-def texts(findings):
-    return {result.label: result.text for result in findings.results}
 
 
 def beat(count=9, **fields):
@@ -89,7 +71,7 @@ def test_taller_than_wide_is_judged_in_millimetres_not_pixels():
 
 def test_two_views_give_the_same_volume_in_one_file_or_two_and_in_either_order():
     along, across = oval(30, 10, x=100), oval(20, 11, x=300)
-    one_file = as_second_view(study_of("lesion", along, across), 2, of=1).renamed(1, "Cyst")
+    one_file = study_of("lesion", along, across).with_role(2, "second view of 1").renamed(1, "Cyst")
     first, second = study_of("lesion", along), study_of("lesion", oval(40, 22), mm=0.5)
     for findings in (
         examine(one_file, scan_of()),
@@ -109,20 +91,6 @@ def test_two_lesions_are_not_taken_for_two_views():
     assert [result.subject for result in results if result.key == "volume_ml"] == ["Lesion 2"]
 
 
-@pytest.mark.parametrize(
-    ("fields", "cause"),
-    [
-        ({"details": Patient("B")}, "different patients"),
-        ({}, "Only one"),
-        ({"details": Patient("A"), "date": "2024-03-01"}, "different days"),
-    ],
-)
-def test_two_views_are_of_one_patient_on_one_day(fields, cause):
-    study, scan = study_of("lesion", oval(30, 10)), scan_of(details=Patient("A"), date="2024-02-29")
-    with pytest.raises(CamguiError, match=cause):
-        examine(study, scan, other=(study, scan_of(**fields)))
-
-
 def test_follicles_are_counted_and_sorted_and_a_doubtful_one_is_named():
     study = study_of("follicles", oval(8, 6), oval(20, 16), oval(13, 11, doubtful=True))
     findings = examine(study, scan_of())
@@ -134,12 +102,6 @@ def test_follicles_are_counted_and_sorted_and_a_doubtful_one_is_named():
     ]
     assert findings.to_review == ["Follicle 3: to be checked"]
     assert (findings.step.action, findings.step.structure) == ("review", 3)
-
-
-def test_gestational_age_gives_the_worked_value_and_only_in_its_range():
-    assert gestational_age(250) == pytest.approx(189.8, abs=0.05)
-    assert units.weeks(189.8) == "27 w 0 d"
-    assert [gestational_age(mm) for mm in (1e-3, 0.01, 80, 340, 1e6)] == [None] * 5
 
 
 def test_a_head_gives_its_ellipse_and_says_why_an_age_is_missing():
@@ -198,9 +160,9 @@ def test_a_corrected_frame_stays_the_chosen_one():
     before, scan = study_of("heart", beat(**CARRIED)), scan_of(9)
     after = before.with_outlines(1, {1: oval(46, 80)})
     assert examine(after, scan).key_frames[0].view.frame != 1
-    pinned = pin_phases(before, after, scan)
+    pinned = after_edit(before, after, scan)
     assert examine(pinned, scan).key_frames[0].view.frame == 1
-    assert not pin_phases(pinned, pinned.without(1), scan).choices
+    assert not pinned.without(1).choices
 
 
 def test_the_two_frames_are_proposed_in_one_beat():
@@ -208,14 +170,6 @@ def test_the_two_frames_are_proposed_in_one_beat():
     scan = scan_of(16, frame_times=tuple(0.1 * frame for frame in range(16)))
     findings = examine(study_of("heart", outlines), scan)
     assert [key.view.frame for key in findings.key_frames] == [1, 5]
-
-
-def bullet(width, length, turn=0.0):
-    """Half an ellipse, closed across its base."""
-    angles = np.linspace(np.pi, 2 * np.pi, 400)
-    points = (width / 2 * np.cos(angles) + 1j * length * np.sin(angles)) * np.exp(1j * turn)
-    curve = np.column_stack([points.real + 200, points.imag + 150])
-    return Outline(curve, SHAPE, landmarks=Landmarks(curve[200], curve[0], curve[-1]))
 
 
 def test_biplane_discs_pair_apex_with_apex_however_the_views_are_turned():
@@ -227,6 +181,28 @@ def test_biplane_discs_pair_apex_with_apex_however_the_views_are_turned():
     assert not findings.notes
     short = study_of("heart", {0: bullet(40, 65), 1: bullet(30, 60)})
     assert "foreshortened" in examine(four, scan_of(2), other=(short, scan_of(2))).notes[0]
+
+
+@pytest.mark.parametrize(
+    ("empty", "header", "why"),
+    [
+        (oval(38, 70), {"frame_times": (0, 0.03)}, "0.03 s apart"),
+        (oval(49.8, 80), {}, "hardly changes"),
+        (oval(10, 30), {}, "all but vanishes"),
+        (oval(38, 70), {"axis": "slice"}, "slices"),
+    ],
+)
+def test_an_ejection_fraction_that_cannot_be_right_is_withheld_with_why(empty, header, why):
+    findings = examine(study_of("heart", {0: oval(50, 80), 1: empty}), scan_of(2, **header))
+    assert (findings.results, findings.step.action) == ([], "review")
+    assert why in findings.notes[0]
+
+
+def test_the_area_change_is_the_a4c_views_whichever_file_is_open():
+    four = study_of("heart", {0: oval(50, 80), 1: oval(40, 80)}).with_role(1, "a4c"), scan_of(2)
+    two = study_of("heart", {0: oval(50, 80), 1: oval(30, 80)}).with_role(1, "A2C"), scan_of(2)
+    for open_one, other in ((four, two), (two, four)):
+        assert examine(*open_one, other=other)["fac_percent"] == pytest.approx(20, abs=0.05)
 
 
 def test_slices_give_a_volume_unless_one_is_missed():

@@ -113,8 +113,6 @@ def write_visit_report(path: Target, visit: Visit, overwrite: bool = False) -> N
     sources = {file: (scan, DicomSource(scan, "report")) for file, scan in measured}
     if not sources:
         raise CamguiError("there are no measurements to report")
-    for _, source in sources.values():
-        source.header.SOPClassUID = source.true_class
     in_order = sorted(sources, key=lambda file: sources[file][1].header.SOPInstanceUID)
     views = [view for file in in_order for view in views_by_frame(visit, file)]
     lines = [_line_of(view) for view in views]
@@ -163,7 +161,7 @@ def _document(sources: list[DicomSource], long_lines: bool) -> Dataset:
         series = studies.setdefault(header.StudyInstanceUID, {}).setdefault(
             header.SeriesInstanceUID, {}
         )
-        series[header.SOPInstanceUID] = items.reference_to(header)
+        series[header.SOPInstanceUID] = items.reference_to(source)
     report.CurrentRequestedProcedureEvidenceSequence = [
         dataset(
             StudyInstanceUID=study,
@@ -276,7 +274,7 @@ def _group(
 
 def _image(view: View, sources: Sources, relation: str) -> Dataset:
     scan, source = sources[view.file]
-    return items.image(relation, _SOURCE, source.header, scan.stored_frame(view.frame))
+    return items.image(relation, _SOURCE, source, scan.stored_frame(view.frame))
 
 
 def _word(key: str, meaning: str, word: str) -> Dataset:

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from pydicom import Dataset
 
-from camgui.io.export.dicom_source import OUR_SCHEME, short_text
+from camgui.io.export.dicom_source import OUR_SCHEME, DicomSource, short_text
 from camgui.study.exams.results import DicomCode
 
 CONTAINS, CONTEXT, MODIFIER = "CONTAINS", "HAS OBS CONTEXT", "HAS CONCEPT MOD"
@@ -65,10 +65,10 @@ def number(
     return item(CONTAINS, "NUM", name, children, MeasuredValueSequence=[measured])
 
 
-def image(relation: str, name: DicomCode, header: Dataset, frame: int) -> Dataset:
+def image(relation: str, name: DicomCode, source: DicomSource, frame: int) -> Dataset:
     """A reference to a scan, and if it is a loop to a frame as it is stored, from 0."""
-    reference = reference_to(header)
-    if "NumberOfFrames" in header:
+    reference = reference_to(source)
+    if "NumberOfFrames" in source.header:
         reference.ReferencedFrameNumber = frame + 1
     return item(relation, "IMAGE", name, ReferencedSOPSequence=[reference])
 
@@ -78,9 +78,10 @@ def polyline(relation: str, name: DicomCode, points: np.ndarray, source: Dataset
     return item(relation, "SCOORD", name, [source], GraphicType="POLYLINE", GraphicData=from_corner)
 
 
-def reference_to(header: Dataset) -> Dataset:
+def reference_to(source: DicomSource) -> Dataset:
     return dataset(
-        ReferencedSOPClassUID=header.SOPClassUID, ReferencedSOPInstanceUID=header.SOPInstanceUID
+        ReferencedSOPClassUID=source.true_class,
+        ReferencedSOPInstanceUID=source.header.SOPInstanceUID,
     )
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from camgui.study.exams import follow_up, general
 from camgui.study.exams.catalogue import exam_of
-from camgui.study.exams.grouping import Paired, grouped
+from camgui.study.exams.grouping import grouped
 from camgui.study.exams.model import Exam
 from camgui.study.exams.results import Finding, Findings, KeyFrame, Result
 from camgui.study.exams.views import View, frame_to_read
@@ -15,29 +15,29 @@ from camgui.study.patient import Header, VisitDetails
 
 
 def views_of(
-    exam: Exam, study: Study, scan: Header, file: int, frame: int | None = None
+    exam: Exam, study: Study, scan: Header, file: int, company: int, frame: int | None = None
 ) -> Iterator[View]:
     """A view of each annotation that the exam reads, and of each caliper that has no role in it."""
     for annotation in study.annotations:
         role = _role_in(exam, study, annotation)
         if annotation.frames and (role is not None or annotation.is_caliper):
             read = frame_to_read(study, annotation, frame)
-            yield View(study, scan, annotation, read, file, role or "")
+            yield View(study, scan, annotation, read, file, role or "", company)
 
 
 def examined(
-    exam: Exam, views: Sequence[View], details: VisitDetails, paired: Paired, taken: Sequence[str]
+    exam: Exam, views: Sequence[View], details: VisitDetails, taken: Sequence[str]
 ) -> Findings:
     """All that one exam finds. `taken` are the names in use in the whole visit."""
     plain = [view for view in views if view.is_caliper and not view.role]
     views = [view for view in views if not view.is_caliper or view.role]
-    subjects, notes = grouped(exam, views, paired)
+    subjects, notes = grouped(exam, views)
     found = exam.find(subjects, details)
     tasks = worksheet(exam, subjects, taken)
     step = next_step(exam, subjects, tasks, found.step)
     frames = found.key_frames or [_key_frame(view) for it in subjects for view in it.views]
 
-    distances, _ = grouped(general.EXAM, plain, paired)
+    distances, _ = grouped(general.EXAM, plain)
     results = [*found.results, *(general.distance(it.views[0]) for it in distances)]
     subjects = _with_results([*subjects, *distances], results, exam)
     notes += found.notes
@@ -72,8 +72,9 @@ def _role_in(exam: Exam, study: Study, annotation: Annotation) -> str | None:
         return role.key
     if said and exam_of(study) is not exam:  # it was drawn for another exam
         return None
-    if len(exam.roles) == 1:
-        return exam.roles[0].key
+    for either in (exam, exam_of(study)):
+        if len(either.roles) == 1 and either.roles[0] in exam.roles:
+            return either.roles[0].key
     by_side = exam.role_named(annotation.side)
     return by_side.key if by_side else ""
 

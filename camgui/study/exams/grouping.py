@@ -6,31 +6,34 @@ the views stay apart.
 
 import re
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from itertools import chain, islice
+from itertools import chain
 
 from camgui.study.exams.model import Exam
 from camgui.study.exams.results import Finding
 from camgui.study.exams.views import View
 
 Group = list[View]
-Paired = Callable[[View, View], bool]  # whether two files' views may be joined with no roles
 
 
-def grouped(exam: Exam, views: Sequence[View], paired: Paired) -> tuple[list[Finding], list[str]]:
+def grouped(exam: Exam, views: Sequence[View]) -> tuple[list[Finding], list[str]]:
     """The findings, in an order that the order of the files does not change, and any notes."""
     if len({view.file for view in views}) > 1:
         views = sorted(views, key=_by_content)
     if exam.grouping == "none":
         return [Finding(view.annotation.name, [view]) for view in views], []
     if exam.grouping == "by role":
-        groups = _in_role_order(exam, views)
         titles = {role.key: role.title for role in exam.roles}
-        return [Finding(titles.get(it[0].role, exam.title), it) for it in groups], []
+        by_role = _in_role_order(exam, views)
+        return [Finding(titles.get(it[0].role, exam.title), it) for it in by_role], []
     groups, notes = [], []
-    for named in _split(views, lambda view: _name_of(view).casefold()):
-        groups += _untangled(exam, named, paired, notes)
-    if len(groups) > 1 and _may_pool(exam, views) and _fit(exam, views, paired):
+    if views and _may_pool(exam, views) and _fit(exam, views):
         groups = [list(views)]
+    for named in () if groups else _split(views, lambda view: _name_of(view).casefold()):
+        groups += _untangled(exam, named, notes)
+    for own in _split(views, lambda view: view.company):  # as two files with one outline each
+        alone = [[view] for view in own if not view.role]
+        if len(own) == len(alone) == 2 and all(it in groups for it in alone) and _fit(exam, own):
+            groups = [own if it == alone[0] else it for it in groups if it != alone[1]]
     ordered = (list(chain(*_in_role_order(exam, group))) for group in groups)
     return [Finding(_shared_name(exam, group), group) for group in ordered], notes
 
@@ -40,41 +43,23 @@ def is_unnamed(name: str) -> bool:
     return bool(re.fullmatch(r"(Outline|Distance) \d+", name))
 
 
-def _untangled(exam: Exam, views: Group, paired: Paired, notes: list[str]) -> list[Group]:
-    """Namesakes as one finding, or if they cannot be one then as the fewest that they can be."""
-    if _fit(exam, views, paired):
+def _untangled(exam: Exam, views: Group, notes: list[str]) -> list[Group]:
+    """Namesakes as one finding. If they cannot be one, they are parted by side, then by file."""
+    if len(views) == 1 or _fit(exam, views):
         return [views]
     if len(sides := _split(views, lambda view: view.annotation.side)) > 1:
-        return [group for side in sides for group in _untangled(exam, side, paired, notes)]
-    groups: list[Group] = []
-    for in_file in _split(views, lambda view: view.file):
-        groups += [in_file] if _fit(exam, in_file, paired) else [[view] for view in in_file]
-    if any(view.role for view in views) and len(exam.roles) > 1:
+        return [group for side in sides for group in _untangled(exam, side, notes)]
+    said = [view.role for view in views if view.role]
+    if len(said) > len(set(said)) and len(exam.roles) > 1:
         name = _name_of(views[0])
         notes.append(f"The views named {name} cannot all be of one thing. Rename or delete some.")
-        return groups
-    return _pairs_among(exam, groups, paired)
+    for key in (lambda view: view.company, lambda view: view.file):
+        if len(parts := _split(views, key)) > 1:
+            return [group for part in parts for group in _untangled(exam, part, notes)]
+    return [[view] for view in views]
 
 
-def _pairs_among(exam: Exam, groups: list[Group], paired: Paired) -> list[Group]:
-    """Join each two that fit each other and no third."""
-
-    def partners(group: Group) -> list[Group]:
-        fitting = (it for it in groups if it is not group and _fit(exam, group + it, paired))
-        return list(islice(fitting, 2))
-
-    joined: list[Group] = []
-    taken: set[int] = set()
-    for group in groups:
-        if id(group) not in taken:
-            found = partners(group)
-            partner = found[0] if len(found) == 1 and len(partners(found[0])) == 1 else []
-            joined.append(group + partner)
-            taken.add(id(partner) if partner else id(group))
-    return joined
-
-
-def _fit(exam: Exam, views: Sequence[View], paired: Paired) -> bool:
+def _fit(exam: Exam, views: Sequence[View]) -> bool:
     """Whether these can all be views of one finding."""
     if len({view.annotation.side for view in views} - {""}) > 1:
         return False
@@ -84,7 +69,7 @@ def _fit(exam: Exam, views: Sequence[View], paired: Paired) -> bool:
         return False
     if not all(len(own) == 1 or _are_crossed_calipers(exam, own) for own in by_role):
         return False
-    return all(_go_together(one, other, paired) for one in unsaid for other in views)
+    return all(_go_together(one, other) for one in unsaid for other in views)
 
 
 def _are_crossed_calipers(exam: Exam, views: Group) -> bool:
@@ -93,10 +78,10 @@ def _are_crossed_calipers(exam: Exam, views: Group) -> bool:
     return allowed and len(views) == 2 and len(places) == 1 and views[0].is_caliper
 
 
-def _go_together(one: View, other: View, paired: Paired) -> bool:
+def _go_together(one: View, other: View) -> bool:
     """Whether a view with no role is known to be of the same thing as another."""
     if one.file != other.file:
-        return paired(one, other)
+        return one.company == other.company
     return _name_of(one).casefold() == _name_of(other).casefold()
 
 

@@ -90,6 +90,10 @@ class Exam:
         """Whether the user is asked which view an outline is, rather than prompted for each."""
         return self.alternatives and self.grouping != "by role"
 
+    def covers(self, other: "Exam") -> bool:
+        """Whether it is the other, or needs all that the other does and more."""
+        return other is self or set(other.roles) < set(self.roles)
+
     def role(self, key: str = "") -> Role:
         """The role with that key, in any letter case, or else the first."""
         return self.role_named(key) or self.roles[0]

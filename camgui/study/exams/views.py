@@ -22,7 +22,8 @@ class View:
     """One annotation on one frame.
 
     `file` is the scan's place in its visit. It tells files apart, and no result may depend on it.
-    `role` is the key of the exam's role that the annotation fills, or empty.
+    `role` is the key of the exam's role that the annotation fills, or empty. Files have one
+    `company` if a person put them together: only then are views with no role joined across them.
     """
 
     study: Study
@@ -31,6 +32,7 @@ class View:
     frame: int
     file: int = 0
     role: str = ""
+    company: int = 0
 
     @property
     def key(self) -> tuple[int, int]:

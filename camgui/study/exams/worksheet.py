@@ -35,7 +35,8 @@ def next_step(exam: Exam, findings: Sequence[Finding], tasks: Sequence[Task], ow
         )
     if step := pending(views):
         return step
-    for task in (task for task in tasks if not task.done and not task.optional):
+    undone = (task for task in tasks if not task.done and not task.optional)
+    if task := min(undone, key=lambda task: bool(task.target.role), default=None):
         if task.view and not task.target.role:
             choices = " or ".join(role.title for role in exam.roles)
             return Step(f"Say which view {task.target.name} is: {choices}.", "role", task.view)
