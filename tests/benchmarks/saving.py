@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 from camgui import read_scan
@@ -120,10 +121,35 @@ def strokes(folder):
     _show("frame step, then close", [_cost(lambda: (workspace.set_frame(7), workspace.close()))])
 
 
+def clicks(folder):
+    """The undo and saving of one new outline, on a frame with few objects and on one with many."""
+    opened = {}
+    for count in (5, 500):
+        path = dicom(folder / f"{count} objects.dcm", noise(seed=count))
+        change_saved(read_scan(path), "Import", lambda _, n=count: long_study(1, n))
+        opened[count] = keeping(path)
+    costs = {count: [] for count in opened}
+    for seed, count in itertools.product(range(100), opened):
+        workspace, autosave = opened[count]
+        after = workspace.study.with_outlines(count + 1, {0: ring(seed)})
+        costs[count].append(_cost(partial(_save, workspace, autosave, after)))
+        workspace.undo()
+        autosave.flush()
+    for count, (workspace, _) in opened.items():
+        _show(f"click, {count} objects", costs[count])
+        workspace.close()
+
+
+def _save(workspace, autosave, study):
+    workspace.edit("Outline", lambda _: study)
+    autosave.flush()
+
+
 def main():
     with tempfile.TemporaryDirectory() as name:
         os.environ["CAMGUI_DATA"] = name
         strokes(Path(name))
+        clicks(Path(name))
         results = list(kills(Path(name), 50))
     lost = sum(found < shown or not exact for shown, found, exact in results)
     print(f"{len(results)} kills over {results[-1][1]} edits: {lost} lost anything shown as saved")

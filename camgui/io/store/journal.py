@@ -19,11 +19,11 @@ from typing import Any, Literal
 
 from camgui.errors import CamguiError
 from camgui.io.store import records
-from camgui.io.store.changes import changed_outlines, lost
+from camgui.io.store.changes import changed_annotations, changed_outlines, lost
 from camgui.io.store.places import journal_path, write_private
 from camgui.io.store.records import VERSION, DamagedStudy, NewerStudy, Record
 from camgui.outline.model import Outline
-from camgui.study.model import Study
+from camgui.study.model import Annotation, Study
 
 _OLD_END = "end of version 2"
 _SCHEMA = f"""
@@ -209,19 +209,17 @@ def _changed_records(before: Study, after: Study) -> Iterable[tuple[str, Record 
     old, new = _settings(before), _settings(after)
     if new != old:
         yield "study", new
-    for kind, olds, news in (
-        ("structure", before.structures, after.structures),
-        ("caliper", before.calipers, after.calipers),
-    ):
-        record: Any = records.structure_record if kind == "structure" else records.caliper_record
-        left: dict[int, Any] = {item.id: item for item in olds}
-        for item in news:
-            was = left.pop(item.id, None)
-            if was is not item and (was is None or record(was) != record(item)):
-                yield f"{kind} {item.id}", record(item)
-        yield from ((f"{kind} {id}", None) for id in left)
+    for id, *items in changed_annotations(before, after):
+        was, now = (_annotation_records(id, item) for item in items)
+        yield from ((key, now.get(key)) for key in was | now if was.get(key) != now.get(key))
     for id, frame, outline in changed_outlines(before, after):
         yield f"outline {id} {frame}", records.outline_record(outline) if outline else None
+
+
+def _annotation_records(id: int, item: Annotation | None) -> dict[str, Record]:
+    if item and item.is_caliper:
+        return {f"caliper {id}": records.caliper_record(item)}
+    return {f"structure {id}": records.structure_record(item)} if item else {}
 
 
 def _settings(study: Study) -> Record:
