@@ -39,7 +39,7 @@ class OpenVisit:
         self.autosave = autosave
         self.nearby: Sequence[Path] = ()  # the files of the open folder
         self._workspace, self._opener = workspace, opener
-        self._read_id = ""  # of the visit that is up to date, if one is
+        self._up_to_date = False
         self._waiting: list[Callable[[], object]] = []
         self._around: Sequence[Path] = ()
         self._other_visits: list[Images] = []
@@ -78,12 +78,20 @@ class OpenVisit:
         work = self._workspace.saved_visit.work
         return [p for p in self._alike if p not in work or may_take_scale(work[p][0])]
 
+    def look_among(self, paths: Sequence[Path]) -> None:
+        """Take the files of the open folder, in which a visit's images are looked for."""
+        self.nearby, scan = paths, self._workspace.scan
+        if scan and scan.path in paths:
+            self.refresh()
+        elif paths:
+            self._up_to_date = False
+
     def refresh(self, then: Callable[[], object] | None = None) -> None:
         """Read the visit again. `then` is called once it is in, unless the scan is left first."""
         workspace, scan = self._workspace, self._workspace.scan
         self._waiting += [then] if then else []
         if scan and scan.source:
-            self._read_id = ""
+            self._up_to_date = False
             work = partial(self._read, scan, self.nearby)
             workspace.jobs.latest(_JOB, work, self._take, failed=self._fail_to_read, scope="scan")
         else:
@@ -199,7 +207,7 @@ class OpenVisit:
 
     def _follow_scan(self) -> None:
         self._waiting, self._alike = [], []
-        if self._read_id == self._workspace.visit_id:
+        if self._up_to_date and self._workspace.saved_visit.complete:
             self._find_alike()
         else:
             self._around, self._other_visits = (), []
@@ -231,7 +239,7 @@ class OpenVisit:
     def _take(self, found: tuple[SavedVisit, Sequence[Path], list[Images]]) -> None:
         saved, self._around, self._other_visits = found
         known = self._workspace.saved_visit
-        self._read_id = known.id
+        self._up_to_date = True
         self._workspace.set_saved_visit(replace(saved, id=known.id, exam=known.exam or saved.exam))
         self._find_alike()
         self._answer()
@@ -289,7 +297,7 @@ class OpenVisit:
             self.refresh()
 
         self.autosave.write(work, failed)
-        if reread or not self._read_id:  # a reading under way would miss this
+        if reread or not self._up_to_date:  # a reading under way would miss this
             self.refresh()
 
 

@@ -83,12 +83,12 @@ def scan_file(path, seed, **tags):
 
 def two_views(desk, first, second, **tags):
     paths = [scan_file(path, seed, **tags) for seed, path in enumerate((first, second))]
-    desk.visit.nearby = paths
+    desk.visit.look_among(paths)
     desk.open(first, view("transverse"))
     if first.suffix == ".png":
         desk.do(desk.visit.put_together, paths)
     desk.open(second, view("sagittal"))
-    desk.visit.nearby = ()
+    desk.visit.look_among(())
     return paths
 
 
@@ -110,6 +110,12 @@ def test_a_visit_survives_a_move_and_a_missing_file_costs_only_its_own(new_desk,
     away.rename(new / f"1/renamed{suffix}")
     desk.do(desk.visit.refresh)
     assert (desk.volumes, desk.visit.missing, desk.errors) == (volumes, 0, [])
+
+
+def test_a_file_that_arrives_later_joins_the_visit_when_it_is_opened(desk, tmp_path):
+    desk.open(scan_file(tmp_path / "a.dcm", 0), view("transverse"))
+    desk.open(scan_file(tmp_path / "later/b.dcm", 1), view("sagittal"))
+    assert len(desk.volumes) == 1
 
 
 def test_a_missing_file_can_be_given_up(desk, tmp_path):

@@ -36,6 +36,7 @@ class SavedVisit:
     details: VisitDetails = field(default_factory=VisitDetails)
     missing: Sequence[str] = ()  # the fingerprints of files with work that cannot be read
     exam: str = ""  # the latest in use, which an image with no annotations takes
+    complete: bool = False  # whether its other files have been looked for
 
     @classmethod
     def alone(cls, scan: Scan | None) -> "SavedVisit":
@@ -129,7 +130,7 @@ def gather(
     paths = sorted(found.values(), key=lambda path: _order(path or Path()))
     exam = next((work[p][0].exam for p in reversed(paths) if p in work and work[p][0].exam), "")
     files = {path: stamp_of(path) for path in paths}
-    saved = SavedVisit(record.id, files, work, record.details, missing, exam)
+    saved = SavedVisit(record.id, files, work, record.details, missing, exam, complete=True)
     return saved, _unrecorded(record, found, wanted, saved)
 
 

@@ -26,7 +26,7 @@ Steps = Callable[[], Iterator[Progress]]
 
 
 class Retry(NamedTuple):
-    """Offered under `caption` if any file failed with this cause."""
+    """Offered under `caption` if the cause for which any file failed holds these words."""
 
     cause: str
     caption: str
@@ -113,7 +113,7 @@ class Batch(QDialog):
         self.problems.clear()
         self.problems.addItems([self._line(*it) for it in (*tally.problems, *tally.notices)])
         self.problems.setVisible(self.problems.count() > 0)
-        causes = {cause for _, cause in tally.problems}
+        causes = "\n".join(cause for _, cause in tally.problems)
         self._again.setVisible(bool(self._retry and self._retry.cause in causes))
 
     def _failed(self, error: CamguiError) -> None:

@@ -12,7 +12,8 @@ from camgui.errors import CamguiError
 from camgui.io.read.formats import read_scan
 from camgui.io.source import reading
 from camgui.ui.folder.glance import THUMBNAIL, glance_at
-from camgui.ui.folder.model import ROW_HEIGHT, FolderModel
+from camgui.ui.folder.model import ROW_HEIGHT, FolderModel, WholeNames
+from camgui.ui.folder.visit_bar import VisitBar
 from camgui.ui.services import Services
 from camgui.ui.widgets import action, heading, row
 from camgui.workspace.labelling import state_of
@@ -20,6 +21,7 @@ from camgui.workspace.listing import Listing, list_folder
 from camgui.workspace.workspace import Workspace
 
 _WIDTH = 220
+_MOST_SIZED = 500  # rows that each get the height of their own text: more would be slow
 _LOOK_AHEAD = 3  # rows beyond the screen and beyond the open file
 
 
@@ -40,6 +42,8 @@ class FolderList(QDockWidget):
         following.setIconText("Next")
         tip = "Show or hide the list of the folder's images"
         action(menu, "Folder list", tip, self._toggle, "Ctrl+L")
+        self._visit = services.visit
+        self.visit_bar = VisitBar(workspace, services, self.model, self.when_listed)
         self._lay_out(row(previous, following))
         services.add_dock(self, _WIDTH)
         self.hide()
@@ -103,7 +107,10 @@ class FolderList(QDockWidget):
         self.view.setAutoScroll(False)
         self.view.setModel(self.model)
         self.view.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the keys belong to the image
-        self.view.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.view.setItemDelegate(WholeNames(self.view))
+        self.view.setWordWrap(True)
+        self.view.setResizeMode(QListView.ResizeMode.Adjust)
+        self.view.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
         self.view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.view.setMinimumSize(QSize(_WIDTH - 50, ROW_HEIGHT))
         self.unread = QPushButton(flat=True)
@@ -112,7 +119,7 @@ class FolderList(QDockWidget):
         body = QWidget()
         column = QVBoxLayout(body)
         column.setContentsMargins(4, 4, 0, 4)
-        for widget in (self.view, self.unread, buttons):
+        for widget in (self.view, self.unread, self.visit_bar, buttons):
             column.addWidget(widget)
         self.setWidget(body)
 
@@ -138,7 +145,8 @@ class FolderList(QDockWidget):
 
     def _show_files(self, listing: Listing) -> None:
         self._workspace.say("")
-        self.view.setUniformItemSizes(not listing.patients)
+        self.view.setUniformItemSizes(len(listing.paths) > _MOST_SIZED and not listing.patients)
+        self._visit.look_among(listing.paths)
         self.model.set_listing(listing)
         self.unread.setText(f"⚠ {_unread(listing)}")
         self.unread.setVisible(bool(listing.problems))
@@ -196,6 +204,7 @@ class FolderList(QDockWidget):
         if path is None or self.model.place_of(path) is None:
             if not self._split.other:  # an earlier visit's image may be in another folder
                 self.model.set_listing(Listing())
+                self._visit.look_among(())
                 self.hide()
         else:
             self.model.unfold(path)

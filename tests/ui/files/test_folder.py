@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QLabel
 from camgui.study.manual_scale import typed_calibration
 from camgui.study.model import Study
 from camgui.ui.folder.batch import Batch
+from camgui.ui.folder.chooser import Chooser, choose_images
 from tests.io.made import box, dark_disc, dicom, noise, region
 from tests.ui.steps import answer, kept, listed, push, put, shown
 from tests.ui.user import LEFT, pause, wait_until
@@ -95,7 +96,7 @@ def test_the_switch_covers_the_banner_above_the_tissue(user, folder):
     user.open(folder / "IM1")
     assert shade((80, 5)) > 100
     user.press("Ctrl+Shift+H")
-    user.choose("Hide overlays")
+    user.choose("Bare image")
     assert shade((80, 5)) < 30 < 100 < shade((80, 12))
 
 
@@ -172,3 +173,47 @@ def test_a_typed_scale_goes_on_request_to_like_pictures_that_have_none(user, tmp
     )
     assert (copied.mm_per_pixel, "another picture" in copied.source) == ((0.25, 0.25), True)
     assert others == [None, None, typed_calibration(0.7)]
+
+
+def pictures(folder, count):
+    folder.mkdir(parents=True)
+    for number in range(count):
+        Image.fromarray(noise(seed=number + len(folder.name) * 10)).save(folder / f"{number}.png")
+    return sorted(folder.iterdir())
+
+
+def click_thumbnail(chooser, path):
+    middle = chooser.list.visualItemRect(chooser.items[path]).center()
+    QTest.mouseClick(chooser.list.viewport(), LEFT, pos=middle)
+
+
+def test_one_click_makes_a_visit_of_a_folders_own_pictures_and_thumbnails_change_it(user, tmp_path):
+    paths, visit = pictures(tmp_path / "all/Ann", 3), user.window.visit
+    pictures(tmp_path / "all/Benedict", 2)
+    user.open(tmp_path / "all")
+    assert visit.paths == paths[:1]
+    user.push("These pictures are one visit")
+    assert visit.paths == paths
+    user.push("One visit of 3 pictures…")
+    click_thumbnail(chooser := shown(user, Chooser), paths[1])
+    push(user, chooser, "Use these")
+    assert visit.paths == [paths[0], paths[2]]
+
+
+def test_one_click_on_a_thumbnail_answers_and_names_can_be_hidden(user, tmp_path):
+    paths, chosen = pictures(tmp_path / "Ann", 2), []
+    user.open(paths[0])
+    user.press("Ctrl+Shift+H")
+    chooser = choose_images(user.window, user.workspace, "", [("Visit", paths)], chosen.extend)
+    user.settle()
+    assert [item.text() for item in chooser.items.values()] == ["Image 1", "Image 2"]
+    click_thumbnail(chooser, paths[1])
+    assert chosen == [paths[1]]
+
+
+def test_a_long_name_runs_on_to_more_lines(user, files, tmp_path):
+    _, long = pictures(tmp_path / "Ann", 2)
+    long.rename(long.with_name(f"1{'_thyroid_left_lobe' * 6}.png"))
+    user.open(tmp_path / "Ann")
+    short, tall = (files.folder.view.visualRect(files.folder.model.index(n)) for n in (0, 1))
+    assert tall.height() > 1.3 * short.height()
