@@ -38,10 +38,10 @@ def test_a_drag_across_refines_and_any_other_starts_again(speckle):
 
 def test_an_end_can_be_moved_and_corrections_stay(speckle):
     outline = camgui.trace(speckle, across=LONG, crossing=SHORT)
-    outline = apply(speckle, outline, Click((170, 100), include=False))
+    outline = apply(speckle, outline, Click((190, 100), include=False))
     moved = apply(speckle, outline, MoveEnd((131, 66), (130, 50)))
     assert moved.ends == (*LONG, (130, 50), SHORT[1])
-    assert moved.bounds[1] < 56 and not moved.mask[100, 170]
+    assert moved.bounds[1] < 56 and not moved.mask[100, 190]
 
 
 def test_a_crossing_keeps_work_by_hand(speckle):

@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 from camgui.outline.shapes.geometry import Box, Point
+from camgui.outline.shapes.rings import Rings
 
 ANGLES, RINGS = 128, 96  # of samples; the network takes them in cells of two by two
 SURE = 8.0  # log odds that leave no doubt
@@ -30,26 +31,20 @@ class PolarGrid:
     outer: float
     mirrored: bool = False
 
-    @property
-    def growth(self) -> float:
-        """The log of the ratio of one ring's radius to the last's."""
-        return math.log(self.outer / self.inner) / RINGS
-
     @functools.cached_property
-    def radii(self) -> np.ndarray:
-        return float(self.inner) * np.exp(self.growth * (np.arange(RINGS, dtype=np.float32) + 0.5))
+    def rings(self) -> Rings:
+        return Rings(self.inner, self.outer, RINGS)
 
     @functools.cached_property
     def points(self) -> tuple[np.ndarray, np.ndarray]:
         """The x and y of every sample."""
         across = -COS if self.mirrored else COS
-        return float(self.x) + across * self.radii, float(self.y) + SIN * self.radii
+        return float(self.x) + across * self.rings.radii, float(self.y) + SIN * self.rings.radii
 
     @functools.cached_property
     def areas(self) -> np.ndarray:
-        """The area about a sample of each ring. The first ring's reach to the centre."""
-        edges = self.radii * math.exp(self.growth / 2)
-        return np.diff(edges**2, prepend=np.float32(0)) * (np.pi / ANGLES)
+        """The area about a sample of each ring."""
+        return self.rings.areas(ANGLES)
 
     def coverage(self, mask: np.ndarray, origin: Point = (0, 0)) -> np.ndarray:
         """From 0 to 1, how far each sample lies in an 8-bit mask whose first pixel is `origin`."""
@@ -96,7 +91,9 @@ class ProbabilityMap:
         grid = self.grid
         xs, ys = (xs - grid.x).astype(np.float32), (ys - grid.y).astype(np.float32)
         angles = np.arctan2(-ys, xs if grid.mirrored else -xs) * (ANGLES / (2 * np.pi))
-        rings = np.log((xs * xs + ys * ys) / float(grid.inner) ** 2 + 1e-9) / (2 * grid.growth)
+        rings = np.log((xs * xs + ys * ys) / float(grid.inner) ** 2 + 1e-9) / (
+            2 * grid.rings.growth
+        )
         table = cv2.copyMakeBorder(self.odds, 1, 1, 0, 0, cv2.BORDER_WRAP)
         return cv2.remap(
             table,

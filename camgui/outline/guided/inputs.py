@@ -78,7 +78,7 @@ def channels(pyramid: Pyramid, hints: Hints, grid: PolarGrid) -> np.ndarray:
     places = pooled(grid.points[0]) + np.complex64(1j) * pooled(grid.points[1])
     _show_picture(shown[:10], pyramid, grid)
     shown[10] = SIN[::2] / 2 + SIN[1::2] / 2  # shadows fall downwards
-    shown[11] = np.log(grid.radii[::2] / pyramid.side) / 1.5 + 1.3
+    shown[11] = np.log(grid.rings.radii[::2] / pyramid.side) / 1.5 + 1.3
     _show_clicks(shown[12:14], hints, grid, places)
     if hints.mask is not None:
         inside = pooled(grid.coverage(hints.mask, hints.origin))

@@ -72,7 +72,7 @@ class Pyramid:
         bands = cv2.merge([crop, np.abs(cv2.filter2D(crop, -1, _DETAIL))])
         xs, ys = grid.points
         # Wide rings read a coarser copy, so that speckle does not alias.
-        spacing = grid.radii * (2 * np.pi / ANGLES / 2**octave)
+        spacing = grid.rings.radii * (2 * np.pi / ANGLES / 2**octave)
         levels = np.clip(np.log2(spacing) + 0.4, 0, 4).astype(int)
         seen = np.empty((ANGLES, RINGS, 2), np.float32)
         for level in range(levels[-1] + 1):
