@@ -1,13 +1,27 @@
 """`camgui export`: a folder's saved work becomes label images, annotations and a table."""
 
 from argparse import ArgumentParser, Namespace
+from dataclasses import fields
 from pathlib import Path
 
 from camgui.cli.batch import check_output
 from camgui.cli.terminal import follow
 from camgui.errors import CamguiError
-from camgui.io.export.folder import EXISTS, FORMATS, export_steps
+from camgui.io.export.folder import (
+    EXISTS,
+    FORMATS,
+    ON_A_COPY,
+    REJECTED,
+    ExportOptions,
+    export_steps,
+)
 from camgui.io.read.formats import quiet_decoders
+
+_ADVICE = {
+    EXISTS: "add --overwrite to replace it",
+    REJECTED: "add --overwrite to remove it",
+    ON_A_COPY: "if this is that file anonymised, add --same-pixels",
+}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -17,7 +31,11 @@ def add_arguments(parser: ArgumentParser) -> None:
         place = f"FILE{kind.suffix}" if kind.one_file else "FOLDER"
         add(f"--{key}", type=Path, metavar=place, help=kind.title)
     add("--details", action="store_true", help="add the patient and the date to the table")
-    add("--overwrite", action="store_true", help="replace outputs that exist")
+    add("--objects", action="store_true", help="a value for each structure, not for each class")
+    add("--polygons", action="store_true", help="COCO with polygons, not run lengths")
+    text = "include work that is saved on another file with the same pixels, as before anonymising"
+    add("--same-pixels", action="store_true", help=text)
+    add("--overwrite", action="store_true", help="replace outputs, and remove rejected labels")
 
 
 def run(arguments: Namespace) -> int:
@@ -28,10 +46,8 @@ def run(arguments: Namespace) -> int:
         if FORMATS[key].one_file:
             check_output(path, arguments.overwrite)
     quiet_decoders()
-    steps = export_steps(
-        arguments.images, targets, details=arguments.details, overwrite=arguments.overwrite
-    )
-    tally = follow(steps, {EXISTS: "add --overwrite to replace it"})
-    if not (tally.done or tally.problems):
+    options = ExportOptions(*(getattr(arguments, field.name) for field in fields(ExportOptions)))
+    tally = follow(export_steps(arguments.images, targets, options), _ADVICE)
+    if not (tally.done or tally.problems or tally.notices):
         raise CamguiError("nothing was written: no scan there has saved outlines")
     return 1 if tally.problems else 0

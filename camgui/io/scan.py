@@ -80,6 +80,7 @@ class Scan:
     visit_key: str = ""  # the DICOM study's UID
     date: str = ""
     tissue_box: Box | None = None
+    format: str = ""  # of its file, such as "PNG" or "NIfTI"
     is_dicom: bool = False
     modality: str = ""  # of a DICOM file
     orientation: int = 1  # the EXIF or TIFF turn, 1 to 8, that was applied to the stored pixels

@@ -17,11 +17,16 @@ class Sheet(NamedTuple):
     rows: list[tuple[int, dict[str, str]]]  # each with the number of its line
 
 
-def read_sheet(path: Path, headings: Headings, needed: Sequence[str]) -> Sheet:
-    """What lies below the first row that has the `needed` headings, under any separator."""
+def read_text(path: Path) -> str:
     from bs4 import UnicodeDammit  # late, so that a single --click does not wait for it
 
     text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    return text or ""
+
+
+def read_sheet(path: Path, headings: Headings, needed: Sequence[str]) -> Sheet:
+    """What lies below the first row that has the `needed` headings, under any separator."""
+    text = read_text(path)
     try:
         for separator in ",;\t|":
             lines = io.StringIO(text, newline=None)

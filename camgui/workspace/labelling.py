@@ -1,11 +1,12 @@
 """Labelling a folder: its classes, the class of the next outline, and what is left to do."""
 
 import contextlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import Enum, auto
 from pathlib import Path
 
 from camgui.errors import CamguiError
+from camgui.io.names import plain
 from camgui.io.source import fingerprint
 from camgui.io.store.classes import add_classes, classes_of, set_classes
 from camgui.io.store.saved_work import study_of
@@ -45,12 +46,11 @@ def survey(paths: Sequence[Path]) -> Iterator[dict[Path, State]]:
         yield states
 
 
-def relabelled(study: Study, labels: Iterable[LabelClass]) -> Study:
-    """The study, with these names for the values of its classes."""
-    by_value = {label.value: label for label in labels}
+def relabelled(study: Study, renamed: Mapping[str, LabelClass]) -> Study:
+    """The study, with a new class in place of each old one, which is given by its plain name."""
     for item in study.structures:
-        if item.label and item.label.value in by_value:
-            study = study.classed(item.id, by_value[item.label.value])
+        if item.label and (label := renamed.get(plain(item.label.name))):
+            study = study.classed(item.id, label)
     return study
 
 
@@ -63,9 +63,11 @@ class Labelling:
         self.wanted = wanted
         self.listed: Path | None = None  # the folder that the user opened
         self._workspace = workspace
-        self._value = 0
+        self._name = ""  # of the current class, made plain
         workspace.scan_changed.connect(self.read_classes)
         workspace.study_changed.connect(self._add_studys_classes)
+        workspace.study_changed.connect(self._follow_selection)
+        workspace.selection_changed.connect(self._follow_selection)
 
     @property
     def on(self) -> bool:
@@ -73,8 +75,8 @@ class Labelling:
 
     @property
     def current(self) -> LabelClass | None:
-        """The class of the next new structure."""
-        chosen = (label for label in self.classes if label.value == self._value)
+        """The class of the selected structure, and of the next new one."""
+        chosen = (label for label in self.classes if plain(label.name) == self._name)
         return next(chosen, self.classes[0]) if self.on else None
 
     def want(self, wanted: bool) -> None:
@@ -94,8 +96,8 @@ class Labelling:
 
     def choose(self, label: LabelClass) -> None:
         """The next gesture starts a structure of this class."""
-        self._value = label.value
         self._workspace.select(None)
+        self._name = plain(label.name)
         self.changed.emit()
 
     def move_to(self, label: LabelClass) -> None:
@@ -130,14 +132,19 @@ class Labelling:
         own = scan.path.parent
         return listed if listed and own.is_relative_to(listed) and not classes_of(own) else own
 
+    def _follow_selection(self) -> None:
+        """A gesture corrects the selected outline, so the strip must not name another class."""
+        selected = self._workspace.structure
+        if selected and selected.label and (name := plain(selected.label.name)) != self._name:
+            self._name = name
+            self.changed.emit()
+
     def _add_studys_classes(self) -> None:
         """As when masks are imported, or a labelled folder has been moved."""
-        known = {label.value for label in self.classes}
+        known = {plain(label.name) for label in self.classes}
         labels = (item.label for item in self._workspace.study.structures)
-        new = [label for label in labels if label and label.value not in known]
+        new = [label for label in labels if label and plain(label.name) not in known]
         if new and (folder := self.folder):
-            with contextlib.suppress(
-                CamguiError
-            ):  # autosave reports a store that is not working
+            with contextlib.suppress(CamguiError):  # autosave reports a store that is not working
                 add_classes(folder, new)
             self.read_classes()

@@ -19,15 +19,15 @@ _JOB = "learning"
 
 
 class Learning:
-    """`networks` has those of the open folder's classes, by value. `news` is for the user."""
+    """`networks` has those of the open folder's classes, by name. `news` is for the user."""
 
     def __init__(self, workspace: Workspace, labelling: Labelling) -> None:
         self.changed: Event[[]] = Event()
-        self.networks: dict[int, Taught] = {}
+        self.networks: dict[str, Taught] = {}
         self.news = ""
         self.running = False
         self._workspace, self._jobs, self._labelling = workspace, workspace.jobs, labelling
-        self._keys: dict[int, str] = {}  # what each class's network is filed under
+        self._keys: dict[str, str] = {}  # what each class's network is filed under
         labelling.changed.connect(self._follow_classes)
         workspace.scan_changed.connect(self._follow_classes)
 
@@ -81,7 +81,7 @@ class Learning:
             self.changed.emit()
 
     def _follow_classes(self) -> None:
-        keys = {label.value: self._key(label.name) for label in self._labelling.classes}
+        keys = {it.name.casefold(): self._key(it.name) for it in self._labelling.classes}
         if keys != self._keys:
             self._keys = keys
             self._take({})
@@ -90,16 +90,16 @@ class Learning:
     def _load(self) -> None:
         keys = self._keys
 
-        def work() -> "dict[int, Taught]":
+        def work() -> "dict[str, Taught]":
             from camgui.io.store.taught import load_taught
 
-            return {value: it for value, key in keys.items() if (it := load_taught(key))}
+            return {name: it for name, key in keys.items() if (it := load_taught(key))}
 
         if keys:
             self._jobs.latest("taught", work, self._take, scope="window")
         else:
             self._jobs.cancel("taught")
 
-    def _take(self, networks: "dict[int, Taught]") -> None:
+    def _take(self, networks: "dict[str, Taught]") -> None:
         self.networks = networks
         self.changed.emit()

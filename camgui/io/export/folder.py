@@ -1,36 +1,65 @@
 """The saved work of a whole folder, exported in one step."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+import contextlib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from camgui.errors import CamguiError
 from camgui.io.export.coco import Coco
 from camgui.io.export.images import checked_suffix
-from camgui.io.export.labels import label_bytes, same_labels
-from camgui.io.export.tables import csv_bytes, joined, measurement_columns, table_text, with_file
+from camgui.io.export.labels import label_bytes, same_labels, values_of
+from camgui.io.export.tables import (
+    Columns,
+    csv_bytes,
+    joined,
+    measurement_columns,
+    table_text,
+    with_file,
+)
 from camgui.io.masks.classes import COLOUR, NAMES_FILE, Legend, unnamed
-from camgui.io.masks.matching import plain
+from camgui.io.masks.matching import export_stems
 from camgui.io.progress import Progress, Tally
-from camgui.io.read.formats import read_scan
+from camgui.io.read.catalogue import fingerprint_of
+from camgui.io.read.formats import read_quietly, read_scan
 from camgui.io.read.listing import Problem, list_scans, scan_stem
 from camgui.io.scan import Scan
-from camgui.io.source import cause_of, fingerprint, reading
+from camgui.io.source import cause_of, reading
+from camgui.io.stamp import read_stamp
 from camgui.io.store.classes import classes_of
-from camgui.io.store.saved_work import saved_study, second_view, study_of
+from camgui.io.store.saved_work import (
+    OtherWork,
+    losing_edits,
+    saved_study,
+    study_of,
+    was_edited,
+    work_on_same_pixels,
+)
+from camgui.io.store.visits import visits_of
 from camgui.io.writing import (
+    IS_SCAN,
     AlreadyExists,
     Target,
     check_target,
+    is_scan,
+    long_path,
     make_folder,
     real_path,
     refusal,
     write_file,
 )
-from camgui.study.model import LabelClass, Study
+from camgui.study.model import Annotation, Study
+from camgui.study.table import COLUMNS
+from camgui.study.visit import Visit
 
-EXISTS = "a different file of its name is there already"
+IN_THE_WAY = "of its name is there already"  # ends both causes that `overwrite` gets past
+EXISTS = f"a different file {IN_THE_WAY}"
+REJECTED = f"its outlines were deleted, but a label {IN_THE_WAY}"
+ON_A_COPY = "its outlines were left out, as they are saved on another file with the same pixels"
+OBJECTS_FILE = "objects.csv"
+
+_KEPT_SUFFIXES = (".png", ".tif", ".tiff", ".nii", ".nii.gz", ".nrrd")
 
 
 class Format(NamedTuple):
@@ -51,8 +80,26 @@ FORMATS = {
 }
 
 
+@dataclass(frozen=True)
+class ExportOptions:
+    """The keywords of `export_folder`, which describes them."""
+
+    details: bool = False
+    overwrite: bool = False
+    objects: bool = False
+    polygons: bool = False
+    same_pixels: bool = False
+
+
 def export_folder(
-    images: Target, *, details: bool = False, overwrite: bool = False, **targets: Target
+    images: Target,
+    *,
+    details: bool = False,
+    overwrite: bool = False,
+    objects: bool = False,
+    polygons: bool = False,
+    same_pixels: bool = False,
+    **targets: Target,
 ) -> Tally:
     """Export the saved work of a folder's scans, as `camgui export` does.
 
@@ -67,7 +114,15 @@ def export_folder(
     details : bool
         Whether the table names the patient and the date.
     overwrite : bool
-        Whether to replace files that exist.
+        Whether to replace files that exist, and to remove the labels of outlines that have been
+        deleted. A scan is never replaced.
+    objects : bool
+        Whether label images and volumes have a value for each structure, and not for each class.
+    polygons : bool
+        Whether COCO has polygons, and not run lengths.
+    same_pixels : bool
+        Whether a scan with no work of its own takes that of another file with the same pixels,
+        such as itself before it was anonymised. If not, it is among the `problems`.
 
     Returns
     -------
@@ -83,16 +138,12 @@ def export_folder(
     0 done, 0 failed, 1 skipped
     """
     paths = {key: Path(target) for key, target in targets.items()}
-    return Tally.of(export_steps(Path(images), paths, details=details, overwrite=overwrite))
+    options = ExportOptions(details, overwrite, objects, polygons, same_pixels)
+    return Tally.of(export_steps(Path(images), paths, options))
 
 
 def export_steps(
-    images: Path,
-    targets: Mapping[str, Path],
-    *,
-    classes: Iterable[LabelClass] = (),
-    details: bool = False,
-    overwrite: bool = False,
+    images: Path, targets: Mapping[str, Path], options: ExportOptions
 ) -> Iterator[Progress]:
     """Two steps for each scan: one to learn its classes, and one to write it.
 
@@ -102,31 +153,45 @@ def export_steps(
     with reading(images.name):
         images.stat()
     root = images if images.is_dir() else images.parent
-    paths = list_scans(images, unlisted) if images.is_dir() else [images]
-    export = _Export(root, paths, targets, [*classes_of(root), *classes], details, overwrite)
-    total, wanted = 2 * len(export.stems), []
+    folders = _checked_folders(root, targets, options.overwrite)
+    paths = _scans_in(images, folders, unlisted) if images.is_dir() else [images]
+    total = 2 * len(paths)
     for path, cause in unlisted:
         yield Progress(0, total, path, "failed", cause)
-    done = 0
-    for path in export.stems:
-        done += 2
+    own: dict[Path, list[Annotation]] = {}
+    on_copies: dict[Path, tuple[list[Annotation], Path | None]] = {}
+    for done, path in enumerate(paths, 1):
+        with contextlib.suppress(CamguiError):  # `withdraw` reports it, if it may have work
+            if _is_labelled(study := study_of(fingerprint_of(path))):
+                own[path] = _without_outlines(study)
+            elif (other := _work_on_a_copy(read_quietly(path))) and _is_labelled(other.study):
+                on_copies[path] = _without_outlines(other.study), other.path
+        yield Progress(done, total, path)
+    # Work on a copy is not left out if that copy is exported too.
+    borrowed = {path: items for path, (items, copy) in on_copies.items() if copy not in own}
+    taken = own | borrowed if options.same_pixels else own
+    legend = Legend(classes_of(root), (item for items in taken.values() for item in items))
+    export = _Export(root, paths, targets, legend, options)
+    for visit in visits_of(own) if "csv" in targets else ():
+        export.measure(visit)
+        yield Progress(len(paths), total)
+    for done, path in enumerate(paths, len(paths) + 1):
         try:
-            study = study_of(fingerprint(path))
+            if path in taken:
+                causes, notices = export.write(path, path in borrowed)
+                outcome: Literal["failed", "done"] = "failed" if causes else "done"
+                yield Progress(done, total, path, outcome, "; ".join(causes), notices)
+            elif path in borrowed:
+                yield Progress(done, total, path, "failed", ON_A_COPY)
+            else:
+                notices = ["its earlier label was removed"] * export.withdraw(path)
+                yield Progress(done, total, path, "skipped", "it has no saved outlines", notices)
         except CamguiError as error:
             yield Progress(done, total, path, "failed", cause_of(error))
-            continue
-        if study.frames() or study.empty_frames:
-            export.legend.add(study.structures)
-            wanted.append(path)
-            yield Progress(done := done - 1, total, path)
-        else:
-            yield Progress(done, total, path, "skipped", "it has no saved outlines")
-    for path in wanted:
-        causes, done = export.write(path), done + 1
-        yield Progress(done, total, path, "failed" if causes else "done", "; ".join(causes))
-    for target, content in export.shared_files() if wanted else ():
+    for target, content in export.shared_files():
         try:
-            export.save(target, content)
+            if taken or long_path(target).exists():
+                export.save(target, content)
         except CamguiError as error:
             yield Progress(total, total, target, "failed", cause_of(error))
 
@@ -137,99 +202,158 @@ class _Export:
         root: Path,
         paths: list[Path],
         targets: Mapping[str, Path],
-        classes: list[LabelClass],
-        details: bool,
-        overwrite: bool,
+        legend: Legend,
+        options: ExportOptions,
     ) -> None:
-        folders = _checked_folders(root, targets, overwrite)
-        self._root, self._targets = root, targets
-        self._details, self._overwrite = details, overwrite
-        self.legend = Legend(classes)
-        self._coco, self._tables = Coco(self.legend), list[str]()
-        # What an earlier export left in a sub-folder is no scan, unless there is work on it.
-        inside = [folder for folder in folders if folder.is_relative_to(real_path(root))]
-        paths = [
-            p for p in paths if not any(map(real_path(p).is_relative_to, inside)) or _worked(p)
-        ]
-        self._sources = set(map(real_path, paths))
-        stems = {path: path.relative_to(root).parent / scan_stem(path) for path in paths}
-        shared = Counter(plain(str(stem)) for stem in stems.values())
-        self.stems = {
-            path: path.relative_to(root) if shared[plain(str(stem))] > 1 else stem
-            for path, stem in stems.items()
-        }
+        self._root, self._targets, self._legend, self._options = root, targets, legend, options
+        self._stems, self._scans = export_stems(paths, root), set(map(real_path, paths))
+        self._coco = Coco(legend, options.polygons)
+        self._measured: dict[str, tuple[Columns, int]] = {}  # by fingerprint, with files missing
+        self._tables: list[str] = []
+        self._objects: dict[str, list[object]] = {"file": [], "value": [], "class": [], "name": []}
 
-    def write(self, path: Path) -> list[str]:
-        """Every format that can be written is. Returns why the others were not."""
-        try:
-            scan = read_scan(path)
-            study = saved_study(scan)
-        except CamguiError as error:
-            return [cause_of(error)]
-        self.legend.add(study.structures)
-        causes = []
+    def measure(self, visit: Visit) -> None:
+        """Keep each scan's rows, whose results may rest on the visit's other scans."""
+        for study, scan in visit.pairs:
+            with contextlib.suppress(CamguiError):  # `write` tries again, and reports it
+                self._measured[scan.fingerprint] = self._rows(visit, study, scan), visit.missing
+
+    def write(self, path: Path, borrowed: bool) -> tuple[list[str], list[str]]:
+        """Every format that can be written is. Returns why the others were not, and any notices."""
+        scan, name = read_scan(path), path.relative_to(self._root).as_posix()
+        other = _work_on_a_copy(scan) if borrowed else None
+        study, notices = other.study if other else saved_study(scan), []
+        values, causes = values_of(study, self._legend, self._options.objects), []
+        for item in study.structures:
+            row = name, values[item.id], self._legend.class_of(item).name, item.name
+            for column, cell in zip(self._objects.values(), row, strict=True):
+                column.append(cell)
         for key in self._targets:
             try:
-                self._write(key, path, study, scan)
+                if key == "coco":
+                    self._coco.add(name, study, scan)
+                elif key == "csv":
+                    rows, missing = self._measured.get(scan.fingerprint) or (
+                        self._rows(Visit([(study, scan)], gathered=True), study, scan),
+                        0,
+                    )
+                    self._tables.append(table_text(with_file(rows, name)))
+                    notices += ["a file of its visit is missing, and so are its results"][:missing]
+                elif study.structures or (study.empty_frames and key != "seg"):
+                    suffix = _suffix(key, scan, list(values.values()))
+                    objects = self._options.objects
+                    content = label_bytes(suffix.lower(), study, scan, self._legend, objects)
+                    self.save(self._targets[key] / f"{self._stems[path]}{suffix}", content)
+                    self._remove(key, scan, but=suffix)
+                else:
+                    self._remove(key, scan)
             except CamguiError as error:
                 causes.append(cause_of(error))
             except MemoryError:
                 causes.append("there is not enough memory")
-        return list(dict.fromkeys(causes))
+        return list(dict.fromkeys(causes)), notices
+
+    def withdraw(self, path: Path) -> bool:
+        """Remove the labels of a scan whose outlines have all been deleted, if it has any."""
+        if not was_edited(key := fingerprint_of(path)):
+            return False
+        study_of(key)  # work that cannot be read is reported, and its labels stay
+        scan = read_quietly(path)
+        return sum(self._remove(it, scan) for it in self._targets if not FORMATS[it].one_file) > 0
 
     def shared_files(self) -> Iterator[tuple[Path, bytes]]:
-        classes = self.legend.classes
+        classes = self._legend.classes
+        names: Columns = {
+            "value": [it.value for it in classes],
+            "name": [it.name for it in classes],
+        }
+        named = any(label != unnamed(label.value) for label in classes)
         for key, target in self._targets.items():
             if key == "coco":
                 yield target, self._coco.to_bytes()
             elif key == "csv":
-                yield target, csv_bytes(joined(self._tables))
-            elif key != "seg" and any(label != unnamed(label.value) for label in classes):
-                names = {key: [getattr(c, key) for c in classes] for key in ("value", "name")}
+                headings = table_text(dict.fromkeys(("file", *COLUMNS), ()))
+                yield target, csv_bytes(joined(self._tables or [headings]))
+            elif key != "seg" and self._options.objects:
+                yield target / OBJECTS_FILE, csv_bytes(table_text(self._objects))
+            elif key != "seg" and (named or (target / NAMES_FILE).exists()):
                 yield target / NAMES_FILE, csv_bytes(table_text(names))
 
     def save(self, target: Path, content: bytes) -> None:
-        if real_path(target) in self._sources:
-            raise CamguiError("its file would replace a scan, and scans are never changed")
+        if real_path(target) in self._scans:
+            raise refusal(target, IS_SCAN)
         make_folder(target.parent)
         try:
-            write_file(target, content, self._overwrite)
+            write_file(target, content, self._options.overwrite)
         except AlreadyExists:
             with reading(target.name):
-                if not same_labels(target.read_bytes(), content):
+                if not same_labels(long_path(target).read_bytes(), content):
                     raise CamguiError(EXISTS) from None
 
-    def _write(self, key: str, path: Path, study: Study, scan: Scan) -> None:
-        name = path.relative_to(self._root).as_posix()
-        if key == "coco":
-            self._coco.add(name, study, scan)
-        elif key == "csv":
-            self._tables.append(self._table(name, study, scan))
-        elif study.structures or (study.empty_frames and key != "seg"):
-            suffix = self._suffix(path, study, scan) if key == "labels" else FORMATS[key].suffix
-            target = self._targets[key] / f"{self.stems[path]}{suffix}"
-            self.save(target, label_bytes(suffix.lower(), study, scan, self.legend))
+    def _remove(self, key: str, scan: Scan, but: str = "") -> bool:
+        """Remove what an earlier export wrote for a scan, in any ending that it could have had."""
+        assert scan.path
+        removed = False
+        for suffix in {_suffix(key, scan, [value]) for value in (1, 2**16)} - {but}:
+            target = self._targets[key] / f"{self._stems[scan.path]}{suffix}"
+            old = long_path(target)
+            if not old.is_file() or real_path(target) in self._scans or is_scan(old):
+                continue
+            # Version 0.2 left no stamp, so only the user's own deletion can condemn its labels.
+            if read_stamp(old) is not None or (not but and losing_edits(scan)):
+                if not self._options.overwrite:
+                    raise CamguiError(EXISTS if but else REJECTED)
+                with reading(old.name):
+                    old.unlink()
+                removed = True
+        return removed
 
-    def _suffix(self, path: Path, study: Study, scan: Scan) -> str:
-        """The scan's own, if a label image of that format loses nothing."""
-        own = path.name.removeprefix(scan_stem(path))
-        values = [self.legend.value(item) for item in study.structures]
-        fits = all(v < 2**16 for v in values) or all(v // COLOUR == 1 for v in values)
-        png = len(scan) == 1 and fits
-        if own.lower() in (".tif", ".tiff", ".nii", ".nii.gz", ".nrrd", *[".png"] * png):
-            return own
-        return ".nrrd" if scan.grid else ".png" if png else ".tif"
-
-    def _table(self, name: str, study: Study, scan: Scan) -> str:
-        columns = measurement_columns(study, scan, second_view(study))
+    def _rows(self, visit: Visit, study: Study, scan: Scan) -> Columns:
+        columns = measurement_columns(visit, scan)
         for frame in sorted(study.empty_frames):
             row = {"frame": frame + 1, "status": "nothing here"}
             for column, values in columns.items():
                 values.append(row.get(column))
-        if self._details:
+        if self._options.details:
             count = len(columns["name"])
-            columns = {"patient": [scan.patient] * count, "date": [scan.date] * count} | columns
-        return table_text(with_file(columns, name))
+            columns = {
+                "patient": [visit.patient.label] * count,
+                "date": [scan.date or visit.date] * count,
+            } | columns
+        return columns
+
+
+def _suffix(key: str, scan: Scan, values: list[int]) -> str:
+    """The format's own. A label image takes its scan's, if that loses nothing."""
+    if key != "labels":
+        return FORMATS[key].suffix
+    own = scan.name.removeprefix(scan_stem(Path(scan.name)))
+    fits = all(v < 2**16 for v in values) or all(v // COLOUR == 1 for v in values)
+    png = len(scan) == 1 and fits
+    if own.lower() in _KEPT_SUFFIXES and (png or own.lower() != ".png"):
+        return own
+    return ".nrrd" if scan.grid and not scan.is_dicom else ".png" if png else ".tif"
+
+
+def _scans_in(folder: Path, outputs: list[Path], problems: list[Problem]) -> list[Path]:
+    """Its scans, with those that are named like masks or lie among the exports."""
+    inside = [output for output in outputs if output.is_relative_to(real_path(folder))]
+    usual = {p for p in list_scans(folder) if not any(map(real_path(p).is_relative_to, inside))}
+    every = list_scans(folder, problems, masks=True)
+    return [path for path in every if path in usual or _has_work(path) or is_scan(path)]
+
+
+def _is_labelled(study: Study) -> bool:
+    return bool(study.frames() or study.empty_frames)
+
+
+def _without_outlines(study: Study) -> list[Annotation]:
+    return [replace(item, outlines={}) for item in study.structures]
+
+
+def _work_on_a_copy(scan: Scan) -> OtherWork | None:
+    """The latest on another file with the scan's pixels, unless the user has deleted work here."""
+    return None if losing_edits(scan) else next(iter(work_on_same_pixels(scan)), None)
 
 
 def _checked_folders(root: Path, targets: Mapping[str, Path], overwrite: bool) -> list[Path]:
@@ -250,8 +374,8 @@ def _checked_folders(root: Path, targets: Mapping[str, Path], overwrite: bool) -
     return folders
 
 
-def _worked(path: Path) -> bool:
+def _has_work(path: Path) -> bool:
     try:
-        return study_of(fingerprint(path)).has_work
+        return study_of(fingerprint_of(path)).has_work
     except CamguiError:
         return True

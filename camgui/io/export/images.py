@@ -1,8 +1,8 @@
 """Masks that any viewer shows, and labels that lose nothing."""
 
 import io
-import re
 import zipfile
+from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -10,16 +10,18 @@ import numpy as np
 from PIL import Image, PngImagePlugin
 
 from camgui.errors import CamguiError
-from camgui.io.masks.painting import pixel_size
+from camgui.io.names import plain, safe_name
 from camgui.io.scan import Scan
-from camgui.io.stamp import STAMP
+from camgui.io.stamp import stamp_with
 from camgui.io.writing import Target, refusal, write_file
 from camgui.outline.model import Outline
-from camgui.study.exams.model import caution
-from camgui.study.model import Caliper, Structure, Study
+from camgui.study.exams.views import caution
+from camgui.study.model import Study
 
 MASK_SUFFIXES = (".png", ".tif", ".tiff", ".zip")
 LABEL_SUFFIXES = (".tif", ".tiff", ".png", ".npy")
+
+_EXACT = stamp_with({"values": {}})  # of labels whose values have no names
 
 PixelSize = tuple[float, float] | None  # (dx, dy) in millimetres
 
@@ -30,6 +32,16 @@ def checked_suffix(path: Target, allowed: tuple[str, ...]) -> str:
         if name.lower().endswith(suffix):
             return suffix
     raise refusal(name, f"end its name in {' or '.join(allowed)}")
+
+
+def pixel_size(study: Study, scan: Scan) -> PixelSize:
+    """The size of a pixel, if one holds for everything that is outlined."""
+    scale, calibration = scan.scale, study.calibration
+    panes = scale.panes(scan.shape, calibration)
+    outlines = [outline for item in study.structures for outline in item.outlines.values()]
+    sizes = {scale.over(it.patch, calibration).mm_per_pixel for it in outlines} if panes else set()
+    sizes = sizes or {pane.mm_per_pixel for pane in panes}
+    return sizes.pop() if len(sizes) == 1 else None
 
 
 def write_masks(
@@ -71,23 +83,25 @@ def write_masks(
     def together(index: int) -> tuple[np.ndarray, str]:
         return page([outline for _, outline in study.outlines_on(index)])
 
+    facts = {"values": {255: [255, ""]}, "empty": sorted(study.empty_frames)}
     if suffix == ".png":
-        content = png_bytes(*together(frame), size)
+        stamp = stamp_with(facts | {"frame": frame, "empty": sorted(study.empty_frames & {frame})})
+        content = png_bytes(*together(frame), size, stamp)
     elif suffix == ".zip":
-        written = io.BytesIO()
+        written, names = io.BytesIO(), entry_names(study)
         with zipfile.ZipFile(written, "w") as archive:
             for index in study.frames():
                 for item, outline in study.outlines_on(index):
-                    name = entry_name(study, item, index, caution(outline))
+                    name = entry_name(names[item.id], index, caution(outline))
                     archive.writestr(f"{name}.png", png_bytes(*page([outline]), size))
         content = written.getvalue()
     else:
-        content = tiff_bytes(map(together, range(len(scan))), size)
+        content = tiff_bytes(map(together, range(len(scan))), size, stamp_with(facts))
     write_file(path, content, overwrite, scan.path)
 
 
 def write_labels(path: Target, labels: np.ndarray, overwrite: bool = False) -> None:
-    """Write each pixel's piece number in 16 bits, or in 32 if it takes more.
+    """Write each pixel's label in 16 bits, or in 32 if it takes more.
 
     Parameters
     ----------
@@ -124,9 +138,9 @@ def write_labels(path: Target, labels: np.ndarray, overwrite: bool = False) -> N
     write_file(path, content.getvalue(), overwrite)
 
 
-def png_bytes(pixels: np.ndarray, description: str, size: PixelSize) -> bytes:
+def png_bytes(pixels: np.ndarray, description: str, size: PixelSize, stamp: str = _EXACT) -> bytes:
     notes, content = PngImagePlugin.PngInfo(), io.BytesIO()
-    notes.add(b"caMG", STAMP.encode())  # a private chunk, which editors of the pixels must drop
+    notes.add(b"caMG", stamp.encode())  # a private chunk, which editors of the pixels must drop
     if description:
         notes.add_text("Description", description)
     # PNG counts whole pixels in a metre, so the text has the exact figures.
@@ -138,13 +152,15 @@ def png_bytes(pixels: np.ndarray, description: str, size: PixelSize) -> bytes:
     return content.getvalue()
 
 
-def tiff_bytes(pages: Iterable[tuple[np.ndarray, str]], size: PixelSize) -> bytes:
+def tiff_bytes(
+    pages: Iterable[tuple[np.ndarray, str]], size: PixelSize, stamp: str = _EXACT
+) -> bytes:
     """Each page comes with its description."""
     import tifffile
 
     content = io.BytesIO()
     with tifffile.TiffWriter(content) as tiff:
-        for pixels, description in pages:
+        for index, (pixels, description) in enumerate(pages):
             tiff.write(
                 pixels,
                 photometric="rgb" if pixels.ndim == 3 else "minisblack",
@@ -152,21 +168,18 @@ def tiff_bytes(pages: Iterable[tuple[np.ndarray, str]], size: PixelSize) -> byte
                 description=description or None,
                 resolution=(10 / size[0], 10 / size[1]) if size else None,
                 resolutionunit="CENTIMETER" if size else None,
-                software=STAMP,
+                software=False if index else stamp,
                 metadata=None,
             )
     return content.getvalue()
 
 
-def entry_name(study: Study, item: Structure | Caliper, frame: int, status: str = "") -> str:
-    """A name inside an archive that is unique in the study and safe on every system."""
-    items: list[Structure | Caliper] = [*study.structures, *study.calipers]
-    names = [_safe(other.name).casefold() for other in items]
-    name = _safe(item.name)
-    if names.count(name.casefold()) > 1:
-        name += f" #{item.id}"
+def entry_names(study: Study) -> dict[int, str]:
+    """For each annotation's id, a name that is unique in the study and safe on every system."""
+    names = {item.id: safe_name(item.caption.replace("#", "_")[:50]) for item in study.annotations}
+    counts = Counter(map(plain, names.values()))
+    return {id: name + f" #{id}" * (counts[plain(name)] > 1) for id, name in names.items()}
+
+
+def entry_name(name: str, frame: int, status: str = "") -> str:
     return f"{frame + 1:04d} {name}" + (f" ({status})" if status else "")
-
-
-def _safe(name: str) -> str:
-    return re.sub(r'[<>:"/\\|?*#\x00-\x1f]', "_", name)[:50]

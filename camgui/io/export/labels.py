@@ -7,13 +7,13 @@ import numpy as np
 
 from camgui.errors import CamguiError
 from camgui.io.export.coco import Coco
-from camgui.io.export.images import checked_suffix, png_bytes, tiff_bytes
-from camgui.io.export.volumes import nifti_bytes, nrrd_bytes
-from camgui.io.masks.classes import COLOUR, Legend
-from camgui.io.masks.painting import painted, pixel_size
+from camgui.io.export.images import checked_suffix, pixel_size, png_bytes, tiff_bytes
+from camgui.io.export.volumes import nifti_bytes, nrrd_bytes, time_step
+from camgui.io.masks.classes import COLOUR, Legend, unnamed
 from camgui.io.scan import Scan
+from camgui.io.stamp import stamp_with
 from camgui.io.writing import Target, write_file
-from camgui.study.exams.model import caution
+from camgui.study.exams.views import caution
 from camgui.study.model import LabelClass, Study
 
 SUFFIXES = (".png", ".tif", ".tiff", ".nii.gz", ".nii", ".nrrd", ".dcm", ".json")
@@ -25,37 +25,52 @@ def write_label_file(
     scan: Scan,
     overwrite: bool = False,
     classes: Iterable[LabelClass] = (),
+    *,
+    objects: bool = False,
+    polygons: bool = False,
 ) -> None:
-    legend = Legend(classes).add(study.structures)
-    content = label_bytes(checked_suffix(path, SUFFIXES), study, scan, legend)
+    legend, suffix = Legend(classes, study.structures), checked_suffix(path, SUFFIXES)
+    if suffix == ".json":
+        coco = Coco(legend, polygons)
+        coco.add(scan.name, study, scan)
+        content = coco.to_bytes()
+    else:
+        content = label_bytes(suffix, study, scan, legend, objects)
     write_file(path, content, overwrite, scan.path)
 
 
-def label_bytes(suffix: str, study: Study, scan: Scan, legend: Legend) -> bytes:
+def values_of(study: Study, legend: Legend, objects: bool) -> dict[int, int]:
+    """Each structure's value, by its id: its class's or, with `objects`, its own from 1."""
+    numbered = enumerate(study.structures, 1)
+    return {item.id: n if objects else legend.class_of(item).value for n, item in numbered}
+
+
+def label_bytes(suffix: str, study: Study, scan: Scan, legend: Legend, objects: bool) -> bytes:
     if suffix == ".dcm":
         from camgui.io.export.segmentation import segmentation_bytes
 
-        return segmentation_bytes(study, scan)
-    if suffix == ".json":
-        coco = Coco(legend)
-        coco.add(scan.name, study, scan)
-        return coco.to_bytes()
-    size = pixel_size(study, scan)
-    frames = (painted(study, frame, scan.shape, legend) for frame in range(len(scan)))
+        return segmentation_bytes(study, scan, legend)
+    size, values = pixel_size(study, scan), values_of(study, legend, objects)
+    labels = {values[item.id]: legend.class_of(item) for item in study.structures}
+    meanings = {v: [it.value, it.name * (it != unnamed(it.value))] for v, it in labels.items()}
+    stamp = stamp_with(
+        {"values": dict(sorted(meanings.items())), "empty": sorted(study.empty_frames)}
+    )
+    frames = (_painted(study, frame, scan.shape, values) for frame in range(len(scan)))
     if suffix in (".nii", ".nii.gz", ".nrrd"):
         note = caution(*(it for item in study.structures for it in item.outlines.values()))
         if suffix == ".nrrd":
-            return nrrd_bytes(np.array(list(frames)), scan, size, note)
-        return nifti_bytes(np.array(list(frames)), scan, size, note, packed=suffix != ".nii")
-    if study.structures and all(legend.value(item) // COLOUR == 1 for item in study.structures):
+            return nrrd_bytes(np.array(list(frames)), scan, size, note, stamp)
+        return nifti_bytes(np.array(list(frames)), scan, size, note, stamp, suffix != ".nii")
+    if values and all(value // COLOUR == 1 for value in values.values()):
         frames = (np.dstack([it >> 16, it >> 8, it]).astype(np.uint8) for it in frames)
-    pages = ((labels, _description(study, frame)) for frame, labels in enumerate(frames))
+    pages = ((pixels, _description(study, scan, frame)) for frame, pixels in enumerate(frames))
     if suffix != ".png":
-        return tiff_bytes(pages, size)
-    labels, description = next(pages)
-    if len(scan) > 1 or labels.itemsize > 2:
+        return tiff_bytes(pages, size, stamp)
+    pixels, description = next(pages)
+    if len(scan) > 1 or pixels.itemsize > 2:
         raise CamguiError("a PNG holds one frame, and values up to 65,535: use .tif")
-    return png_bytes(labels, description, size)
+    return png_bytes(pixels, description, size, stamp)
 
 
 def same_labels(first: bytes, second: bytes) -> bool:
@@ -66,9 +81,30 @@ def same_labels(first: bytes, second: bytes) -> bool:
 
     one, other = (pydicom.dcmread(io.BytesIO(content)) for content in (first, second))
     groups = ("SharedFunctionalGroupsSequence", "PerFrameFunctionalGroupsSequence")
-    return all(one.get(k) == other.get(k) for k in ("SegmentSequence", *groups, "PixelData"))
+    keywords = ("ImageComments", "SegmentSequence", *groups, "PixelData")
+    return all(one.get(keyword) == other.get(keyword) for keyword in keywords)
 
 
-def _description(study: Study, frame: int) -> str:
+def _painted(
+    study: Study, frame: int, shape: tuple[int, int], values: dict[int, int]
+) -> np.ndarray:
+    """Where outlines overlap the smaller is on top, so that a nested one shows."""
+    labels = np.zeros(shape, np.min_scalar_type(max(values.values(), default=0)))
+    for item, outline in sorted(study.outlines_on(frame), key=lambda pair: -pair[1].area()):
+        patch = outline.patch
+        labels[patch.window][patch.mask] = values[item.id]
+    return labels
+
+
+def _description(study: Study, scan: Scan, frame: int) -> str:
+    """A page's review state. The first also gives ImageJ the distance or time between pages."""
     outlines = [outline for _, outline in study.outlines_on(frame)]
-    return caution(*outlines) if outlines or frame in study.empty_frames else "not labelled"
+    status = caution(*outlines) if outlines or frame in study.empty_frames else "not labelled"
+    if frame == 0 and scan.slice_spacing:
+        axis = f"slices={len(scan)}\nspacing={scan.slice_spacing / 10:.9g}"
+    elif frame == 0 and scan.axis == "time" and (step := time_step(scan)):
+        axis = f"frames={len(scan)}\nfinterval={step:.9g}"
+    else:
+        return status
+    unit = "unit=cm\n" if pixel_size(study, scan) else ""
+    return f"ImageJ=1.11a\nimages={len(scan)}\n{axis}\n{unit}status={status}\n"

@@ -6,10 +6,10 @@ import zipfile
 import numpy as np
 from roifile import ROI_TYPE, ImagejRoi
 
-from camgui.io.export.images import checked_suffix, entry_name
+from camgui.io.export.images import checked_suffix, entry_name, entry_names
 from camgui.io.writing import Target, write_file
 from camgui.outline.model import Outline
-from camgui.study.exams.model import caution
+from camgui.study.exams.views import caution
 from camgui.study.model import Study
 
 _MOVE, _LINE, _CLOSE = 0, 1, 4  # the steps of a path in Java
@@ -38,7 +38,7 @@ def write_rois(path: Target, study: Study, overwrite: bool = False) -> None:
     '0001 Outline 1'
     """
     checked_suffix(path, (".zip",))
-    content = io.BytesIO()
+    content, names = io.BytesIO(), entry_names(study)
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
 
         def add(roi: ImagejRoi, name: str, colour: str, frame: int) -> None:
@@ -48,11 +48,11 @@ def write_rois(path: Target, study: Study, overwrite: bool = False) -> None:
 
         for frame in study.frames():
             for item, outline in study.outlines_on(frame):
-                name = entry_name(study, item, frame, caution(outline))
+                name = entry_name(names[item.id], frame, caution(outline))
                 add(_area(outline), name, item.colour, frame)
             for line in study.calipers_on(frame):
                 roi = _through(np.array([line.start, line.end]), ROI_TYPE.POLYLINE)
-                add(roi, entry_name(study, line, frame), line.colour, frame)
+                add(roi, entry_name(names[line.id], frame), line.colour, frame)
     write_file(path, content.getvalue(), overwrite)
 
 

@@ -13,15 +13,19 @@ from pydicom.tag import Tag
 
 from camgui.errors import CamguiError
 from camgui.io.export.dicom_source import DicomSource, encoded, short_text, stable_uid
-from camgui.io.masks.painting import pixel_size
+from camgui.io.export.images import pixel_size
+from camgui.io.masks.classes import Legend
+from camgui.io.read.dicom.order import slice_thickness
 from camgui.io.scan import Scan
+from camgui.io.stamp import stamp_with
 from camgui.release import version
-from camgui.study.exams.model import caution
-from camgui.study.model import Structure, Study
+from camgui.study.exams.views import caution
+from camgui.study.model import Annotation, Study
 
 _TISSUE = Code("85756007", "SCT", "Tissue")
 _SOURCE = Code("121322", "DCM", "Source image for image processing operation")
 _SEGMENTATION = Code("113076", "DCM", "Segmentation")
+_MOST_EMPTY = 1400  # frames, whose numbers must fit in one text
 _FAMILIES = {
     "roundness": Code("123103", "DCM", "Edge Detection"),
     "guided": Code("123110", "DCM", "Artificial Intelligence"),
@@ -29,22 +33,31 @@ _FAMILIES = {
 }
 
 
-def segmentation_bytes(study: Study, scan: Scan) -> bytes:
+def segmentation_bytes(study: Study, scan: Scan, legend: Legend) -> bytes:
     """Put together here, as highdicom refuses a loop with no frame of reference: any echo."""
     if not study.structures:
         raise CamguiError("a DICOM segmentation needs at least one outline")
     source = DicomSource(scan, "segmentation")
     made, numbered = _header(source), list(enumerate(study.structures, 1))
-    made.SegmentSequence = [_described(number, item, source) for number, item in numbered]
-    planes = [(n, frame, it) for n, item in numbered for frame, it in item.outlines.items()]
+    made.SegmentSequence = [_described(n, item, source, legend) for n, item in numbered]
+    made.ImageComments = stamp_with({"empty": sorted(study.empty_frames)[:_MOST_EMPTY]})
+    planes = [
+        (number, scan.stored_frame(frame), outline)
+        for number, item in numbered
+        for frame, outline in item.outlines.items()
+    ]
     made.NumberOfFrames, made.PixelData = len(planes), _packed(it.mask for *_, it in planes)
     made["PixelData"].VR = "OB"
     groups = [_derivation(number, frame, source) for number, frame, _ in planes]
     made.PerFrameFunctionalGroupsSequence = groups
     shared = Dataset()
-    if size := pixel_size(study, scan):
-        dx, dy, thickness = map(_decimal, (*size, scan.slice_spacing or 1))  # readers need one
-        shared.PixelMeasuresSequence = [_item(PixelSpacing=[dy, dx], SliceThickness=thickness)]
+    # Readers refuse a pixel size with no thickness, and a thickness must not be made up.
+    thickness = slice_thickness(source.original) or scan.slice_spacing
+    if thickness and (size := scan.scale.sizes[0] if scan.grid else pixel_size(study, scan)):
+        dx, dy = map(_decimal, size)
+        measures = _item(PixelSpacing=[dy, dx], SliceThickness=_decimal(thickness))
+        measures.SpacingBetweenSlices = _decimal(scan.slice_spacing or thickness)
+        shared.PixelMeasuresSequence = [measures]
         places = [source.place(frame) for _, frame, _ in planes]
         for group, place in zip(groups, places, strict=True) if all(places) else ():
             assert place
@@ -146,20 +159,25 @@ def _decimal(number: float) -> str:
     return f"{number:.9g}"
 
 
-def _described(number: int, item: Structure, source: DicomSource) -> seg.SegmentDescription:
+def _described(
+    number: int, item: Annotation, source: DicomSource, legend: Legend
+) -> seg.SegmentDescription:
     method = next((it.method for it in item.outlines.values() if it.method in _FAMILIES), None)
     algorithm = None
     if method:
         family = _FAMILIES[method]
         algorithm = highdicom.AlgorithmIdentificationSequence(f"camgui {method}", family, version())
     status = caution(*item.outlines.values())
-    return seg.SegmentDescription(
+    described = seg.SegmentDescription(
         number,
-        short_text(item.name, 50) + (f" ({status})" if status else ""),
+        short_text(item.caption, 50) + (f" ({status})" if status else ""),
         _TISSUE,
         _TISSUE,
         "SEMIAUTOMATIC" if method else "MANUAL",
         algorithm,
         tracking_uid=stable_uid(f"{source.header.SOPInstanceUID}/{item.id}/{item.name}"),
-        tracking_id=item.name,
+        tracking_id=item.caption,
     )
+    label = legend.class_of(item)
+    described.SegmentDescription = short_text(f"Class {label.value}: {label.name}", 1024)
+    return described

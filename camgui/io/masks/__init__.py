@@ -1,1 +1,1 @@
-"""Label images: reading them, matching them to scans, and painting them from a study."""
+"""Importing masks: pairing them with scans, reading each format, and placing them."""

@@ -1,17 +1,19 @@
-"""The value that each structure has in a label image, and the file that names the values."""
+"""Classes in label images: the files that name their values, and the values that we give them."""
 
 import re
 from collections.abc import Iterable
 from pathlib import Path
 
 from camgui.errors import CamguiError
-from camgui.io.sheets import read_sheet
+from camgui.io.names import plain
+from camgui.io.sheets import read_sheet, read_text
 from camgui.io.source import reading
-from camgui.io.store.classes import labelled_folder
-from camgui.study.model import LabelClass, Structure
+from camgui.io.store.classes import labelled_folder, with_classes
+from camgui.study.model import Annotation, LabelClass
 
 NAMES_FILE = "classes.csv"
 COLOUR = 1 << 24  # a colour-coded mask's value is this plus 0xRRGGBB
+BACKGROUND = "background"
 
 _HEADINGS = {"value": ("value", "id", "label", "index"), "name": ("name", "class", "classname")}
 
@@ -28,53 +30,87 @@ def taught_as(name: str, folder: Path) -> str:
 
 
 class Legend:
-    """One value for each class across many studies. A structure in no class goes by its name."""
+    """One value for each class name in an export. A structure in no class goes by its own name."""
 
-    def __init__(self, known: Iterable[LabelClass] = ()) -> None:
-        self._names = {label.value: label.name for label in known}
-        self._loose: set[str] = set()
-
-    def add(self, structures: Iterable[Structure]) -> "Legend":
-        """Add all of them before asking for a value."""
-        for item in structures:
-            if not item.label:
-                self._loose.add(item.name)
-            elif self._names.get(value := item.label.value) in (None, unnamed(value).name):
-                self._names[value] = item.label.name
-        return self
+    def __init__(self, known: Iterable[LabelClass], structures: Iterable[Annotation]) -> None:
+        wanted = {item.label or LabelClass(0, item.name) for item in structures}
+        in_order = sorted(wanted, key=lambda c: (c.value, re.sub(r"\d+", _padded, c.name)))
+        self._classes = with_classes(known, in_order)
 
     @property
     def classes(self) -> list[LabelClass]:
-        self._settle()
-        return sorted(LabelClass(*entry) for entry in self._names.items())
+        return sorted(self._classes.values())
 
-    def value(self, item: Structure) -> int:
-        if item.label:
-            return item.label.value
-        self._settle()
-        return next(value for value, name in self._names.items() if name == item.name)
-
-    def _settle(self) -> None:
-        loose, self._loose = self._loose.difference(self._names.values()), set()
-        free = (value for value in range(1, COLOUR) if value not in self._names)
-        for name in sorted(loose, key=lambda name: re.sub(r"\d+", _padded, name)):
-            self._names[next(free)] = name
+    def class_of(self, item: Annotation) -> LabelClass:
+        if (label := self._classes.get(plain((item.label or item).name))) is None:
+            raise CamguiError("its classes changed during the export")
+        return label
 
 
-def read_names(folder: Path) -> list[LabelClass]:
-    """The classes that a folder of masks names, if it has the file."""
-    if not (path := folder / NAMES_FILE).is_file():
-        return []
-    labels = []
-    with reading(path.name):
-        for line, row in read_sheet(path, _HEADINGS, ("value", "name")).rows:
-            if not re.fullmatch(r"\d{1,10}([.,]0*)?", row["value"]):
-                raise CamguiError(f"line {line}: the value {row['value']!r} is not a whole number")
-            # An export puts an apostrophe before a name that a spreadsheet would run.
-            name = re.sub(r"^'(?=\s*[-=+@])", "", row["name"])
-            if (value := int(re.split("[.,]", row["value"])[0])) and name:
-                labels.append(LabelClass(value, name))
-    return labels
+def read_names(folder: Path, top: Path | None = None) -> dict[int, str]:
+    """The name of each value, from the nearest list in a folder of masks or above it, to `top`.
+
+    CVAT keeps its labelmap.txt beside the folder of masks, so that is read one folder higher too.
+    """
+    below = len(folder.relative_to(top or folder).parts)
+    for height, place in enumerate((folder, *folder.parents)[: below + 2]):
+        files = _files_in(place)
+        if height <= below and (path := files.get(NAMES_FILE)):
+            with reading(path.name):
+                return _read_classes_csv(path)
+        if path := files.get("labelmap.txt"):
+            with reading(path.name):
+                return _read_labelmap(read_text(path))
+    return {}
+
+
+def read_yolo_names(folder: Path) -> dict[int, str]:
+    """YOLO's class names, with each one's number plus 1 as its value. They lie up to two folders
+    above the labels, one to a line or under `names` in a YAML file."""
+    for files in map(_files_in, (folder, *folder.parents)[:3]):
+        for name in files.keys() & {"classes.txt", "obj.names"}:
+            with reading(name):
+                return dict(enumerate(map(str.strip, read_text(files[name]).splitlines()), 1))
+        for name in sorted(files.keys() & {"data.yaml", "dataset.yaml"}):
+            with reading(name):
+                text = re.sub(r"(?m)(^|\s)#.*", "", read_text(files[name]))
+            if block := re.search(r"(?m)^names:(.*(?:\n(?:[ -].*)?)*)", text):
+                entry = r"""(?:(\d+): *|- +)?('[^']*'|"[^"]*"|[^\s,[\]{}][^,[\]{}\n]*)"""
+                return {
+                    int(number or index) + 1: word.strip().strip("'\"")
+                    for index, (number, word) in enumerate(re.findall(entry, block[1]))
+                }
+    return {}
+
+
+def _files_in(folder: Path) -> dict[str, Path]:
+    try:
+        return {path.name.casefold(): path for path in folder.iterdir()}
+    except OSError:
+        return {}
+
+
+def _read_classes_csv(path: Path) -> dict[int, str]:
+    names: dict[int, str] = {}
+    for line, row in read_sheet(path, _HEADINGS, ("value", "name")).rows:
+        if not re.fullmatch(r"\d{1,10}([.,]0*)?", row["value"]):
+            raise CamguiError(f"line {line}: the value {row['value']!r} is not a whole number")
+        # An export puts an apostrophe before a name that a spreadsheet would run.
+        name, value = re.sub(r"^'(?=\s*[-=+@])", "", row["name"]), re.split("[.,]", row["value"])[0]
+        if name and plain(names.setdefault(int(value), name)) != plain(name):
+            raise CamguiError(f"line {line}: the value {value} already has another name")
+    return names
+
+
+def _read_labelmap(text: str) -> dict[int, str]:
+    """Lines such as `cyst:250,50,83::`. A class's value is its colour, or its line from 0."""
+    names = {}
+    lines = re.findall(r"(?m)^([^#:\n][^:\n]*):(?: *(\d+), *(\d+), *(\d+))?", text)
+    for index, (name, *bands) in enumerate(lines):
+        names[index] = name.strip()
+        if colour := bands[0] and int.from_bytes(bytes(map(int, bands))):
+            names[COLOUR + colour] = name.strip()
+    return names
 
 
 def _padded(number: re.Match[str]) -> str:

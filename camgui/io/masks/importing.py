@@ -1,30 +1,35 @@
 """Masks become saved work, to review and correct."""
 
-import os
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace as changed
 from pathlib import Path
 
-import numpy as np
-
 from camgui.errors import CamguiError
-from camgui.io.masks.classes import read_names, unnamed
-from camgui.io.masks.matching import match_masks
-from camgui.io.masks.reading import read_labels
+from camgui.io.masks.classes import COLOUR, unnamed
+from camgui.io.masks.files import MaskFile, Request
+from camgui.io.masks.matching import Pairs, find_pairs
+from camgui.io.masks.model import DrawnOn, ImportOptions, Mask, Segment
+from camgui.io.masks.objects import as_objects, filled
+from camgui.io.masks.placing import fitted
+from camgui.io.names import plain
 from camgui.io.progress import Progress, Tally
 from camgui.io.read.formats import read_scan
-from camgui.io.read.listing import Problem, list_scans, mask_stem
 from camgui.io.scan import Scan
 from camgui.io.source import cause_of, reading
-from camgui.io.store.classes import add_classes, classes_of
+from camgui.io.store.classes import add_classes, classes_of, with_classes
 from camgui.io.store.saved_work import change_saved
-from camgui.io.writing import Target, real_path
+from camgui.io.writing import Target
 from camgui.outline.model import Outline
 from camgui.outline.shapes.contour import curves_of
-from camgui.outline.shapes.patch import Patch
-from camgui.study.model import LabelClass, Study
+from camgui.outline.shapes.geometry import area
+from camgui.study.model import Annotation, LabelClass, Study
 
 HAS_WORK = "its scan already has saved work, which was kept"
+MANY_VALUES = "each of its many values became a class, though they may be objects of one class"
+THIN_RING = "a thin ring was imported as it is, though it may be a line round a structure"
+
+_MANY = 16  # values
 
 Change = Callable[[Scan, str, Callable[[Study], Study]], Study]
 
@@ -34,153 +39,193 @@ class HasWork(CamguiError):
 
 
 def import_masks(
-    images: Target, masks: Target, *, reviewed: bool = False, replace: bool = False
+    images: Target,
+    masks: Target,
+    *,
+    reviewed: bool = False,
+    replace: bool = False,
+    pattern: str = "",
+    objects: str | bool = "",
+    fill: bool = False,
+    drawn_on: DrawnOn = "",
 ) -> Tally:
-    """Make masks the saved work of the scans that their names fit, as `camgui import` does.
+    """Make masks the saved work of the scans that they belong to, as `camgui import` does.
 
     Parameters
     ----------
     images, masks : str or Path
-        Two folders, or two files. Each value in a mask becomes a class.
+        Each is a folder or a file. Masks may be label images, volumes, DICOM segmentations,
+        ImageJ ROI sets, or labelme, COCO or YOLO files.
     reviewed : bool
         Whether the masks count as signed off. If not, they wait for review.
     replace : bool
         Whether to replace outlines that are saved already. They stay recoverable in the window.
+    pattern : str
+        How masks are named, such as "{name}_{class}", where `{name}` is the scan's. To say how
+        the scans are named too, put that first: "scan_{name}=outline_{name}".
+    objects : str or True
+        The name of a class. Each value, or each separate part of a single value, becomes an
+        object of it. Otherwise each value becomes a class.
+    fill : bool
+        Whether the masks are lines round the structures, to be filled.
+    drawn_on : {"shown", "stored"}
+        For a photograph with an EXIF turn, or slices that are stored out of order: whether the
+        mask fits the scan as camgui shows it, or as it is stored.
 
     Returns
     -------
     Tally
-        The count of scans `done`, and the `problems`, each a path and its cause.
+        The count of scans `done`, and the `problems` and `notices`, each a path and a text.
 
     Examples
     --------
-    >>> import camgui, tempfile
+    >>> import camgui, numpy as np, tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
     ...     camgui.write_labels(f"{folder}/a.png", np.arange(400).reshape(20, 20))
     ...     camgui.write_labels(f"{folder}/a_mask.png", np.ones((10, 10), int))
     ...     camgui.import_masks(folder, folder).problems[0][1]
     'the mask is 10 × 10 pixels, and its scan is 20 × 20'
     """
-    return Tally.of(import_steps(Path(images), Path(masks), reviewed=reviewed, replace=replace))
+    if drawn_on not in ("", "shown", "stored"):
+        raise CamguiError('drawn_on is "shown" or "stored"')
+    name = "object" if objects is True else objects or ""
+    options = ImportOptions(reviewed, replace, pattern, name, fill, drawn_on)
+    return Tally.of(import_steps(Path(images), Path(masks), options))
 
 
 def import_steps(
-    images: Path,
-    masks: Path,
-    *,
-    classes: Iterable[LabelClass] = (),
-    reviewed: bool = False,
-    replace: bool = False,
-    change: Change = change_saved,
+    images: Path, masks: Path, options: ImportOptions, change: Change = change_saved
 ) -> Iterator[Progress]:
     """A step for each scan that has a mask, and for each mask that has no scan."""
-    images, masks = images.absolute(), masks.absolute()
-    matched, problems = _matched(images, masks)
+    pairs = find_pairs(images, masks, options.pattern)
     folder = images if images.is_dir() else images.parent
-    named = [*read_names(masks if masks.is_dir() else masks.parent), *classes_of(folder), *classes]
-    total, taken = len(matched) + len(problems), set()
+    importer = Importer(pairs, classes_of(folder), options)
+    total, taken, notices = len(pairs.masks) + len(pairs.problems), set(), Counter[str]()
 
-    def take(path: Path, files: list[Path]) -> None:
+    def take(path: Path) -> None:
         try:
             scan = read_scan(path)
         except CamguiError as error:
             raise CamguiError(f"its scan cannot be read: {cause_of(error)}") from error
-        new = _study_of(scan, files, named, None, reviewed)
+        new, remarks = importer.study_for(scan, pairs.masks[path])
         again = scan.fingerprint in taken  # work is kept under a file's content, not its name
+        replace = options.replace and not again
         try:
-            change(scan, "Import masks", lambda old: _merged(old, new, replace and not again))
+            change(scan, "Import masks", lambda old: _merged(old, new, replace))
         except HasWork:
             if not again:
                 raise
             raise CamguiError("its scan is an exact copy of one that has another mask") from None
         taken.add(scan.fingerprint)
+        notices.update(remarks)
         add_classes(folder, [item.label for item in new.structures if item.label])
 
-    for done, (path, cause) in enumerate(problems.items(), 1):
+    for done, (path, cause) in enumerate(pairs.problems, 1):
         yield Progress(done, total, path, "failed", cause)
-    for done, (path, files) in enumerate(matched.items(), len(problems) + 1):
+    for done, path in enumerate(pairs.masks, len(pairs.problems) + 1):
         try:
-            take(path, files)
+            take(path)
         except CamguiError as error:
-            yield Progress(done, total, files[0], "failed", cause_of(error))
+            culprit = vars(error).get("place", pairs.masks[path][0].place)
+            yield Progress(done, total, culprit, "failed", cause_of(error))
         else:
             yield Progress(done, total, path, "done")
+    if notices:
+        lines = [f"for {n} scan{'s' * (n > 1)}, {text}" for text, n in notices.items()]
+        yield Progress(total, total, masks, notices=lines)
 
 
-def with_masks(
-    study: Study,
-    scan: Scan,
-    paths: Sequence[Path],
-    *,
-    classes: Iterable[LabelClass] = (),
-    frame: int = 0,
-    reviewed: bool = False,
-    replace: bool = False,
-) -> Study:
-    """The study with these masks' outlines in place of its own. One picture goes on `frame`."""
-    new = _study_of(scan, paths, [*read_names(paths[0].parent), *classes], frame, reviewed)
+class Importer:
+    """Makes studies of masks. A class keeps one value through all of them."""
+
+    def __init__(self, pairs: Pairs, known: Iterable[LabelClass], options: ImportOptions) -> None:
+        self._options, self._classes = options, list(known)
+        self._listed = {label.value: label.name for label in self._classes}
+        words = {plain(file.word) for files in pairs.masks.values() for file in files}
+        self._words_are_classes = len(words) > 1 or "{class}" in options.pattern
+
+    def study_for(
+        self, scan: Scan, files: Sequence[MaskFile], frame: int | None = None
+    ) -> tuple[Study, list[str]]:
+        """A study of these masks alone, and what the user should know. See `fitted` for `frame`."""
+        masks = [self._read(file, scan, frame) for file in files]
+        segments = [segment for mask in masks for segment in mask.segments]
+        classes = with_classes(self._classes, [LabelClass(s.value, s.name) for s in segments])
+        self._classes, counts, structures = list(classes.values()), Counter[str](), []
+        for id, segment in enumerate(segments, 1):
+            label = classes[plain(segment.name)]
+            counts[label.name] += 1
+            name = label.name if counts[label.name] == 1 else f"{label.name} {counts[label.name]}"
+            outlines = self._outlines(segment, scan)
+            structures.append(Annotation(id, name, label.colour, outlines, label=label))
+        outlines_made = (it for item in structures for it in item.outlines.values())
+        notices = [notice for mask in masks for notice in mask.notices]
+        notices += [THIN_RING] * any(map(_is_thin_ring, outlines_made))
+        empty = frozenset[int]().union(*(mask.empty or () for mask in masks))
+        empty = empty.difference(*(item.outlines for item in structures))
+        return Study(tuple(structures), empty_frames=empty), list(dict.fromkeys(notices))
+
+    def _read(self, file: MaskFile, scan: Scan, frame: int | None) -> Mask:
+        """On the scan's frames, with a name for each segment."""
+        options = self._options
+        try:
+            with reading(file.path.name):
+                mask = file.read(Request(scan, frame, options.drawn_on))
+                mask = fitted(mask, scan, options.drawn_on, frame)
+        except CamguiError as error:
+            vars(error)["place"] = file.place
+            raise
+        segments = mask.segments
+        nameless = [segment for segment in segments if not segment.name]
+        values = {segment.value for segment in nameless}
+        if file.word and len(values) == 1:
+            # If every mask ends in "_manual", that is no class, and a 2 is not the others' 1.
+            is_class = self._words_are_classes or not 1 < min(values) < 128
+            for segment in nameless if is_class else ():
+                segment.name, segment.value = file.word, 0
+        if options.fill:
+            for segment in segments:
+                segment.regions = {k: filled(patch) for k, patch in segment.regions.items()}
+        if options.objects:
+            word = file.word if self._words_are_classes else ""
+            segments = as_objects(segments, word or options.objects)
+        elif len(values) > _MANY:
+            mask.notices.append(MANY_VALUES)
+        for segment in (segment for segment in segments if not segment.name):
+            listed = "" if file.has_names else self._listed.get(segment.value)
+            segment.name = listed or unnamed(segment.value).name
+            if file.word and segment.value < COLOUR and not listed:
+                segment.name = f"{file.word} {segment.value}".removesuffix(" 1")
+        return changed(mask, segments=segments)
+
+    def _outlines(self, segment: Segment, scan: Scan) -> dict[int, Outline]:
+        outlines = {}
+        for frame, patch in sorted(segment.regions.items()):
+            contour, *others = curves_of(patch, scan.shape)
+            reviewed = self._options.reviewed
+            outlines[frame] = Outline(
+                contour, scan.shape, "imported", others=tuple(others), reviewed=reviewed
+            )
+        return outlines
+
+
+def with_imported(study: Study, new: Study, scan: Scan, frame: int, replace: bool) -> Study:
+    """The study with `new`'s outlines in place of its own, or of only this frame's."""
     if len(scan) == 1 or new.empty_frames | set(new.frames()) != {frame}:
         return _merged(study, new, replace)
     if study.outlines_on(frame) and not replace:
         raise HasWork(HAS_WORK)
-    study = study.marked_empty(frame)  # the other frames of the loop stay as they are
+    study = study.marked_empty(frame)
     for item in new.structures:
-        free = (s for s in study.structures if s.label == item.label and frame not in s.outlines)
-        id = next((s.id for s in free), study.next_id)
+        alike = (s for s in study.structures if s.label and _class(s) == _class(item))
+        id = next((s.id for s in alike if frame not in s.outlines), study.next_id)
         study = study.with_outlines(id, item.outlines).classed(id, item.label)
     return study
 
 
-def _matched(images: Path, masks: Path) -> tuple[dict[Path, list[Path]], dict[Path, str]]:
-    for path in (images, masks):
-        with reading(path.name):
-            path.stat()
-    if images.is_file() and masks.is_file():
-        return {images: [masks]}, {}
-    unlisted: list[Problem] = []
-    scans = list_scans(images, unlisted) if images.is_dir() else [images]
-    files = list_scans(masks, unlisted, masks=True) if masks.is_dir() else [masks]
-    if real_path(images).is_relative_to(real_path(masks)):  # the scans are among the files
-        listed = set(map(os.path.realpath, scans))
-        files = [f for f in files if mask_stem(f) or os.path.realpath(f) not in listed]
-    listed = set(map(os.path.realpath, files))
-    scans = [scan for scan in scans if os.path.realpath(scan) not in listed]
-    if not (scans and files):
-        raise CamguiError(f"there are no {'masks' if scans else 'scans'} in that folder")
-    roots = [path if path.is_dir() else path.parent for path in (images, masks)]
-    matched, problems = match_masks(scans, roots[0], files, roots[1])
-    if images.is_file():  # the other masks are other scans'
-        problems = {mask: why for mask, why in problems.items() if "no scan" not in why}
-        if not (matched or problems):
-            raise CamguiError("no mask in that folder is named like the scan")
-    return matched, dict(unlisted) | problems
-
-
-def _study_of(
-    scan: Scan, paths: Sequence[Path], classes: list[LabelClass], frame: int | None, reviewed: bool
-) -> Study:
-    """A structure for each value in each file. Masks with nothing in them say "nothing here"."""
-    study, frames = Study(), set()
-    names = {label.value: label for label in classes if label != unnamed(label.value)}
-    for path in paths:
-        found: dict[int, dict[int, Outline]] = {}
-        with reading(path.name):
-            for index, labels in read_labels(path, scan, frame):
-                frames.add(index)
-                for value in np.unique(labels[labels > 0]).tolist():
-                    contour, *others = curves_of(Patch(labels == value), scan.shape)
-                    found.setdefault(value, {})[index] = Outline(
-                        contour, scan.shape, "imported", others=tuple(others), reviewed=reviewed
-                    )
-        for value, outlines in sorted(found.items()):
-            id = study.next_id
-            study = study.with_outlines(id, outlines).classed(id, names.get(value, unnamed(value)))
-    return study if study.structures else Study(empty_frames=frozenset(frames))
-
-
 def _merged(old: Study, new: Study, replace: bool) -> Study:
     """Calipers, the scale and the exam stay. Importing the same masks again changes nothing."""
-    if _same_outlines(old, new):
+    if _content(old) == _content(new):
         for before, now in zip(old.structures, new.structures, strict=True):
             old = old.accepted(before.id, [k for k, it in now.outlines.items() if it.reviewed])
         return old
@@ -191,12 +236,16 @@ def _merged(old: Study, new: Study, replace: bool) -> Study:
     return changed(old, structures=structures, empty_frames=new.empty_frames)
 
 
-def _same_outlines(old: Study, new: Study) -> bool:
-    def content(study: Study) -> list[object]:
-        return [
-            (item.label and item.label.value, frame, [c.tolist() for c in outline.curves])
-            for item in study.structures
-            for frame, outline in item.outlines.items()
-        ]
+def _content(study: Study) -> object:
+    return study.empty_frames, [
+        (_class(item), {k: [c.tolist() for c in it.curves] for k, it in item.outlines.items()})
+        for item in study.structures
+    ]
 
-    return old.empty_frames == new.empty_frames and content(old) == content(new)
+
+def _class(item: Annotation) -> str:
+    return plain((item.label or item).name)
+
+
+def _is_thin_ring(outline: Outline) -> bool:
+    return sum(map(area, outline.holes)) > 5 * outline.area()

@@ -81,7 +81,7 @@ def read_quietly(path: Path) -> Scan:
         source = Source(path)
         decode = _Decoder(source, kind)
     scan = dataclasses.replace(
-        decode.opened, name=path.name, decode=decode, path=path, source=source
+        decode.opened, name=path.name, decode=decode, path=path, source=source, format=kind
     )
     return _without_lost_end(scan) if scan.notices or not scan.sequential else scan
 

@@ -20,7 +20,8 @@ class Grid:
     where they run backwards. With several `times`, the frames are all the slices of each in turn.
 
     `placed` is false if the file gives no position, or only a converter's placeholder. A NIfTI
-    file may give two: `qform` is then the one that ITK and 3D Slicer use in place of `affine`.
+    file's `affine` may be `aligned` to another space than the scanner's. If it has a `qform` too,
+    ITK and 3D Slicer use that in its place.
     DICOM frames that are unevenly spaced, or not in that order, each have an `uneven` row of
     their first pixel's x, y and z, and the index of their time.
     """
@@ -30,6 +31,7 @@ class Grid:
     steps: tuple[int, ...] = (1, 1, 1)
     times: int = 1
     placed: bool = True
+    aligned: bool = False
     qform: np.ndarray | None = None
     uneven: np.ndarray | None = None
 

@@ -58,8 +58,9 @@ def open_nifti(source: Source) -> Scan:
     in_mm = np.diag([millimetres(length_unit) or 1] * 3 + [1])  # most writers leave the unit out
     interval = zooms[3] * seconds(time_unit)
     scan = _volume(voxels, in_mm @ affine, interval, length_unit != "unknown", bool(placed))
-    if scan.grid and header["qform_code"] and header["sform_code"] > _SCANNER:
-        scan = replace(scan, grid=replace(scan.grid, qform=in_mm @ header.get_qform()))
+    if scan.grid and header["sform_code"] > _SCANNER:
+        qform = in_mm @ header.get_qform() if header["qform_code"] else None
+        scan = replace(scan, grid=replace(scan.grid, aligned=True, qform=qform))
     spanned = np.greater(voxels.shape[:3], 1)
     if scan.scale.trusted and not np.allclose(sides[spanned], zooms[:3][spanned], rtol=0.01):
         doubtful = replace(scan.scale, reason="the file's two scales disagree")

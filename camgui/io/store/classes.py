@@ -2,11 +2,13 @@
 
 import contextlib
 import hashlib
+import itertools
 import json
 import os
 from collections.abc import Iterable
 from pathlib import Path
 
+from camgui.io.names import plain
 from camgui.io.store import places
 from camgui.io.store.records import DamagedStudy, checking
 from camgui.study.model import LabelClass
@@ -26,11 +28,24 @@ def set_classes(folder: Path, labels: Iterable[LabelClass]) -> None:
 
 
 def add_classes(folder: Path, labels: Iterable[LabelClass]) -> None:
-    """A value that is on the list keeps its name."""
+    """A name that is on the list keeps its value."""
     old = classes_of(folder)
-    merged = {label.value: label for label in (*labels, *old)}
-    if len(merged) > len(old):
+    if len(merged := with_classes(old, labels)) > len(with_classes(old, ())):
         set_classes(folder, merged.values())
+
+
+def with_classes(known: Iterable[LabelClass], more: Iterable[LabelClass]) -> dict[str, LabelClass]:
+    """One class for each plain name. A new one keeps its value if that is free and not 0, and
+    otherwise takes the lowest that is."""
+    classes: dict[str, LabelClass] = {}
+    labels, taken = [*known, *more], {0}
+    free = (value for value in itertools.count(1) if value not in taken)
+    for keeps_value in (True, False):
+        for label in labels:
+            if plain(label.name) not in classes and not (keeps_value and label.value in taken):
+                taken.add(value := label.value if keeps_value else next(free))
+                classes[plain(label.name)] = LabelClass(value, label.name)
+    return classes
 
 
 def labelled_folder(folder: Path) -> Path:

@@ -31,10 +31,7 @@ def load_taught(name: str) -> Taught | None:
     if not _path(name).exists():
         return None
     with _opened(_path(name), name) as archive:
-        weights = {
-            key: archive[key].reshape(array.shape) for key, array in shipped().weights.items()
-        }
-        return Taught(weights, _about(archive)[1])
+        return Taught({key: archive[key] for key in shipped().weights}, _about(archive)[1])
 
 
 def list_taught() -> dict[str, Gain]:

@@ -1,6 +1,7 @@
 """The dialog that exports all of a folder's saved work in one step."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import cast
@@ -35,8 +36,15 @@ class FolderExport(Question):
             box.toggled.connect(self._enable)
             column.addWidget(box)
         self.details = QCheckBox("Patient and date columns in the table")
-        column.addSpacing(6)
-        column.addWidget(self.details)
+        self.objects = QCheckBox("A value for each outline, not for each class")
+        self.polygons = QCheckBox("COCO with polygons, not run lengths")
+        self.same_pixels = QCheckBox("Include work that was saved before a file was anonymised")
+        self.same_pixels.setToolTip(
+            "It is that of another file with the same pixels, less its scale"
+        )
+        column.addWidget(heading("Options"))
+        for box in (self.objects, self.polygons, self.details, self.same_pixels):
+            column.addWidget(box)
         column.addWidget(heading("Into the folder"))
         self._place, change = label(), QPushButton("Change…", autoDefault=False)
         self._place.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -58,23 +66,33 @@ class FolderExport(Question):
     def _enable(self) -> None:
         self.yes.setEnabled(any(box.isChecked() for box in self.formats.values()))
         self.details.setEnabled(self.formats["csv"].isChecked())
+        self.polygons.setEnabled(self.formats["coco"].isChecked())
+        self.objects.setEnabled(
+            any(self.formats[k].isChecked() for k in ("labels", "nifti", "nrrd"))
+        )
 
     def _export(self) -> None:
         keys = [key for key, box in self.formats.items() if box.isChecked()]
         settings().setValue(_REMEMBERED, keys)
         targets = {key: self._target / _NAMES.get(key, key) for key in keys}
-        steps = partial(_steps, self._images, targets, self.details.isChecked())
+        options = exporting.ExportOptions(
+            details=self.details.isChecked(),
+            objects=self.objects.isChecked(),
+            polygons=self.polygons.isChecked(),
+            same_pixels=self.same_pixels.isChecked(),
+        )
+        steps = partial(_steps, self._images, targets, options)
         taken = [path.name for key, path in targets.items() if key in _NAMES and path.exists()]
         question = "That folder holds an earlier export. Replace the files that have changed?"
         if taken and not self._ask.confirm(question, "Replace"):
             return
-        retry = Retry(exporting.EXISTS, "Replace those files", partial(steps, True))
+        retry = Retry(exporting.IN_THE_WAY, "Replace those files", partial(steps, True))
         batch = Batch(self._workspace, self._ask.parent, self.windowTitle(), retry)
         batch.start(self._autosave, partial(steps, bool(taken)))
 
 
 def _steps(
-    images: Path, targets: dict[str, Path], details: bool, overwrite: bool
+    images: Path, targets: dict[str, Path], options: exporting.ExportOptions, overwrite: bool
 ) -> Iterator[Progress]:
     make_folder(next(iter(targets.values())).parent)
-    return exporting.export_steps(images, targets, details=details, overwrite=overwrite)
+    return exporting.export_steps(images, targets, replace(options, overwrite=overwrite))

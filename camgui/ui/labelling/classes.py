@@ -6,6 +6,7 @@ from PySide6.QtCore import QRegularExpression
 from PySide6.QtGui import QRegularExpressionValidator
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QPushButton, QVBoxLayout, QWidget
 
+from camgui.io.names import plain
 from camgui.study.model import LabelClass
 from camgui.ui.export.asking import Question
 from camgui.ui.widgets import label, note
@@ -50,7 +51,7 @@ class ClassList(Question):
         value.setValidator(
             QRegularExpressionValidator(QRegularExpression(r"[1-9][0-9]{0,4}"), self)
         )
-        value.setEnabled(old is None)  # saved outlines have it
+        value.setEnabled(old is None)  # it tells a new name from a new class
         value.setFixedWidth(76)
         value.setAccessibleName("Value")
         name.setAccessibleName("Name")
@@ -64,7 +65,7 @@ class ClassList(Question):
 
     def _check(self) -> None:
         classes = self.classes
-        values, names = {c.value for c in classes} - {0}, {c.name.casefold() for c in classes}
+        values, names = {c.value for c in classes} - {0}, {plain(c.name) for c in classes}
         sound = len(values) == len(names) == len(classes)
         self._fault.setText("" if sound else "Each class needs a value and a name of its own.")
         self.yes.setEnabled(sound)

@@ -1,23 +1,22 @@
 """Importing masks, for the open scan or for its whole folder."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QCheckBox, QVBoxLayout
-
 from camgui.errors import CamguiError
-from camgui.io.masks.importing import HAS_WORK, HasWork, import_steps, with_masks
+from camgui.io.masks.importing import HAS_WORK, HasWork, Importer, import_steps, with_imported
+from camgui.io.masks.matching import Pairs
+from camgui.io.masks.model import ImportOptions
 from camgui.study.model import Study
-from camgui.ui.export.asking import Asker, Question
+from camgui.ui.export.asking import Asker
 from camgui.ui.folder.batch import Batch, Retry
-from camgui.ui.widgets import label, note
+from camgui.ui.labelling.preview import MaskPreview
 from camgui.workspace.autosave import Autosave
 from camgui.workspace.labelling import Labelling
 from camgui.workspace.pending import Edit
 from camgui.workspace.workspace import Workspace
-
-_FOLDER_TITLE = "Import masks for the folder"
 
 
 class MaskImport:
@@ -28,47 +27,42 @@ class MaskImport:
         self._labelling, self._ask = labelling, ask
 
     def for_scan(self) -> None:
-        scan = self._workspace.scan
-        self._ask.source(
-            "Import a mask",
-            [],
-            lambda path: self._take(path) if self._workspace.scan is scan else None,
-        )
+        workspace, scan = self._workspace, self._workspace.scan
+
+        def preview(mask: Path) -> None:
+            if workspace.scan is scan and scan and scan.path:
+                dialog = MaskPreview(workspace, self._ask.parent, scan.path, mask, workspace.frame)
+                dialog.accepted.connect(lambda: self._take(dialog.pairs, dialog.options))
+                dialog.open()
+
+        self._ask.source("Import a mask", [], preview)
 
     def for_folder(self, images: Path, then: Callable[[], object]) -> None:
-        def ask(masks: Path) -> None:
-            question = Question(self._ask.parent, _FOLDER_TITLE, "Import")
-            checked = QCheckBox("These masks are already reviewed")
-            column = QVBoxLayout(question)
-            text = "Masks are matched to images by name, and each value becomes a class."
-            column.addWidget(label(text))
-            column.addWidget(note("An image that has outlines keeps them."))
-            column.addWidget(checked)
-            column.addWidget(question.buttons)
-            question.accepted.connect(lambda: start(masks, checked.isChecked()))
-            question.open()
+        def preview(masks: Path) -> None:
+            dialog = MaskPreview(self._workspace, self._ask.parent, images, masks, None)
+            dialog.accepted.connect(lambda: start(masks, dialog.options))
+            dialog.open()
 
-        def start(masks: Path, reviewed: bool) -> None:
-            steps = partial(
-                import_steps, images, masks, reviewed=reviewed, change=self._autosave.change
-            )
-            retry = Retry(HAS_WORK, "Replace their outlines", partial(steps, replace=True))
-            batch = Batch(self._workspace, self._ask.parent, _FOLDER_TITLE, retry)
+        def start(masks: Path, options: ImportOptions) -> None:
+            steps = partial(import_steps, images, masks, change=self._autosave.change)
+            again = partial(steps, replace(options, replace=True))
+            retry = Retry(HAS_WORK, "Replace their outlines", again)
+            batch = Batch(self._workspace, self._ask.parent, "Import masks", retry)
             batch.finished.connect(lambda: then())
-            batch.start(self._autosave, steps)
+            batch.start(self._autosave, partial(steps, options))
 
-        self._ask.folder("The folder of masks", ask)
+        self._ask.folder("The folder of masks", preview)
 
-    def _take(self, path: Path, replace: bool = False) -> None:
-        workspace, classes = self._workspace, self._labelling.classes
+    def _take(self, pairs: Pairs, options: ImportOptions) -> None:
+        workspace, importer = self._workspace, Importer(pairs, self._labelling.classes, options)
         scan, frame = workspace.scan, workspace.frame
         assert scan is not None
+        (files,) = pairs.masks.values()
 
         def change(study: Study, _: int) -> Study:
             try:
-                return with_masks(
-                    study, scan, [path], classes=classes, frame=frame, replace=replace
-                )
+                new, _notices = importer.study_for(scan, files, frame)
+                return with_imported(study, new, scan, frame, options.replace)
             except CamguiError as error:
                 workspace.jobs.post(partial(workspace.pending.when_empty, partial(failed, error)))
                 return study
@@ -78,7 +72,7 @@ class MaskImport:
             if not isinstance(error, HasWork):
                 workspace.fail(error)
             elif workspace.scan is scan and self._ask.confirm(question, "Replace"):
-                self._take(path, replace=True)
+                self._take(pairs, replace(options, replace=True))
 
         self._labelling.want(True)
         workspace.pending.add(Edit("Import mask", change, frame, slow=True))

@@ -8,9 +8,11 @@ from PySide6.QtGui import QAction, QActionGroup, QColor, QIcon, QPixmap
 from PySide6.QtWidgets import QMenu
 
 from camgui.errors import CamguiError
+from camgui.io.names import plain
 from camgui.io.progress import Progress
 from camgui.io.read.formats import read_scan
 from camgui.io.source import cause_of, fingerprint
+from camgui.io.store.classes import labelled_folder
 from camgui.io.store.saved_work import study_of
 from camgui.study.model import LabelClass
 from camgui.ui.export.asking import Asker
@@ -78,9 +80,9 @@ class LabelMenu(QMenu):
         self._switch.setCheckable(True)
         tip = "Name the kinds of structure that this folder is labelled with"
         action(self, "Classes…", tip, lambda: listed(self._edit_classes))
-        tip = "Make a label image into this scan's outlines, to review and correct"
+        tip = "Make a mask into this scan's outlines, to review and correct"
         action(self, "Import a mask…", tip, self._import.for_scan)
-        tip = "Match a folder of masks to these images by name"
+        tip = "Pair a folder of masks with these images, and see how they lie"
         action(self, "Import masks for the folder…", tip, lambda: listed(self._import_folder))
         self.addSeparator()
 
@@ -124,7 +126,9 @@ class LabelMenu(QMenu):
         labelling, scan = self.labelling, self._workspace.scan
         shown = bool(scan and scan.path) and self._modes.current.title == "Contour"
         on, current, networks = labelling.on, labelling.current, self.learning.networks
-        self._editor.label, self._editor.taught = current, dict(networks)
+        self._editor.label, self._editor.taught = current, dict(networks)  # type: ignore
+        named = ((it.value, networks.get(it.name.casefold())) for it in labelling.classes)
+        self._editor.taught |= {value: network for value, network in named if network}
         self._editor.changed.emit()
         if labelling.wanted != settings().value(_WANTED, True, bool):
             settings().setValue(_WANTED, labelling.wanted)
@@ -137,12 +141,12 @@ class LabelMenu(QMenu):
                 entry.setVisible(label is not None)
                 entry.setText(label.name.replace("&", "&&") if label else "")
             if label:
-                _dress(choice, place, label, label.value in networks)
+                _dress(choice, place, label, label.name.casefold() in networks)
                 choice.setChecked(label == current)
         for entry in (self._move_menu.menuAction(), self._nothing, self._accept, self._next):
             entry.setVisible(on)
         self._learn.setEnabled(on and not self.learning.running)
-        self._forget.setVisible(bool(current and current.value in networks))
+        self._forget.setVisible(bool(current and current.name.casefold() in networks))
         self._follow_frame()
 
     def _follow_listing(self) -> None:
@@ -171,17 +175,20 @@ class LabelMenu(QMenu):
                 self._workspace.fail(error)
                 return
             self.labelling.want(True)
-            if renamed := [
-                label for label in dialog.classes if old.get(label.value, label) != label
-            ]:
+            changed = (new for new in dialog.classes if old.get(new.value, new) != new)
+            if renamed := {plain(old[new.value].name): new for new in changed}:
                 batch = Batch(self._workspace, self._ask.parent, "Rename the classes")
                 batch.start(self._autosave, partial(self._renaming, listing.paths, renamed))
 
         dialog.accepted.connect(keep)
         dialog.open()
 
-    def _renaming(self, paths: list[Path], labels: list[LabelClass]) -> Iterator[Progress]:
-        change = partial(relabelled, labels=labels)
+    def _renaming(self, paths: list[Path], renamed: dict[str, LabelClass]) -> Iterator[Progress]:
+        change, folder = partial(relabelled, renamed=renamed), self.labelling.folder
+        # A sub-folder with a list of its own keeps its names.
+        paths = [
+            p for p in paths if folder and labelled_folder(p.parent) == labelled_folder(folder)
+        ]
         for done, path in enumerate(paths, 1):
             try:
                 study = study_of(fingerprint(path))

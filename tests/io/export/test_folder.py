@@ -15,11 +15,13 @@ from PIL import Image
 from pycocotools.coco import COCO
 
 import camgui
-from camgui.io.export.folder import EXISTS, export_folder, export_steps
-from camgui.io.masks.importing import HAS_WORK, HasWork, import_masks, with_masks
+from camgui.io.export.folder import EXISTS, ExportOptions, export_folder, export_steps
+from camgui.io.masks.importing import HAS_WORK, HasWork, Importer, import_masks, with_imported
+from camgui.io.masks.matching import find_pairs
+from camgui.io.masks.model import ImportOptions
 from camgui.io.store.saved_work import change_saved, saved_study
 from tests.io.export.checks import dicom_faults, tangled_labels
-from tests.io.made import SHAPE, box, dicom, loop, noise, region
+from tests.io.made import SHAPE, box, dark_disc, dicom, loop, noise, region
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")
 
@@ -99,8 +101,7 @@ def test_other_tools_read_every_format():
     source = pydicom.dcmread("scans/a.dcm").SOPInstanceUID
     masks = segmentation.get_pixels_by_source_instance([source])[0]
     assert np.array_equal(masks @ [1, 2, 7], labels)
-    measures = segmentation.SharedFunctionalGroupsSequence[0].PixelMeasuresSequence[0]
-    assert measures.PixelSpacing == pytest.approx([0.3, 0.2])
+    assert "SliceThickness" not in {element.keyword for element in segmentation.iterall()}
     assert dicom_faults("out/a.dcm") == []
 
 
@@ -147,7 +148,7 @@ def test_what_does_not_fit_is_named_and_the_rest_goes_on():
     for name in ("good", "twin", "stray", "p2/own", "two", "two_mask"):
         save(f"masks/{name}.png", tangled_labels())
     save("masks/small.png", tangled_labels()[:50])
-    save("masks/soft.jpg", tangled_labels((255, 255, 255)))
+    save("masks/soft.jpg", dark_disc())
     tally = import_masks("scans", "masks")
     found = causes(tally)
     assert (tally.done, len(found)) == (1, 7)
@@ -186,11 +187,16 @@ def test_saved_work_is_never_replaced_unasked_and_a_rerun_changes_nothing():
 def test_one_picture_goes_on_one_frame_of_a_loop():
     scan = camgui.read_scan(loop(Path("a.dcm")))
     save("m.png", tangled_labels())
-    study = with_masks(camgui.Study(), scan, [Path("m.png")], frame=0)
-    study = with_masks(study, scan, [Path("m.png")], frame=2)
+    pairs = find_pairs(scan.path, Path("m.png"))
+
+    def take(study, frame):
+        new, _ = Importer(pairs, [], ImportOptions()).study_for(scan, pairs.masks[scan.path], frame)
+        return with_imported(study, new, scan, frame, replace=False)
+
+    study = take(take(camgui.Study(), 0), 2)
     assert [list(item.outlines) for item in study.structures] == [[0, 2]] * 3
     with pytest.raises(HasWork):
-        with_masks(study, scan, [Path("m.png")], frame=2)
+        take(study, 2)
     assert "has 1 frame" in import_masks("a.dcm", "m.png").problems[0][1]
 
 
@@ -236,7 +242,9 @@ def test_a_stopped_export_writes_no_half_table_and_can_be_finished():
     scans("a.png", "b.png")
     save("masks/a.png", tangled_labels()), save("masks/b.png", tangled_labels())
     import_masks("scans", "masks")
-    steps = export_steps(Path("scans"), {"labels": Path("out"), "csv": Path("t.csv")})
+    steps = export_steps(
+        Path("scans"), {"labels": Path("out"), "csv": Path("t.csv")}, ExportOptions()
+    )
     assert next(step for step in steps if step.outcome).done == 3
     steps.close()
     assert [path.name for path in Path().rglob("[!.]*") if "out" in path.parts[:-1]] == ["a.png"]
@@ -257,6 +265,7 @@ def test_a_segmentation_of_a_ct_slice_lies_where_the_slice_does():
     export_folder("scans", seg="out")
     volume, source = highdicom.seg.segread("out/ct.dcm").get_volume(), pydicom.dcmread(path)
     assert volume.position == pytest.approx(source.ImagePositionPatient)
+    assert volume.spacing == pytest.approx([source.SliceThickness, *source.PixelSpacing])
     assert volume.array.sum() == 64
     assert dicom_faults("out/ct.dcm") == []
 

@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDialog
+from PySide6.QtWidgets import QApplication, QToolBar
 
 from camgui.io.store.taught import list_taught
 from camgui.outline.guided.learning import teaching
@@ -14,6 +14,7 @@ from camgui.study.model import LabelClass
 from camgui.ui.export import whole_folder
 from camgui.ui.folder.batch import Batch
 from camgui.ui.labelling.classes import ClassList
+from camgui.ui.labelling.preview import MaskPreview
 from tests.io.made import SHAPE, dark_disc
 from tests.ui.steps import answer, export, kept, listed, name_file, push, saved, shown
 from tests.ui.user import wait_until
@@ -57,9 +58,9 @@ def name_classes(user, *names):
 def import_folder(user, masks, reviewed=False):
     user.choose("Import masks for the folder…")
     name_file(user, masks)
-    question = shown(user, QDialog)
+    question = shown(user, MaskPreview)
     if reviewed:
-        push(user, question, "These masks are already reviewed")
+        push(user, question, "Already reviewed")
     push(user, question, "Import")
     return shown(user, Batch)
 
@@ -125,11 +126,52 @@ def test_importing_replaces_work_only_when_asked_and_names_what_failed(user, ima
     assert {item.label.value for item in user.workspace.study.structures} == {1, 200}
     user.press("Ctrl+Z")
     assert user.workspace.study.outline(1, 0).method == "guided"
-    answer("Replace")
     export(user, "Import a mask…", images / "masks/case2.png")
+    answer("Replace")
+    push(user, shown(user, MaskPreview), "Import")
     assert np.array_equal(user.workspace.study.structures[0].outlines[0].mask, label_image(2) == 1)
     export(user, "Import a mask…", images / "masks/case3.png")
+    assert "9 × 9" in shown(user, MaskPreview).captions[0].text()
+    push(user, shown(user, MaskPreview), "Import")
     assert "9 × 9" in user.dismiss_error()
+
+
+def test_the_pairs_and_a_few_overlays_are_shown_before_anything_is_imported(user, images):
+    for path in (images / "masks").iterdir():
+        path.rename(path.with_name(f"drawn-{path.name}"))
+    user.open(images, "Contour")
+    user.choose("Import masks for the folder…")
+    name_file(user, images / "masks")
+    dialog = shown(user, MaskPreview)
+    assert not dialog.yes.isEnabled()
+    assert dialog.table.topLevelItem(0).text(1) == "drawn-case0.png: its name fits no scan"
+    QTest.keyClicks(dialog.pattern, "drawn-{name}")
+    wait_until(dialog.yes.isEnabled, 10)
+    user.settle()
+    assert [dialog.table.topLevelItem(4).text(n) for n in (0, 1)] == [
+        "case4.png",
+        "drawn-case4.png",
+    ]
+    assert dialog.captions[1].text() == "case2.png: Class 1, Class 200"
+    assert not any(picture.pixmap().isNull() for picture in dialog.pictures)
+    push(user, dialog, "Separate objects, all of the class")
+    assert dialog.captions[1].text() == "case2.png: 2 × object"
+    assert not kept(images / "case2.png").has_work
+    push(user, dialog, "Import")
+    push(user, shown(user, Batch), "Close")
+    assert [item.name for item in kept(images / "case2.png").structures] == ["object", "object 2"]
+
+
+def test_the_strip_names_the_class_of_the_outline_that_a_gesture_would_correct(user, strip, images):
+    user.open(images, "Contour")
+    push(user, import_folder(user, images / "masks"), "Close")
+    user.press("1")
+    user.press("Ctrl+Return")
+    labelling = user.window.files.labels.labelling
+    assert user.workspace.scan.name == "case1.png"
+    assert labelling.current == user.workspace.structure.label
+    checked = [it.text() for it in strip.findChild(QToolBar).actions() if it.isChecked()]
+    assert checked == [user.workspace.structure.label.name]
 
 
 def test_stop_ends_a_folders_export(user, images, monkeypatch):

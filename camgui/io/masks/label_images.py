@@ -1,0 +1,175 @@
+"""Masks that are pictures or volumes, with a value or a colour for each class."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from camgui.errors import CamguiError
+from camgui.io.masks.classes import BACKGROUND, COLOUR
+from camgui.io.masks.model import Mask, Segment, regions_of
+from camgui.io.masks.placing import affines_for, by_position, in_voxel_order
+from camgui.io.masks.values import background_of, exact_values, packed
+from camgui.io.read.formats import read_scan
+from camgui.io.read.pictures import upright
+from camgui.io.scan import Scan
+from camgui.io.stamp import read_stamp
+
+Names = Mapping[int, str]  # of classes, by value
+
+
+def read_label_image(path: Path, scan: Scan, names: Names, frame: int | None) -> Mask:
+    """`frame` chooses the time, if the scan has several and the mask is of one."""
+    image = read_scan(path)
+    if image.format == "NRRD" and (header := _slicer_header(path)):
+        return _slicer_segments(image, header, scan, frame)
+    stamp = read_stamp(path)
+    stack, palette = _pixels(path, image)
+    own = {int(value): label for value, label in (stamp or {}).get("values", {}).items()}
+    if own and stack.dtype.kind in "iu" and max(own) // COLOUR == 1 and stack.max() < COLOUR:
+        stack = packed(np.stack([stack] * 3, -1))  # its colours are all greys
+    exact = stamp and "values" in stamp and stack.dtype.kind in "iu"
+    # An editor may have kept the stamp, and changed the pixels.
+    if stamp and exact and not (own and any({*np.unique(it[it != 0])} - {*own} for it in stack)):
+        mask = _laid(stack, image, scan, frame)
+        for segment in mask.segments:
+            segment.value, name = own.get(segment.value, (segment.value, ""))
+            segment.name = name or names.get(segment.value, "")
+        return _as_stamped(mask, stamp, scan)
+    notices = []
+    if palette is None:
+        stack, cut = exact_values(stack, image.format in ("JPEG", "video"), names)
+        notices += ["soft edges were cut at half their level"] * cut
+
+    def name_of(value: int) -> str:
+        colour = value * 0x010101 + COLOUR if palette is None else int(palette[value])
+        return names.get(value) or names.get(colour if value or palette is not None else 0, "")
+
+    present = range(int(stack.max()) + 1) if stack.max() < 256 else names
+    stated = [value for value in present if value and name_of(value).casefold() == BACKGROUND]
+    stated = [value for value in stated if (stack == value).any()]
+    if ground := stated[0] if stated else background_of(stack, palette is not None):
+        notices += ["the colour that surrounds everything was taken as background"] * (not stated)
+        names = {**names, ground: name_of(0)} if name_of(0).casefold() != BACKGROUND else names
+        black = 0 if name_of(0).casefold() == BACKGROUND else ground  # takes the freed value
+        stack = np.where(np.isin(stack, [ground, *stated]), 0, np.where(stack == 0, black, stack))
+    mask = _laid(stack, image, scan, frame)
+    for segment in mask.segments:
+        segment.name = name_of(0 if segment.value == ground else segment.value)
+    says_turn = image.orientation > 1 or stamp is not None
+    return replace(mask, as_shown=mask.as_shown or says_turn, notices=notices)
+
+
+def _as_stamped(mask: Mask, stamp: dict[str, Any], scan: Scan) -> Mask:
+    """Our own export says which frames are "nothing here", and which frame one picture is of."""
+    if mask.count == 1 < len(scan) and stamp.get("frame") in range(len(scan)):
+        for segment in mask.segments:
+            segment.regions = {stamp["frame"]: segment.regions[0]}
+        mask.count = len(scan)
+    empty = frozenset(stamp.get("empty", ()))
+    return replace(mask, as_shown=True, empty=empty if empty or mask.segments else None)
+
+
+def _pixels(path: Path, image: Scan) -> tuple[np.ndarray, np.ndarray | None]:
+    """[frame, row, column], and the packed colours of its palette if the values are indices."""
+    if (
+        len(image) == 1
+        and image.format in ("PNG", "GIF", "BMP", "TIFF")
+        and (found := _indices(path))
+    ):
+        return upright(found[0], image.orientation)[None], found[1]
+    pictures = [image.picture(index) for index in range(len(image))]
+    if any(picture.ndim == 3 for picture in pictures):
+        pictures = [packed(image.colour_frame(index)) for index in range(len(image))]
+    return np.array(pictures), None
+
+
+def _indices(path: Path) -> tuple[np.ndarray, np.ndarray] | None:
+    try:
+        with Image.open(path) as image:
+            if image.mode != "P":
+                return None
+            indices, colours = np.asarray(image), np.zeros((256, 3), np.uint8)
+            listed = np.reshape(image.getpalette() or [], (-1, 3))
+    except OSError:  # a TIFF of a kind that only the scan's reader knows
+        return None
+    colours[: len(listed)] = listed
+    black = colours.max(axis=1) == 0
+    # A program that shrinks files may have put the black background anywhere in the palette,
+    # and one that saves a GIF keeps every shade of a soft edge.
+    used = np.unique(indices)
+    greys = len(used) > 2 and np.ptp(colours[used], axis=1).max() == 0
+    if (black[used].any() and not black[0]) or (greys and (colours[used, 0] == used).all()):
+        return None
+    return indices, packed(colours)
+
+
+def _laid(
+    stack: np.ndarray, image: Scan, scan: Scan, frame: int | None, offset: Iterable[int] = ()
+) -> Mask:
+    """A segment for each value. `offset` is the scan's voxel at which a cropped mask starts."""
+    frames: Iterable[tuple[int, np.ndarray]]
+    if affines := affines_for(image, scan):
+        assert image.grid and scan.grid
+        times = list(range(scan.grid.times))
+        if image.grid.times == 1 and frame is not None:
+            times = [frame * scan.grid.times // len(scan)]
+        if len(times) != image.grid.times:
+            count = f"{image.grid.times} time{'s' * (image.grid.times > 1)}"
+            raise CamguiError(f"the mask has {count}, and its scan has {scan.grid.times}")
+        volumes = zip(np.split(stack, len(times)), times, strict=True)
+        frames = (it for volume, time in volumes for it in by_position(volume, affines, scan, time))
+        mask = Mask([], scan.shape, len(scan), as_shown=True)
+    else:
+        if image.grid:
+            stack = in_voxel_order(_uncropped(image.grid.to_voxels(stack), offset, scan), scan)
+        frames, mask = enumerate(stack), Mask([], (stack.shape[1], stack.shape[2]), len(stack))
+    found: dict[int, Segment] = {}
+    for index, labels in frames:
+        for value, patch in regions_of(labels).items():
+            found.setdefault(value, Segment({}, value)).regions[index] = patch
+    return replace(mask, segments=[found[value] for value in sorted(found)])
+
+
+def _uncropped(voxels: np.ndarray, offset: Iterable[int], scan: Scan) -> np.ndarray:
+    whole = np.broadcast_to(0, (len(scan), *scan.shape))
+    sizes = scan.grid.to_voxels(whole).shape[:3] if scan.grid else whole.T.shape
+    pads = [
+        (at, size - at - own) for at, size, own in zip(offset, sizes, voxels.shape, strict=False)
+    ]
+    return np.pad(voxels, pads) if len(pads) == voxels.ndim and np.min(pads) >= 0 else voxels
+
+
+def _slicer_header(path: Path) -> dict[str, Any] | None:
+    import nrrd
+
+    with path.open("rb") as file:
+        # Slicer writes names in UTF-8, of which the library would drop all but the ASCII.
+        lines = iter(lambda: file.readline().decode(errors="replace"), "")
+        header = nrrd.read_header(lines)
+    return header if any(key.startswith(("Segment0_", "Segmentation_")) for key in header) else None
+
+
+def _slicer_segments(image: Scan, header: dict[str, Any], scan: Scan, frame: int | None) -> Mask:
+    """3D Slicer's .seg.nrrd names its segments, and puts those that overlap in separate layers."""
+    assert image.grid
+    count, named = image.grid.times, {}
+    for key, name in header.items():
+        if number := re.fullmatch(r"Segment(\d+)_Name", key):
+            # Before version 4.11, each segment had a layer of its own.
+            layer = int(header.get(f"Segment{number[1]}_Layer") or int(number[1]) * (count > 1))
+            named[layer, int(header.get(f"Segment{number[1]}_LabelValue", 1))] = name
+    stack, _ = exact_values(np.array([image.frame(index) for index in range(len(image))]))
+    one = replace(image, count=len(image) // count, grid=replace(image.grid, times=1))
+    offset = [int(n) for n in header.get("Segmentation_ReferenceImageExtentOffset", "").split()]
+    layers = [_laid(layer, one, scan, frame, offset) for layer in np.split(stack, count)]
+    segments = [
+        Segment(each.regions, 0 if layer else each.value, named.get((layer, each.value), ""))
+        for layer, mask in enumerate(layers)
+        for each in mask.segments
+    ]
+    return replace(layers[0], segments=segments)

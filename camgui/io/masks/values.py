@@ -1,0 +1,133 @@
+"""From a mask's pixels to exact values: soft edges are cut, and the background becomes 0."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from camgui.errors import CamguiError
+from camgui.io.masks.classes import COLOUR
+
+_WHITE = 255
+_DISTINCT = 32  # levels nearer than this cannot be told apart after blurring or compression
+_FEW_VALUES = 16
+_NOT_WHOLE = "the mask's values are not all whole numbers from 0 up"
+
+
+def packed(picture: np.ndarray) -> np.ndarray:
+    """RGB as one number for each pixel: 0 for black, and otherwise `COLOUR` plus 0xRRGGBB."""
+    colours = picture >> 8 if picture.dtype == np.uint16 else picture
+    numbers = colours.astype(np.uint32) @ np.array([1 << 16, 1 << 8, 1], np.uint32)
+    return np.where(numbers, numbers + COLOUR, 0)
+
+
+def exact_values(
+    stack: np.ndarray, lossy: bool = False, named: Iterable[int] = ()
+) -> tuple[np.ndarray, bool]:
+    """Frames with one whole number for each class, and whether soft edges had to be cut.
+
+    A level that compression has moved a little goes back to the `named` value that it is near.
+    """
+    fractions = False
+    if stack.dtype.kind == "f":
+        # A converter that rescales labels to fill their type leaves them a little off.
+        if not np.isfinite(stack).all():
+            raise CamguiError(_NOT_WHOLE)
+        blurred = any(np.abs(frame - np.rint(frame)).max() > 0.02 for frame in stack)
+        fractions, lossy = blurred and stack.max() < 1.25, lossy or blurred
+        stack = np.rint(stack * _WHITE if fractions else stack)
+        stack = stack.clip(0, None) if blurred else stack
+    top = int(stack.max())
+    if stack.min() < 0 or top >= 2**31:
+        raise CamguiError(_NOT_WHOLE)
+    stack = stack.astype(np.min_scalar_type(top), copy=False)
+    values = np.unique(np.concatenate([np.unique(frame[frame > 0]) for frame in stack]))
+    if (len(values) < 2 and not fractions) or (top < _DISTINCT and not lossy):
+        return stack, False
+    used = stack.any(axis=(1, 2))
+    sheet = stack[used].reshape(-1, stack.shape[2])  # its frames, one below the other
+    sharp = _sharpened(sheet, lossy, named) if top >= _DISTINCT else None
+    if fractions and (sharp is None or not np.isin(sharp, (0, _WHITE)).all()):
+        raise CamguiError(_NOT_WHOLE)
+    if sharp is not None:
+        stack = np.zeros(stack.shape, sharp.dtype)
+        stack[used] = (sharp // _WHITE if fractions else sharp).reshape(-1, *stack.shape[1:])
+    elif lossy or (len(values) > _FEW_VALUES and _is_scattered(sheet, values)):
+        raise CamguiError(
+            f"the mask has {len(values)} shades, as a photograph does; "
+            "save it as PNG, with one value for each class"
+        )
+    return stack, sharp is not None
+
+
+def background_of(stack: np.ndarray, palette: bool) -> int:
+    """0, unless a colour or a bright grey surrounds everything."""
+    sides = (stack[:, 0], stack[:, -1], stack[:, :, 0], stack[:, :, -1])
+    values, counts = np.unique(np.concatenate(sides, axis=1), return_counts=True)
+    value, share = int(values[counts.argmax()]), counts.max() / counts.sum()
+    coloured = palette or value >= COLOUR
+    if not (coloured or (_DISTINCT <= value <= _WHITE and stack.min() < stack.max())):
+        return 0
+    return value if share == 1 or (share > 0.5 and stack.all()) else 0
+
+
+def _sharpened(sheet: np.ndarray, lossy: bool, named: Iterable[int]) -> np.ndarray | None:
+    """Each pixel as the nearest of a few flat levels, if its other shades are only blur."""
+    import cv2
+
+    def spread(mask: np.ndarray, side: int) -> np.ndarray:
+        return cv2.dilate(mask.view(np.uint8), np.ones((side, side), np.uint8)).view(bool)
+
+    def is_flat(numbers: np.ndarray) -> np.ndarray:
+        square = np.ones((3, 3), np.uint8)
+        return cv2.morphologyEx(numbers.astype(np.float32), cv2.MORPH_GRADIENT, square) == 0
+
+    values = np.unique(sheet)
+    index, tones = np.searchsorted(values, sheet), _tones(values, int(values[-1]))
+    areas = np.bincount(index.ravel())
+    flats = np.bincount(index[is_flat(index)], minlength=len(values))
+    levels: list[int] = []
+    for each in np.argsort(-flats)[: np.count_nonzero(flats)].tolist():
+        if flats[each] >= max(4, areas[each] / 5):
+            if all(np.abs(tones[each] - tones[level]).max() >= _DISTINCT for level in levels):
+                levels.append(each)
+            elif not lossy:
+                return None
+    if len(levels) == 1:  # a small structure is all edge
+        levels.append(int(np.abs(tones - tones[levels[0]]).sum(axis=1).argmax()))
+    if not 2 <= len(levels) <= _FEW_VALUES:
+        return None
+    distances = np.linalg.norm(tones[:, None] - tones[levels], axis=2)
+    nearest = distances.argmin(axis=1)
+    if not lossy and len(set(np.delete(nearest, levels))) < 2:  # blur goes both ways
+        return None
+    chosen = nearest[index]
+    step = np.sort(distances[levels], axis=1)[:, 1].min()
+    between = (distances.min(axis=1) > step / 4)[index]
+    flat = is_flat(chosen)
+    if np.count_nonzero(between & ~spread(~flat, 11)) > 0.02 * np.count_nonzero(between):
+        return None
+    if len(levels) > 2:  # the edge of a bright class passes through a darker one's level
+        edge = ~flat & (distances.min(axis=1) > 0)[index] | ~flat & ~spread(is_flat(index), 3)
+        near = np.array([spread(flat & (chosen == n), 9)[edge] for n in range(len(levels))]).T
+        chosen[edge] = (distances[index[edge]] + 1e6 * ~near).argmin(axis=1)
+    usual = np.array([*named, 0, _WHITE] if values[-1] < COLOUR else [*named, 0])
+    misses = np.abs(tones[levels, None] - _tones(usual, int(values[-1]))).max(axis=2)
+    fitted = np.where(misses.min(axis=1) < _DISTINCT / 2, usual[misses.argmin(1)], values[levels])
+    return fitted.astype(np.min_scalar_type(fitted.max()))[chosen]
+
+
+def _tones(values: np.ndarray, top: int) -> np.ndarray:
+    """Each value's red, green and blue, or its grey if the mask's `top` value is no colour."""
+    values = values.astype(np.int64)[:, None]
+    return values >> [16, 8, 0] & 0xFF if top // COLOUR == 1 else values
+
+
+def _is_scattered(sheet: np.ndarray, values: np.ndarray) -> bool:
+    """Whether most values cover no area, like the shades of a photograph."""
+    here = sheet[:-1, :-1]
+    inner = here[(here > 0) & (here == sheet[1:, :-1]) & (here == sheet[:-1, 1:])]
+    inside, whole = (
+        np.bincount(np.searchsorted(values, pixels), minlength=len(values))
+        for pixels in (inner, sheet[sheet > 0])
+    )
+    return bool(np.median(inside / whole) < 0.2)
