@@ -99,7 +99,7 @@ def _trace(scan: Scan, job: Job, arguments: Namespace) -> Output:
     calibration, notices = calibration_for(scan, arguments)
     study = Study(calibration=calibration, exam=arguments.exam or "")
     study = outlined(study, scan, job.clicks, arguments)
-    others = (_second_view(*paths, study.exam) for paths in arguments.second_view)
+    others = (_second_view(path, work, study.exam) for path, work in arguments.second_view)
     visit = Visit([(study, scan), *others])
     findings, columns = visit.examine(), measurement_columns(visit, scan)
     if doubted := columns["status"].count("check"):

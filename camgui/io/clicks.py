@@ -78,7 +78,7 @@ def gestures_of(marks: Sequence[Mark]) -> list[Edit]:
             edits.append((Crossing if mark.kind == "crossing" else Drag)(mark.point, mark.end))
         elif mark.kind in ("include", "exclude"):
             edits.append(Click(mark.point, mark.kind == "include"))
-    starts = [it for it in edits if isinstance(it, Drag | Landmarks)]
+    starts: list[Edit] = [it for it in edits if isinstance(it, Drag | Landmarks)]
     starts += [it for it in edits if isinstance(it, Click) and it.include]
     if not starts:
         raise CamguiError("a crossing needs a drag, or a ventricle's landmarks, to cross")

@@ -129,6 +129,7 @@ def write_visit_report(path: Target, visit: Visit, overwrite: bool = False) -> N
         items.container(DicomCode("126000", "DCM", "Imaging Measurement Report"), content, "1500")
     )
     del report.RelationshipType
+    items.keep_encoded(report)
     write_file(path, encoded(report), overwrite)
 
 

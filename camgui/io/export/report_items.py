@@ -10,7 +10,12 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
-from pydicom import Dataset
+from pydicom import DataElement, Dataset
+from pydicom.charset import convert_encodings
+from pydicom.dataelem import RawDataElement
+from pydicom.filebase import DicomBytesIO
+from pydicom.filewriter import write_sequence
+from pydicom.tag import Tag
 
 from camgui.io.export.dicom_source import OUR_SCHEME, DicomSource, short_text
 from camgui.study.exams.results import DicomCode
@@ -18,10 +23,24 @@ from camgui.study.exams.results import DicomCode
 CONTAINS, CONTEXT, MODIFIER = "CONTAINS", "HAS OBS CONTEXT", "HAS CONCEPT MOD"
 
 
+_CHARACTERS = convert_encodings("ISO_IR 192")
+
+
 def dataset(**values: Any) -> Dataset:
-    made = Dataset()
-    made.update(values)
+    """A dataset of these values. Each `DicomCode` among them becomes a code sequence."""
+    made = Dataset(parent_encoding=_CHARACTERS)
+    for keyword, value in values.items():
+        if isinstance(value, DicomCode):
+            made[keyword] = _code_sequence(keyword, value)
+        else:
+            setattr(made, keyword, value)
+    keep_encoded(made)
     return made
+
+
+def keep_encoded(made: Dataset) -> None:
+    """Have pydicom write the elements that are bytes already as they are, which halves its time."""
+    made.set_original_encoding(False, True, _CHARACTERS)
 
 
 def private_code(key: str, meaning: str) -> DicomCode:
@@ -45,7 +64,7 @@ def container(name: DicomCode, children: Iterable[Dataset], template: str = "") 
 def coded(
     relation: str, name: DicomCode, value: DicomCode, children: Iterable[Dataset] = ()
 ) -> Dataset:
-    return item(relation, "CODE", name, children, ConceptCodeSequence=[_code(value)])
+    return item(relation, "CODE", name, children, ConceptCodeSequence=value)
 
 
 def text(relation: str, name: DicomCode, value: str) -> Dataset:
@@ -58,7 +77,7 @@ def number(
 ) -> Dataset:
     written = f"{value:.7g}"
     measured = dataset(
-        MeasurementUnitsCodeSequence=[_code(unit)],
+        MeasurementUnitsCodeSequence=unit,
         FloatingPointValue=float(written),
         NumericValue=written,
     )
@@ -74,8 +93,10 @@ def image(relation: str, name: DicomCode, source: DicomSource, frame: int) -> Da
 
 
 def polyline(relation: str, name: DicomCode, points: np.ndarray, source: Dataset) -> Dataset:
-    from_corner = (points + 0.5).ravel().tolist()  # DICOM's 0,0 is the first pixel's top left
-    return item(relation, "SCOORD", name, [source], GraphicType="POLYLINE", GraphicData=from_corner)
+    made = item(relation, "SCOORD", name, [source], GraphicType="POLYLINE")
+    from_corner = points + 0.5  # DICOM's 0,0 is the first pixel's top left
+    made["GraphicData"] = _encoded("GraphicData", "FL", from_corner.astype("<f4").tobytes())
+    return made
 
 
 def reference_to(source: DicomSource) -> Dataset:
@@ -89,7 +110,7 @@ def item(
     relation: str, kind: str, name: DicomCode, children: Iterable[Dataset] = (), **values: Any
 ) -> Dataset:
     made = dataset(
-        RelationshipType=relation, ValueType=kind, ConceptNameCodeSequence=[_code(name)], **values
+        RelationshipType=relation, ValueType=kind, ConceptNameCodeSequence=name, **values
     )
     if listed := list(children):
         made.ContentSequence = listed
@@ -97,9 +118,15 @@ def item(
 
 
 @functools.lru_cache(256)
-def _code(code: DicomCode) -> Dataset:
-    return dataset(
-        CodeValue=code.value,
-        CodingSchemeDesignator=code.scheme,
-        CodeMeaning=short_text(code.meaning),
-    )
+def _code_sequence(keyword: str, code: DicomCode) -> RawDataElement:
+    """Encoded once, since the same few codes are most of a report."""
+    meaning = short_text(code.meaning)
+    entry = dataset(CodeValue=code.value, CodingSchemeDesignator=code.scheme, CodeMeaning=meaning)
+    written = DicomBytesIO()
+    written.is_implicit_VR, written.is_little_endian = False, True
+    write_sequence(written, DataElement(keyword, "SQ", [entry]), _CHARACTERS)
+    return _encoded(keyword, "SQ", written.getvalue())
+
+
+def _encoded(keyword: str, kind: str, content: bytes) -> RawDataElement:
+    return RawDataElement(Tag(keyword), kind, len(content), content, 0, False, True)

@@ -25,7 +25,8 @@ def grouped(exam: Exam, views: Sequence[View]) -> tuple[list[Finding], list[str]
         titles = {role.key: role.title for role in exam.roles}
         by_role = _in_role_order(exam, views)
         return [Finding(titles.get(it[0].role, exam.title), it) for it in by_role], []
-    groups, notes = [], []
+    groups: list[Group] = []
+    notes: list[str] = []
     if views and _may_pool(exam, views) and _fit(exam, views):
         groups = [list(views)]
     for named in () if groups else _split(views, lambda view: _name_of(view).casefold()):

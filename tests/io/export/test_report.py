@@ -7,6 +7,7 @@ import pydicom
 import pytest
 
 import camgui
+from camgui.outline.shapes.geometry import Ellipse
 from camgui.outline.shapes.patch import fill
 from camgui.study.calibration import Calibration
 from camgui.study.exams.catalogue import EXAMS
@@ -152,3 +153,12 @@ def test_a_new_exam_is_one_file_and_a_line_of_the_catalogue(tmp_path, monkeypatc
     table = csv.DictReader((tmp_path / "t.csv").read_text("utf-8").splitlines())
     assert [(row["file"], row["tube_ml"]) for row in table] == [("a", "12"), ("b", "")]
     assert visit.examine().text == "Tube: Tube volume 12 mL"
+
+
+def test_a_line_too_long_for_an_explicit_length_is_kept_whole(tmp_path):
+    outline = camgui.Outline(Ellipse(50, 30, 60, 40, 0).curve(9000), SHAPE)
+    study = camgui.Study().with_outlines(1, {0: outline}, "Läsion")
+    content = report(tmp_path, study, camgui.read_scan(dicom(tmp_path / "a"))).content
+    (group,) = content.get_planar_roi_measurement_groups()
+    assert (len(group.roi.value), group.tracking_identifier) == (9001, "Läsion")
+    assert dicom_faults(tmp_path / "sr.dcm") == []
