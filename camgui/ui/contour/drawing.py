@@ -1,71 +1,33 @@
-"""The study as it is drawn over a frame: outlines, their dimensions, calipers and scale bars."""
+"""A study as it is drawn over a frame: outlines, calipers, their captions, and scale bars."""
 
 import math
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Collection, Sequence
 
 import numpy as np
 from PySide6.QtCore import QRectF
 
 from camgui.io.scan import Scan
-from camgui.outline.model import Outline, Point
-from camgui.study.calibration import Calibration, Scale
-from camgui.study.exams import units
+from camgui.outline.model import Point
+from camgui.study.calibration import Calibration
 from camgui.study.exams.catalogue import exam_of
-from camgui.study.exams.model import Exam, caution
+from camgui.study.exams.grouping import is_unnamed
+from camgui.study.exams.model import Exam
 from camgui.study.exams.views import View
-from camgui.study.measure import Measurements, measure_distance, measure_shape
-from camgui.study.model import Caliper, Structure, Study
+from camgui.study.model import Study
 from camgui.ui import theme
-from camgui.ui.contour.marks import Pen, ScreenBox
-from camgui.workspace.contour.naming import is_given
+from camgui.ui.contour.marks import Backdrop, Pen
 
-_CROWD = 12  # so many outlines are clearer, and quicker, with no dark edge
-_LONGEST_NAME = 24
+_CROWD = 12  # outlines: among more, only the selected one has a caption
+_FEW_OF_A_CLASS = 3  # the same, for outlines of one class
+_MOST_NUMBERED = 100
 _BAR_PIXELS, _BAR_HEIGHT, _BAR_LABEL = 130, 34, 60  # on screen: at most, with its label, at least
 _PRINT = 70  # grey levels across two pixels
 
 
-class Drawn(NamedTuple):
-    """An outline as it is to be drawn. `lines` are the ends of its dimensions."""
-
-    outline: Outline
-    colour: str
-    text: str
-    lines: Iterable[np.ndarray] = ()
-    bold: bool = False
-
-
-def shortened(name: str) -> str:
-    return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…"
-
-
-def caption(structure: Structure, exam: Exam, measured: Measurements | None) -> str:
-    """The size, after the name if the user gave one."""
-    name = "" if is_given(structure.name) else shortened(structure.name)
-    return f"{name}  {exam.label(measured) if measured else ''}".strip()
-
-
-def draw_key_frame(
-    pen: Pen, study: Study, scan: Scan, frame: int, views: Sequence[View], exam: Exam
-) -> None:
-    """For a report: the outlines of one frame with their dimensions, and no click marks.
-
-    Any thread may call.
-    """
-    draw_scale_bars(pen, scan, study.calibration, scan.frame(frame))
-    drawn = [
-        Drawn(
-            view.outline,
-            view.structure.colour,
-            caption(view.structure, exam, view.measured),
-            exam.dimensions(view.outline, view.measured),
-            bold=len(views) == 1,
-        )
-        for view in views
-    ]
-    draw_outlines(pen, drawn)
-    draw_calipers(pen, study.calipers_on(frame), scan.scale, study.calibration)
+def caption(view: View, exam: Exam) -> str:
+    """The exam's caption, less a name that says nothing."""
+    return exam.size_of(view) if is_unnamed(view.annotation.name) else exam.caption(view)
 
 
 def draw_study(
@@ -75,44 +37,76 @@ def draw_study(
     frame: int,
     selected: int | None = None,
     pixels: np.ndarray | None = None,
+    *,
+    hidden: Collection[int | None] = (),
+    dimensions: bool = True,
+    backdrop: Backdrop | None = None,
 ) -> None:
-    """All the work on one frame. Given its `pixels`, the scale bar keeps off their print."""
-    exam, drawn = exam_of(study), []
+    """All the work on one frame, but the `hidden` annotations. Any thread may call.
+
+    Given the frame's `pixels`, the scale bar keeps off their print. A `backdrop` keeps a crowd of
+    outlines from one call to the next.
+    """
+    exam, outlines = exam_of(study), study.outlines_on(frame)
     draw_scale_bars(pen, scan, study.calibration, pixels)
-    for structure, outline in study.outlines_on(frame):
-        text = caption(structure, exam, measure_shape(outline, scan.scale, study.calibration))
-        drawn.append(Drawn(outline, structure.colour, text, bold=structure.id == selected))
-    draw_outlines(pen, drawn)
-    draw_calipers(pen, study.calipers_on(frame), scan.scale, study.calibration)
+    shown = [it for it, _ in outlines if it.id not in hidden]
+    if len(outlines) > _CROWD:
+        crowd = [it for it in shown if it.id != selected]
+        (backdrop or Backdrop()).draw(pen, {(it.outlines[frame], it.colour) for it in crowd})
+        if exam.grouping == "by role" and len(crowd) < _MOST_NUMBERED:
+            for it in crowd:
+                pen.tag(it.outlines[frame].bounds, it.name, it.colour)
+        shown = [it for it in shown if it.id == selected]
+    shown += [it for it in study.calipers_on(frame) if it.id not in hidden]
+    views = [View(study, scan, it, frame) for it in shown]
+    draw_views(pen, views, exam, selected, dimensions)
 
 
-def draw_outlines(pen: Pen, outlines: Sequence[Drawn]) -> None:
-    """Those that come first have the first choice of a place for their labels."""
-    boxes: list[ScreenBox] = []
-    for outline, colour, _, lines, bold in reversed(outlines):
-        for start, end in lines:
-            pen.line(start, end, colour)
-        width, halo = 2 if bold else 1.3, bold or len(outlines) < _CROWD
-        dashed = not outline.settled
-        drawn = [pen.curve(it, colour, width, dashed=dashed, halo=halo) for it in outline.curves]
-        boxes.insert(0, drawn[0])
-    pen.avoid(boxes)
-    for box, it in zip(boxes, outlines, strict=True):
-        pen.label(box, it.text, it.colour, caution(it.outline))
-
-
-def length_of(start: Point, end: Point, scale: Scale, calibration: Calibration | None) -> str:
-    length, spacing = measure_distance(start, end, scale, calibration)
-    return units.length(length, spacing.unit)
-
-
-def draw_calipers(
-    pen: Pen, calipers: Iterable[Caliper], scale: Scale, calibration: Calibration | None
+def draw_key_frame(
+    pen: Pen, study: Study, scan: Scan, frame: int, views: Sequence[View], exam: Exam
 ) -> None:
-    for it in calipers:
-        draw_caliper(
-            pen, it.start, it.end, it.colour, length_of(it.start, it.end, scale, calibration)
-        )
+    """For a report: some outlines of one frame, and its calipers. Any thread may call."""
+    outlined = {view.annotation.id for view in views if not view.is_caliper}
+    hidden = {it.id for it in study.structures} - outlined
+    alone = min(outlined) if len(outlined) == 1 else None
+    draw_study(pen, study.with_exam(exam.key), scan, frame, alone, scan.frame(frame), hidden=hidden)
+
+
+def draw_views(
+    pen: Pen, views: Sequence[View], exam: Exam, selected: int | None, dimensions: bool = True
+) -> None:
+    """The selected one is bolder, shows its `dimensions`, and has first choice for its caption."""
+    views = sorted(views, key=lambda view: view.annotation.id == selected)
+    boxes = []
+    for view in views:
+        it, bold = view.annotation, view.annotation.id == selected
+        if view.is_caliper:
+            draw_caliper(pen, it.start, it.end, it.colour)
+            boxes.append(pen.box_at(min(it.start, it.end, key=lambda point: point[1]), 8))
+            continue
+        if bold and dimensions:
+            for start, end in exam.dimensions(view.outline, view.measured, it.role):
+                pen.line(start, end, it.colour)
+        dashed, width = not view.outline.settled, 2 if bold else 1.3
+        drawn = [pen.curve(curve, it.colour, width, dashed=dashed) for curve in view.outline.curves]
+        boxes.append(drawn[0])
+    pen.avoid(boxes)
+    of_class = Counter(view.annotation.label for view in views if view.annotation.label)
+    for view, box in zip(views[::-1], boxes[::-1], strict=True):
+        it = view.annotation
+        among_many = it.id != selected and len(views) > 1 and not view.is_caliper
+        if among_many and exam.grouping == "by role":
+            pen.tag(view.outline.bounds, it.name, it.colour)
+        elif not (among_many and it.label and of_class[it.label] > _FEW_OF_A_CLASS):
+            pen.label(box, caption(view, exam), it.colour, view.status)
+
+
+def draw_guides(pen: Pen, view: View) -> None:
+    """Where an outline's diameters and ellipse were measured."""
+    measured = view.measured
+    for ends in measured.diameters:
+        pen.curve(ends, view.annotation.colour, 1, closed=False, dashed=True)
+    pen.curve(measured.ellipse.curve() / measured.factors, theme.TEXT, 1, dashed=True)
 
 
 def draw_caliper(pen: Pen, start: Point, end: Point, colour: str, size: str = "") -> None:
@@ -125,13 +119,14 @@ def draw_caliper(pen: Pen, start: Point, end: Point, colour: str, size: str = ""
 def draw_scale_bars(
     pen: Pen, scan: Scan, calibration: Calibration | None, pixels: np.ndarray | None
 ) -> None:
-    """A bar for each scale in force. A single one may stand beside the image."""
+    """A bar for each scale in force. A single one stands beside the image if there is room."""
     panes = scan.scale.panes(scan.shape, calibration)
     for pane in panes:
         assert pane.mm_per_pixel is not None
-        box = QRectF(pane.left, pane.top, pane.right - pane.left, pane.bottom - pane.top)
-        room = pen.view & box if scan.scale.mixed or len(panes) > 1 else pen.view
-        _draw_scale_bar(pen, room, pane.mm_per_pixel[0], pixels)
+        alone = len(panes) == 1 and not scan.scale.mixed
+        left, top, right, bottom = (0, 0, *scan.shape[::-1]) if alone else pane.box
+        seen = pen.view & QRectF(left, top, right - left, bottom - top)
+        _draw_scale_bar(pen, seen, alone, pane.mm_per_pixel[0], pixels)
 
 
 def round_number(most: float) -> float:
@@ -140,8 +135,10 @@ def round_number(most: float) -> float:
     return max(step * power for step in (1, 2, 5) if step == 1 or step * power <= most)
 
 
-def _draw_scale_bar(pen: Pen, room: QRectF, mm_a_pixel: float, pixels: np.ndarray | None) -> None:
-    """A round number of millimetres, in the first corner or side of `room` that has no print."""
+def _draw_scale_bar(
+    pen: Pen, room: QRectF, beside: bool, mm_a_pixel: float, pixels: np.ndarray | None
+) -> None:
+    """A round number of millimetres, `beside` the room or else where it has no print."""
     across, down = pen.pixel
     longest = min(_BAR_PIXELS * across, room.width() - 40 * across) * mm_a_pixel
     if longest <= 0 or room.height() < 50 * down:
@@ -152,6 +149,9 @@ def _draw_scale_bar(pen: Pen, room: QRectF, mm_a_pixel: float, pixels: np.ndarra
     lefts = room.right() - 16 * across - width, room.left() + 16 * across
     tops = np.arange(room.bottom() - height - 8 * down, room.top(), -height)
     places = [QRectF(left, top, width, height) for top in tops for left in lefts]
+    outside = places[0].translated(pen.view.bottomRight() - room.bottomRight())
+    if beside and not outside.intersects(room):
+        places = [outside]
     clear = (it for it in places if pixels is None or not _has_print(pixels, it))
     place = next(clear, places[0])
     middle, y = place.center().x(), place.bottom() - 4 * down
@@ -162,7 +162,8 @@ def _draw_scale_bar(pen: Pen, room: QRectF, mm_a_pixel: float, pixels: np.ndarra
 
 def _has_print(pixels: np.ndarray, place: QRectF) -> bool:
     """Whether a part of a frame has an edge as sharp as a letter's, which tissue has not."""
-    left, top, right, bottom = (max(round(side), 0) for side in place.getCoords())
+    sides = place.left(), place.top(), place.right(), place.bottom()
+    left, top, right, bottom = (max(round(side), 0) for side in sides)
     step = 1 + (bottom - top) // _BAR_HEIGHT
     part = pixels[top:bottom:step, left:right].astype(np.float32)
     return pixels.dtype == np.uint8 and bool((abs(part[:, 2:] - part[:, :-2]) > _PRINT).any())

@@ -120,6 +120,8 @@ class Pen:
     def label(self, box: ScreenBox, text: str, colour: str, badge: str = "") -> None:
         """Text on a dark plate beside a box. It is left out if no place in view is free."""
         metrics = self._metrics
+        room = self._placer.screen[2] - self._placer.screen[0] - 16 * _PADDING
+        text = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, round(room))
         own = metrics.horizontalAdvance(text) + 2 * _PADDING if text else 0
         extra = metrics.horizontalAdvance(badge) + 2 * _PADDING if badge else 0
         height = metrics.height() + 4
@@ -129,6 +131,16 @@ class Pen:
             if badge:
                 fill, ink = map(QColor, BADGES[badge])
                 self._plate(QRectF(left + own, top, extra, height), badge, fill, ink)
+
+    def tag(self, bounds: tuple[float, float, float, float], text: str, colour: str) -> None:
+        """A short name in the middle of a box of the image, with no plate to hide what is there."""
+        x, y = self._places(bounds).mean(axis=0)
+        start = QPointF(
+            x - self._metrics.horizontalAdvance(text) / 2, y + self._metrics.capHeight() / 2
+        )
+        for ink, shift in ((QColor("black"), 1), (QColor(colour).lighter(120), 0)):
+            self.painter.setPen(ink)
+            self.painter.drawText(start + QPointF(shift, shift), text)
 
     def _plate(self, plate: QRectF, text: str, fill: QColor, ink: QColor) -> None:
         self.painter.setPen(Qt.PenStyle.NoPen)

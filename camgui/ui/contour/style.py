@@ -10,9 +10,8 @@ from camgui.ui import theme, widgets
 _LEAD, _LEAD_LIT = "#2678b2", "#3189c7"
 _ARROW = (RESOURCES / "icons" / "unfolded.svg").as_posix()
 BADGES = {"check": (theme.ORANGE, "black"), "unreviewed": (theme.RULE, theme.TEXT)}  # fill, ink
-_BADGE = 'QLabel[role="{}"] {{ background: {}; color: {}; }}'
 SHEET = f"""
-QFrame[role="card"] {{ background: {theme.FIELD}; border-radius: 8px; }}
+QLabel[role="card"] {{ background: {theme.FIELD}; border-radius: 8px; padding: 7px 8px; }}
 QFrame[role="switch"] {{ background: {theme.FIELD}; border-radius: 6px; }}
 QFrame[role="rule"] {{ background: {theme.BUTTON}; min-height: 1px; max-height: 1px; }}
 QToolButton[role="choice"], QToolButton[role="quiet"] {{
@@ -32,14 +31,8 @@ QToolButton[role="lead"]:hover, QToolButton[role="lead"]:focus {{ background: {_
 QToolButton[role="lead"]:disabled, QToolButton[role="plain"]:disabled {{
     background: {theme.FIELD}; color: {theme.DISABLED}; }}
 QToolButton::menu-indicator {{ image: none; width: 0; }}
-QLabel[role="answer"] {{ font-size: 26px; font-weight: 600; }}
-QLabel[role="long answer"] {{ font-size: 22px; font-weight: 600; }}
 QLabel[role="section"] {{ color: {theme.MUTED}; font-weight: 600; padding-left: 2px; }}
-QLabel[role="value"] {{ font-weight: 600; }}
 QLabel[role="small"] {{ color: {theme.MUTED}; font-size: 11px; }}
-QLabel#badge {{ border-radius: 4px; padding: 1px 6px; }}
-QLabel[role="caution"] {{ color: {theme.ORANGE}; }}
-{" ".join(_BADGE.format(status, *colours) for status, colours in BADGES.items())}
 QComboBox[role="exam"] {{
     background: {theme.BUTTON}; border: none; border-radius: 6px; padding: 5px 12px;
     font-size: 15px; font-weight: 600; combobox-popup: 0; }}
@@ -50,9 +43,8 @@ QComboBox[role="exam"] QAbstractItemView {{
     background: {theme.BUTTON}; border: 1px solid {theme.RULE}; font-weight: normal;
     selection-background-color: {theme.SELECTED}; }}
 QComboBox[role="exam"] QAbstractItemView::item {{ padding: 5px 8px; }}
-QTreeWidget {{ background: transparent; border: none; outline: 0; }}
-QTreeWidget::item {{ padding: 2px; }}
-QTreeWidget::item:selected {{ background: {theme.BUTTON}; }}
+QTableView {{ background: transparent; border: none; outline: 0; }}
+QTableView::item:selected {{ background: {theme.BUTTON}; }}
 """
 
 

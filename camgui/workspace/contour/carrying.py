@@ -18,7 +18,7 @@ _JOB = "carry"
 
 
 @dataclass(eq=False)
-class Run:
+class CarryRun:
     """One carry. Its frames undo as one step."""
 
     structure: int
@@ -32,7 +32,7 @@ class Carrying:
     def __init__(self, workspace: Workspace) -> None:
         self.changed: Event[[]] = Event()
         self.finished: Event[[]] = Event()  # at the end of the loop, and not when stopped
-        self.run: Run | None = None
+        self.run: CarryRun | None = None
         self._workspace = workspace
         workspace.scan_closing.connect(self.stop)
         workspace.edited.connect(self._follow_edit)
@@ -47,14 +47,12 @@ class Carrying:
             self.changed.emit()
 
     def _start(self) -> None:
-        workspace, scan, structure = (
-            self._workspace,
-            self._workspace.scan,
-            self._workspace.structure,
-        )
+        workspace = self._workspace
+        scan, structure = workspace.scan, workspace.structure
         if scan is None or structure is None or self.run:
             return
-        sources = {frame: kept for frame, kept in structure.outlines.items() if kept.reviewed}
+        outlines = structure.outlines.items()
+        sources = {frame: it for frame, it in outlines if it.reviewed or not it.carried}
         if workspace.read_only or not sources:
             workspace.say(workspace.read_only or "Correct or accept a frame to carry from.")
             return
@@ -64,7 +62,7 @@ class Carrying:
 
             yield from carry(scan, sources)
 
-        self.run = Run(structure.id, sources)
+        self.run = CarryRun(structure.id, sources)
         workspace.jobs.latest(
             _JOB, work, self._finish, progress=self._take, failed=self._fail, scope="scan"
         )

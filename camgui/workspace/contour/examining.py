@@ -1,92 +1,145 @@
-"""The exam's findings for what is on screen, reviewing, and a second view in another file."""
+"""Working through an exam: its findings and next step, describing a finding, and reviewing."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
 from functools import partial
-from pathlib import Path
+from typing import cast
 
-from camgui.errors import CamguiError
-from camgui.io.read.formats import read_scan
 from camgui.io.scan import Scan
-from camgui.io.store.saved_work import note_place, saved_study, second_view
-from camgui.outline.model import Outline
-from camgui.study.exams.catalogue import exam_of, examine
-from camgui.study.exams.model import Exam, Findings, KeyFrame, Result, Step
-from camgui.study.exams.views import check_same_visit
-from camgui.study.measure import Measurements, measure_shape
-from camgui.study.model import SECOND_VIEW, Study
-from camgui.workspace.contour import naming
+from camgui.study.exams.results import Finding, KeyFrame, Step, Target
+from camgui.study.exams.views import View
+from camgui.study.model import SIDES, Study
+from camgui.study.visit import Visit
+from camgui.workspace.contour.carrying import Carrying
 from camgui.workspace.contour.editor import Editor
+from camgui.workspace.contour.tracer import is_waiting, next_target
+from camgui.workspace.contour.worksheet import Row, Worksheet
 from camgui.workspace.events import Event
-from camgui.workspace.opener import Opener
+from camgui.workspace.visit import OpenVisit
 
-Other = tuple[Study, Scan]
-
-
-@dataclass(frozen=True, eq=False)
-class Reading:
-    """What an exam found in a study, and each outline of one frame with its measures, by id."""
-
-    exam: Exam
-    study: Study
-    other: Other | None
-    findings: Findings
-    measured: Mapping[int, tuple[Outline, Measurements]] = field(default_factory=dict)
-
-    @property
-    def phases(self) -> list[KeyFrame]:
-        """The frames of this file that the user may choose, such as end-diastole."""
-        return [item for item in self.findings.key_frames if item.choice and not item.view.file]
+_MOST_NAMES = 30
 
 
 class Examining:
-    """`reading` is worked out on another thread, so it follows an edit by a moment."""
+    """`sheet` is worked out on another thread, so it follows an edit by a moment."""
 
-    def __init__(self, editor: Editor, opener: Opener) -> None:
+    def __init__(self, editor: Editor, carrying: Carrying, visit: OpenVisit) -> None:
         self.changed: Event[[]] = Event()
-        self.reading: Reading | None = None
-        self.other: Other | None = None
-        self.problem = ""  # why the second view's file cannot be used
-        self._editor, self._workspace, self._opener = editor, editor.workspace, opener
-        self._asked: tuple[object, ...] = ()
-        self._other_key: object = None
+        self.sheet: Worksheet | None = None
+        self.names: list[str] = []  # those that the user has typed, the latest first
+        self.editor, self.visit, self._carrying = editor, visit, carrying
+        workspace = self._workspace = editor.workspace
+        self._asked: Visit | None = None
+        self._visit_id = ""
         self._leading = False
-        editor.workspace.scan_changed.connect(self._forget)
-        editor.changed.connect(self._follow)
+        workspace.scan_changed.connect(self._follow_scan)
+        workspace.visit_changed.connect(self._examine)
+        carrying.finished.connect(self.lead_to_review)
+
+    @property
+    def selected_id(self) -> int | None:
+        """Of the selected annotation, once the sheet is this scan's."""
+        item, sheet = self._workspace.selected, self.sheet
+        return item.id if item and sheet and sheet.scan is self._workspace.scan else None
+
+    @property
+    def finding(self) -> Finding | None:
+        """The one that the selected annotation belongs to."""
+        return self.sheet.finding_of(self.selected_id) if self.sheet else None
+
+    @property
+    def aim(self) -> Target | None:
+        """The worksheet row that the next new gesture would fill."""
+        if (sheet := self.sheet) is None or not sheet.findings.worksheet:
+            return None
+        frame, chosen = self._workspace.frame, self.editor.target
+        return next_target(sheet.visit, sheet.exam, sheet.scan, frame, chosen)
 
     @property
     def step(self) -> Step | None:
-        if first := self._workspace.study.structure(self._editor.second_of):
-            return Step(f"Outline {first.name} in its second view.", "outline")
-        step, scan = self.reading.findings.step if self.reading else None, self._workspace.scan
-        unchecked = scan and scan.scale.doubtful and not self._workspace.study.calibration
-        if step and step.action == "scale" and unchecked:
+        """The exam's next step, in words that suit what is on screen."""
+        workspace, exam, scan = self._workspace, self.editor.exam, self._workspace.scan
+        if target := self.editor.target:
+            own = exam.role(target.role).prompt.format(target.name)
+            return Step(own if target.role else exam.prompt or own, "outline", target=target)
+        if (step := self.sheet.findings.step if self.sheet else None) is None or scan is None:
+            return None
+        if not self.is_at(step):
+            return step
+        if step.action == "scale" and scan.scale.doubtful and not workspace.study.calibration:
             return Step("The file's scale may be wrong. Check it by the depth marks.", "scale")
+        outline = workspace.outline
+        if (
+            step.action == "review"
+            and outline
+            and outline.doubtful
+            and outline.across
+            and not outline.crossing
+        ):
+            text = "This outline is doubtful. Drag across its width too, correct it, or accept it."
+            return Step(text, "review", step.view)
         return step
 
-    @property
-    def at_step(self) -> bool:
-        """Whether the frame and the structure that the next step is about are on show."""
-        step, workspace = self.step, self._workspace
-        frame, structure = (step.frame, step.structure) if step else (None, None)
-        return frame in (None, workspace.frame) and structure in (None, workspace.structure_id)
+    def is_at(self, step: Step) -> bool:
+        """Whether what a step is about is on show. Any annotation will do for setting a scale."""
+        workspace, view = self._workspace, step.view
+        if view is None or view.scan is not workspace.scan:
+            return view is None
+        here = step.frame == workspace.frame and view.annotation.id == self.selected_id
+        return here or step.action == "scale"
 
-    @property
-    def results(self) -> list[Result]:
-        """Those of the whole exam, and of the selected structure or else the latest."""
-        if self.reading is None:
-            return []
-        found, id = self.reading.findings.results, self._workspace.structure_id
-        owners = [{view.structure.id for view in it.views if not view.file} for it in found]
-        if not any(id in ids for ids in owners):
-            id = max(set().union(*owners), default=None)
-        return [it for it, ids in zip(found, owners, strict=True) if it.overall or id in ids]
+    def show(self, view: View, frame: int | None = None) -> None:
+        """Go to an annotation, in whichever image of the visit it is."""
+        self.visit.go_to(cast(Scan, view.scan), frame, view.annotation.id)
 
-    def go_to(self, structure: int | None, frame: int | None) -> None:
-        if structure is not None:
-            self._workspace.select(structure)
-        if frame is not None:
-            self._workspace.set_frame(frame)
+    def choose_row(self, row: Row) -> None:
+        """Show what fills a row, or have the next gesture fill it."""
+        workspace, view, task = self._workspace, row.view, row.task
+        if view:
+            self.editor.target = None
+            on_show = view.scan is workspace.scan and workspace.frame in view.annotation.frames
+            self.show(view, None if on_show else view.frame)
+        elif task:
+            self.editor.start_new(task.target)
+
+    def choose_exam(self, key: str) -> None:
+        self.editor.target = None
+        self.visit.set_exam(key)
+
+    def assign(self, target: Target) -> None:
+        """Say which view of which finding the selected annotation is."""
+        if (id := self.selected_id) and (scan := self._workspace.scan):
+            self.visit.update("Name the view", lambda visit: visit.assigned(scan, id, target))
+
+    def unassign(self) -> None:
+        """Take the selected annotation out of its finding, so that its view is asked for again."""
+        finding, exam, visit = self.finding, self.editor.exam, self._workspace.visit
+        if finding and visit:
+            names = (it.name for study, _ in visit.pairs for it in study.annotations)
+            keeps = exam.grouping == "single" or (
+                exam.grouping == "named" and len(finding.views) == 1
+            )
+            self.assign(Target(finding.name if keeps else exam.new_name(names)))
+
+    def swap_views(self) -> None:
+        if finding := self.finding:
+            self.visit.update("Swap the views", lambda visit: visit.with_views_swapped(finding))
+
+    def rename(self, view: View, name: str) -> None:
+        """Rename an annotation, and with it the other views of its finding."""
+        self.names = list(dict.fromkeys([name, *self.names]))[:_MOST_NAMES]
+        id = view.annotation.id
+        finding = self.sheet.finding_of(id) if self.sheet else None
+        if finding and len(finding.views) > 1 and self.editor.exam.grouping != "by role":
+            self.visit.update("Rename", lambda visit: visit.described(finding, name=name))
+        else:
+            self._workspace.edit("Rename", lambda study: study.renamed(id, name))
+
+    def describe(self, finding: Finding, side: str | None = None, site: str | None = None) -> None:
+        """Give a finding its side or site. A site such as "left breast" gives both."""
+        first, _, rest = (site or "").strip().partition(" ")
+        if first.casefold() in SIDES and rest and finding.side in ("", first.casefold()):
+            side, site = first.casefold(), rest
+        change = partial(Visit.described, finding=finding, side=side, site=site)
+        self.visit.update("Change side" if site is None else "Change site", change)
 
     def accept(self) -> None:
         """Sign off the outline on screen, and go to the next that wants review."""
@@ -94,157 +147,73 @@ class Examining:
         if (structure := workspace.structure) is None:
             return
         later = (at for at, it in structure.outlines.items() if at > frame and not it.settled)
-        self._editor.accept("Accept outline", [frame])
-        if self.reading and self.reading.phases:
+        self.editor.accept("Accept outline", [frame])
+        if self.reviews_key_frames:
             self.lead_to_review()
         else:
-            self.go_to(None, next(later, None))
+            workspace.set_frame(next(later, frame))
 
     def accept_all(self) -> None:
         if structure := self._workspace.structure:
-            self._editor.accept("Accept all frames", list(structure.outlines))
+            self.editor.accept("Accept all frames", list(structure.outlines))
+
+    @property
+    def reviews_key_frames(self) -> bool:
+        """Whether the exam wants only the frames that it reads reviewed, and not the whole loop."""
+        return any(role.needs_review for role in self.editor.exam.roles)
 
     def lead_to_review(self) -> None:
-        """Once the findings are up to date, show the first phase that wants review."""
-
-        def lead() -> None:
-            self._leading = True
-            self._lead()
-
-        self._workspace.pending.when_empty(lead)
+        """Once the findings are up to date, show the first frame that wants review."""
+        self._leading = self.reviews_key_frames
+        self._workspace.pending.when_empty(self._lead)
 
     def choose_frame(self, phase: KeyFrame, frame: int) -> None:
         """A phase that had that frame is proposed afresh."""
-        phases = self.reading.phases if self.reading else []
-        same = (it for it in phases if it.view.structure.id == phase.view.structure.id)
-        rivals = [it.choice for it in same if it.view.frame == frame and it.choice != phase.choice]
-
-        def change(study: Study) -> Study:
-            for rival in rivals:
-                study = study.with_choice(rival, None)
-            return study.with_choice(phase.choice, frame)
-
-        self._workspace.edit(f"Choose {phase.label.lower()}", change)
-
-    def propose_again(self) -> None:
-        phases = self.reading.phases if self.reading else []
-
-        def change(study: Study) -> Study:
-            for phase in phases:
-                study = study.with_choice(phase.choice, None)
-            return study
-
-        self._workspace.edit("Propose the frames again", change)
-
-    def join(self, path: Path) -> None:
-        """Take a file as the second view. If it has no outline yet, open it to be outlined."""
-        scan = self._workspace.scan
-        assert scan is not None
-
-        def work() -> tuple[Other, str]:
-            other = read_scan(path)
-            if other.fingerprint == scan.fingerprint:
-                raise CamguiError("That is this same scan. Choose the file of the other view.")
-            check_same_visit(scan, other)
-            note_place(other)
-            return (saved_study(other), other), other.fingerprint
-
-        def done(found: tuple[Other, str]) -> None:
-            self.other, self._other_key, self.problem = *found, ""
-            self._link(found[1])
-            if not found[0][0].frames():
-                self.open_other()
-
-        self._workspace.jobs.latest("second view", work, done, scope="scan")
-
-    def open_other(self) -> None:
-        """Go to the second view's file, which takes this one as its own second view."""
-        scan, other, exam = self._workspace.scan, self.other, self._editor.exam
-        if scan and other:
-            # Each fingerprint was worked out on another thread, when the two were joined.
-            link = partial(self._link, scan.fingerprint, exam) if scan.source else None
-            self._opener.open_scan(lambda: other[1], link)
-
-    def part(self) -> None:
-        change = partial(Study.with_choice, name=SECOND_VIEW, value=None)
-        self._workspace.edit("Remove second view", change)
-
-    def _link(self, fingerprint: str, exam: Exam | None = None) -> None:
-        def change(study: Study) -> Study:
-            study = naming.with_exam(study, exam) if exam and study.exam != exam.key else study
-            return study.with_choice(SECOND_VIEW, fingerprint)
-
-        self._workspace.edit("Add second view", change)
-
-    def _forget(self) -> None:
-        self.reading = self.other = self._other_key = None
-        self.problem, self._asked, self._leading = "", (), False
-        self.changed.emit()
-
-    def _follow(self) -> None:
-        workspace, scan, exam = self._workspace, self._workspace.scan, self._editor.exam
-        if scan is None:
-            return
-        study, frame = workspace.study, workspace.frame
-        if _second_of(study) != self._other_key and not workspace.pending:
-            self._load_other(study)
-        asked = id(study), exam.key, id(self.other), frame
-        if asked != self._asked[:4]:
-            self._asked = *asked, study, self.other  # kept, so that their ids are not used again
-            work = partial(_read, scan, study, exam, self.other, frame, self.reading)
-            workspace.jobs.latest("findings", work, self._take, scope="scan", keep_up=True)
-
-    def _load_other(self, study: Study) -> None:
-        scan = self._workspace.scan
-        assert scan is not None
-
-        def work() -> Other | None:
-            if other := second_view(study):
-                check_same_visit(scan, other[1])
-            return other
-
-        def done(other: Other | None, problem: str = "") -> None:
-            self.other, self.problem = other, problem
-            self._follow()
-            self.changed.emit()
-
-        self.other, self._other_key, self.problem = None, _second_of(study), ""
-        self._workspace.jobs.latest(
-            "second view",
-            work,
-            done,
-            failed=lambda error: done(None, self._workspace.wording(error)),
-            scope="scan",
+        phases = self.sheet.phases if self.sheet else []
+        same = (it for it in phases if it.view.key == phase.view.key and it is not phase)
+        choices = {it.choice: None for it in same if it.view.frame == frame}
+        self._workspace.edit(
+            "Choose the frame", partial(_with_choices, choices | {phase.choice: frame})
         )
 
-    def _take(self, reading: Reading) -> None:
-        self.reading = reading
+    def propose_again(self) -> None:
+        choices = dict.fromkeys(it.choice for it in (self.sheet.phases if self.sheet else []))
+        self._workspace.edit("Propose the frames again", partial(_with_choices, choices))
+
+    def _follow_scan(self) -> None:
+        self._asked, self._leading = None, False
+        if self._workspace.visit_id != self._visit_id:
+            self.sheet = self.editor.target = None
+            self.changed.emit()
+
+    def _examine(self) -> None:
+        workspace, visit, scan = self._workspace, self._workspace.visit, self._workspace.scan
+        self._visit_id = workspace.visit_id
+        if visit and scan and visit is not self._asked:
+            self._asked = visit
+            work = partial(Worksheet, visit, self.editor.exam, scan)
+            workspace.jobs.latest("findings", work, self._take, scope="scan", keep_up=True)
+
+    def _take(self, sheet: Worksheet) -> None:
+        last, self.sheet, target = self.sheet, sheet, self.editor.target
+        if target and not is_waiting(sheet.visit, sheet.exam, target):
+            self.editor.target = None
+        step = sheet.findings.step
+        crossed = last and last.scan is sheet.scan and last.findings.step.action == "crossing"
+        if crossed and step.action == "carry" and self.is_at(step):
+            self._carrying.start()
         self._lead()
         self.changed.emit()
 
     def _lead(self) -> None:
-        if self._leading and self.reading and self.reading.study is self._workspace.study:
-            self._leading, step = False, self.reading.findings.step
-            if self.reading.phases and step.action == "review":
-                self.go_to(step.structure, step.frame)
+        workspace, sheet = self._workspace, self.sheet
+        if self._leading and sheet and sheet.visit is workspace.visit and not workspace.pending:
+            self._leading, step = False, sheet.findings.step
+            if step.action == "review" and step.view and step.view.scan is workspace.scan:
+                self.show(step.view, step.frame)
 
 
-def _second_of(study: Study) -> object:
-    """The fingerprint of the second view's file, if the exam takes one."""
-    return study.choices.get(SECOND_VIEW) if exam_of(study).two_views else None
-
-
-def _read(
-    scan: Scan, study: Study, exam: Exam, other: Other | None, frame: int, last: Reading | None
-) -> Reading:
-    same = last and last.study is study and last.exam is exam and last.other is other
-    if last and same and last.phases:  # they do not follow the frame on show, and take long to find
-        findings = last.findings
-    else:
-        findings = examine(study, scan, exam.key, other=other, frame=frame)
-    known = {item.view.outline: item.view.measured for item in findings.key_frames}
-    measured = {
-        structure.id: (it, known.get(it) or measure_shape(it, scan.scale, study.calibration))
-        for structure, it in study.outlines_on(frame)
-    }
-    return Reading(exam, study, other, findings, measured)
+def _with_choices(choices: dict[str, int | None], study: Study) -> Study:
+    for name, frame in choices.items():
+        study = study.with_choice(name, frame)
+    return study

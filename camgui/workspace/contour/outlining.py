@@ -1,4 +1,4 @@
-"""What a click, a drag or three points mean in the chosen exam, and stepping through sizes."""
+"""The Click tool's gestures: a click, a drag, a ventricle's points, and stepping through sizes."""
 
 import math
 from functools import partial
@@ -6,14 +6,15 @@ from functools import partial
 from camgui.errors import CamguiError
 from camgui.outline.edits import Click, Drag, Landmarks, Point
 from camgui.outline.model import Outline
-from camgui.study.model import Structure
+from camgui.study.exams.model import Role
+from camgui.study.gestures import holds, under
 from camgui.workspace.contour.editor import Editor, Sketch
 from camgui.workspace.contour.preview import Preview
-from camgui.workspace.contour.tracer import PIECES, Tracer, holds, is_corrected
+from camgui.workspace.contour.tracer import PIECES, Outcome, Tracer, is_corrected, next_target
 
 
 class Outlining:
-    """`extend` makes a click add to the selected outline in an exam where it would start one."""
+    """`extend` is Shift: the gesture adds to the selected outline, even if it lies apart."""
 
     def __init__(self, editor: Editor, preview: Preview) -> None:
         self.editor, self.preview, self._workspace = editor, preview, editor.workspace
@@ -24,8 +25,21 @@ class Outlining:
         self._sizes: list[Outline] = []
 
     @property
+    def role(self) -> Role:
+        """What the next outline or caliper is to the exam."""
+        workspace, exam = self._workspace, self.editor.exam
+        if len({role.gesture for role in exam.roles}) == 1 or not (
+            workspace.visit and workspace.scan
+        ):
+            return exam.roles[0]
+        chosen = self.editor.target
+        return exam.role(
+            next_target(workspace.visit, exam, workspace.scan, workspace.frame, chosen).role
+        )
+
+    @property
     def wants_landmarks(self) -> bool:
-        return self.editor.exam.gesture == "landmarks" and not self.editor.has_outline
+        return not self.editor.has_outline and self.role.gesture == "landmarks"
 
     @property
     def can_resize(self) -> bool:
@@ -33,22 +47,31 @@ class Outlining:
         outline = self._workspace.outline
         if self._start or outline is None:
             return self._start is not None or self.editor.has_outline
-        return outline.traceable and not (outline.landmarks or is_corrected(outline))
+        fixed = outline.landmarks or outline.crossing or is_corrected(outline)
+        return outline.traceable and not fixed
 
     @property
     def size(self) -> tuple[int, int] | None:
         """Which size is on show, from 1, and of how many. None until they are worked out."""
-        outline, sizes = (
-            self.preview.outline if self._start else self._workspace.outline,
-            self._sizes,
-        )
+        outline = self.preview.outline if self._start else self._workspace.outline
+        sizes = self._sizes
         return (sizes.index(outline) + 1, len(sizes)) if outline in sizes else None
 
-    def under(self, point: Point) -> Structure | None:
-        """The smallest structure that holds a point."""
-        found = self._workspace.study.outlines_on(self._workspace.frame)
-        holding = [pair for pair in found if holds(pair[1], point)]
-        return min(holding, key=lambda pair: pair[1].area())[0] if holding else None
+    def under(self, point: Point) -> int | None:
+        """The id of the smallest structure that holds a point."""
+        return under(self._workspace.study, self._workspace.frame, point)
+
+    def other_under(self, point: Point) -> int | None:
+        """The structure that a click would select: any but the selected one, or one round it."""
+        workspace, outline, id = self._workspace, self._workspace.outline, self.under(point)
+        other = workspace.study.outline(id, workspace.frame)
+        if other is None or outline is None or other is outline:
+            return None
+        return (
+            None
+            if holds(other, outline.contour.mean(axis=0)) and other.area() > outline.area()
+            else id
+        )
 
     def hover(self, point: Point, include: bool = True, extend: bool = False) -> None:
         if self._keeps_size(point) and include:
@@ -58,73 +81,57 @@ class Outlining:
         if self.wants_landmarks:
             if len(self.landmarks) == 2:
                 self.preview.of_edit(_ventricle([*self.landmarks, point]))
-        elif self._one_each(extend):
-            if include and not self.under(point):
-                self._start = point
-                self.preview.of_edit(Click(point), new=True)
-            else:
-                self.preview.clear()
-        elif bool(outline and holds(outline, point)) != include:
-            self._start = None if outline else point
-            self.preview.of_edit(Click(point, include))
-        else:
+        elif bool(outline and holds(outline, point)) == include or (
+            include and not extend and self.other_under(point)
+        ):
             self.preview.clear()
+        else:
+            counting = self.editor.exam.grouping == "by role"
+            starts = not (extend or self.under(point)) if counting else outline is None
+            self._start = point if starts and include else None
+            self.preview.of_edit(Click(point, include), extend=extend)
 
     def click(self, point: Point, include: bool = True, extend: bool = False) -> None:
-        editor, new = self.editor, False
-        chosen = self.preview.outline if include and self._keeps_size(point) else None
+        editor = self.editor
+        chosen = self.preview.view if include and self._keeps_size(point) else None
         self.rest()
         if self.wants_landmarks:
             self._place(point, include)
-            return
-        if self._one_each(extend):
-            if under := self.under(point):
-                self._workspace.select(under.id)
-            if bool(under) == include:
-                return
-            new = include
-        if chosen:
-            editor.revise("Outline", lambda *_: chosen, None, Sketch(curves=chosen.curves), new=new)
-            return
-        text = "Outline" if new or not editor.has_outline else "Add to outline"
-        text = text if include else "Remove from outline"
-        editor.apply(text, Click(point, include), Sketch([point]), new=new)
+        elif chosen:
+            id = (
+                chosen.annotation.id
+                if self._workspace.study.annotation(chosen.annotation.id)
+                else None
+            )
+            action = partial(Tracer.place, shape=chosen.outline, id=id)
+            editor.submit("Outline", action, None, Sketch(curves=chosen.outline.curves))
+        elif include and not extend and (other := self.other_under(point)):
+            self._workspace.select(other)
+        else:
+            text = "Add to outline" if extend else "Outline" if include else "Remove from outline"
+            editor.apply(text, Click(point, include), Sketch([point]), extend=extend)
 
-    def drag(self, start: Point, end: Point) -> None:
+    def drag(self, start: Point, end: Point, extend: bool = False) -> None:
         self._start, self._stepped = None, False
         self.line = Drag(start, end)
-        self.preview.of_edit(self.line, new=self._aim(self.line), dragged=True)
+        self.preview.of_edit(self.line, extend=extend, firm=True)
 
-    def end_drag(self, end: Point) -> None:
-        if self.line:
-            line, sketch = Drag(self.line.start, end), self.preview.sketch
-            self.cancel()
-            self.editor.apply("Outline", line, sketch, new=self._aim(line))
+    def end_drag(self, start: Point, end: Point, extend: bool = False) -> None:
+        text, sketch = "Add to outline" if extend else "Outline", self.preview.sketch
+        self.cancel()
+        self.editor.apply(text, Drag(start, end), sketch, extend=extend)
 
     def resize(self, step: int, wrap: bool = False) -> None:
         """Go to the next larger (1) or smaller (-1) size of the preview, or else of the outline."""
         if not self.can_resize or self.line:
             return
-        if (start := self._start) is None:
+        if self._start is None:
             text = "Larger outline" if step > 0 else "Smaller outline"
-            self.editor.revise(
-                text, lambda tracer, old: old and self._next(tracer, old, step, wrap), PIECES
-            )
+            self.editor.submit(text, partial(self._resize_outline, step, wrap), PIECES)
             return
-        new = self.editor.exam.one_each
-        tracer, shown = self.editor.tracer(new), self.preview.outline if self._stepped else None
-
-        def make() -> Outline | None:
-            if (outline := shown or tracer.applied(None, Click(start))) is None:
-                return None
-            try:
-                return self._next(tracer, outline, step, wrap)
-            except CamguiError as error:
-                self._workspace.jobs.post(partial(self._workspace.say, error))
-                return outline
-
+        shown = self.preview.outline if self._stepped else None
         self._sizes, self._stepped = self._sizes if self._stepped else [], True
-        self.preview.show(make, PIECES, new, False)
+        self.preview.show(partial(self._resize_preview, self._start, shown, step, wrap), PIECES)
 
     def rest(self) -> None:
         """Show no preview until the pointer next moves."""
@@ -135,22 +142,9 @@ class Outlining:
         self.landmarks, self.line = [], None
         self.rest()
 
-    def _one_each(self, extend: bool) -> bool:
-        return self.editor.exam.one_each and not extend
-
     def _keeps_size(self, point: Point) -> bool:
         """A size that was stepped to stays while the pointer is in the smallest of them."""
         return self._stepped and (not self._sizes or holds(self._sizes[0], point))
-
-    def _aim(self, line: Drag) -> bool:
-        """A drag across an outline makes it again, and selects it. True if it makes a new one."""
-        workspace = self._workspace
-        if not self.editor.exam.one_each:
-            again = workspace.outline and holds(workspace.outline, line.anchor)
-            return self.editor.has_outline and not again
-        if (under := self.under(line.anchor)) and under.id != workspace.structure_id:
-            workspace.select(under.id)
-        return under is None
 
     def _place(self, point: Point, include: bool) -> None:
         self.landmarks = [*self.landmarks, point] if include else self.landmarks[:-1]
@@ -158,9 +152,27 @@ class Outlining:
             self.landmarks = []
             self.editor.apply("Outline", _ventricle(points), Sketch(points))
 
-    def _next(self, tracer: Tracer, outline: Outline, step: int, wrap: bool) -> Outline:
-        """On a worker thread."""
-        sizes = self._sizes = self._sizes if outline in self._sizes else tracer.sizes(outline)
+    # The rest runs on a worker thread.
+
+    def _resize_outline(self, step: int, wrap: bool, tracer: Tracer) -> Outcome:
+        outline, id = tracer.outline, tracer.selected
+        return tracer.place(outline and self._next_size(tracer, outline, id, step, wrap), id)
+
+    def _resize_preview(
+        self, start: Point, shown: Outline | None, step: int, wrap: bool, tracer: Tracer
+    ) -> Outcome:
+        study, id = tracer.apply(Click(start))
+        if outline := shown or study.outline(id, tracer.frame):
+            try:
+                outline = self._next_size(tracer, outline, id, step, wrap)
+            except CamguiError as error:
+                self._workspace.jobs.post(partial(self._workspace.say, error))
+        return tracer.place(outline, id)
+
+    def _next_size(
+        self, tracer: Tracer, outline: Outline, id: int | None, step: int, wrap: bool
+    ) -> Outline:
+        sizes = self._sizes = self._sizes if outline in self._sizes else tracer.sizes(outline, id)
         index = sizes.index(outline) + step
         if len(sizes) == 1 or not (wrap or 0 <= index < len(sizes)):
             which = "other" if wrap else "larger" if step > 0 else "smaller"

@@ -1,63 +1,67 @@
 """The outline that a gesture would give, worked out while the pointer moves."""
 
-from collections.abc import Callable
+from functools import partial
 
 from camgui.errors import CamguiError
 from camgui.outline.edits import Edit
 from camgui.outline.model import Outline
-from camgui.study.measure import Measurements, measure_shape
-from camgui.workspace.contour.editor import Editor, Sketch
+from camgui.study.exams.views import View
+from camgui.workspace.contour.editor import Action, Editor, Sketch
+from camgui.workspace.contour.tracer import Tracer
 from camgui.workspace.events import Event
 
 _JOB = "preview"
 
 
 class Preview:
-    """`replaces` is the structure whose outline it stands in for, as during a drag."""
+    """A `firm` preview, as during a drag, is drawn as if it were made. Others are dashed."""
 
     def __init__(self, editor: Editor) -> None:
         self.changed: Event[[]] = Event()
-        self.outline: Outline | None = None
-        self.measured: Measurements | None = None
-        self.replaces: int | None = None
-        self.dragged = False  # whether a drag is under way, and not a hover
-        self.new = False  # whether it would be a new structure
-        self._editor, self._workspace = editor, editor.workspace
+        self.view: View | None = None  # of the study as the gesture would leave it
+        self.firm = False
+        self._editor, self._jobs = editor, editor.workspace.jobs
+
+    @property
+    def outline(self) -> Outline | None:
+        return self.view.outline if self.view and not self.view.is_caliper else None
+
+    @property
+    def replaces(self) -> int | None:
+        """The annotation that it stands in for."""
+        return self.view.annotation.id if self.view and self.firm else None
 
     @property
     def sketch(self) -> Sketch:
-        return Sketch(curves=self.outline.curves if self.outline else ())
+        return Sketch((), self.outline.curves, self.replaces) if self.outline else Sketch()
 
-    def of_edit(self, edit: Edit, *, new: bool = False, dragged: bool = False) -> None:
+    def of_edit(self, edit: Edit, *, extend: bool = False, firm: bool = False) -> None:
         """Show what `Editor.apply` would make."""
-        tracer, old = self._editor.tracer(new), None if new else self._workspace.outline
-        self.show(lambda: tracer.applied(old, edit), tracer.needs(edit), new, dragged)
+        self.show(partial(Tracer.apply, edit=edit, extend=extend), self._editor.needs(edit), firm)
 
-    def show(
-        self, make: Callable[[], Outline | None], needs: str | None, new: bool, dragged: bool
-    ) -> None:
-        workspace, scan = self._workspace, self._workspace.scan
-        assert scan is not None
-        calibration = workspace.study.calibration
-        replaces = workspace.structure_id if dragged and not new else None
-
-        def work() -> tuple[Outline | None, Measurements | None]:
-            try:
-                outline = make()
-            except CamguiError:
-                return None, None  # the gesture itself will say why
-            return outline, measure_shape(outline, scan.scale, calibration) if outline else None
-
-        def done(found: tuple[Outline | None, Measurements | None]) -> None:
-            self.outline, self.measured = found
-            self.new, self.dragged = new, dragged
-            self.replaces = replaces if self.outline else None
-            self.changed.emit()
-
-        workspace.jobs.latest(_JOB, work, done, needs=needs, keep_up=True)
+    def show(self, action: Action, needs: str | None, firm: bool = False) -> None:
+        work = partial(_tried, action, self._editor.tracer(), firm)
+        self._jobs.latest(_JOB, work, partial(self._take, firm), needs=needs, keep_up=True)
 
     def clear(self) -> None:
-        self._workspace.jobs.cancel(_JOB)
-        if self.outline:
-            self.outline = self.measured = self.replaces = None
-            self.changed.emit()
+        self._jobs.cancel(_JOB)
+        if self.view:
+            self._take(False, None)
+
+    def _take(self, firm: bool, view: View | None) -> None:
+        self.view, self.firm = view, firm
+        self.changed.emit()
+
+
+def _tried(action: Action, tracer: Tracer, measure: bool) -> View | None:
+    try:
+        study, id = action(tracer)
+    except CamguiError:
+        return None  # the gesture itself will say why
+    annotation = study.annotation(id)
+    if study is tracer.study or annotation is None or tracer.frame not in annotation.frames:
+        return None
+    view = View(study, tracer.scan, annotation, tracer.frame)
+    if measure:
+        _ = view.distance  # here, so that painting its caption need not
+    return view

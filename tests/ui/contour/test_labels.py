@@ -2,12 +2,16 @@ from dataclasses import replace
 from itertools import combinations
 
 import cv2
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from camgui.study.calibration import Region, Scale
-from camgui.ui.contour.marks import Pen, Placer
-from tests.workspace.contour.scenes import ACROSS_LEFT, measured, two_discs
+from camgui.study.model import LabelClass, Study
+from camgui.ui.contour.marks import Placer
+from tests.io.made import box
+from tests.ui.contour.conftest import listed, painted
+from tests.workspace.contour.scenes import ACROSS_LEFT, SHAPE, measured, two_discs
 
 corner, side = st.integers(-100, 500), st.integers(0, 300)
 
@@ -26,14 +30,6 @@ def test_a_label_goes_below_an_outline_that_has_a_neighbour_above():
     placer = Placer((0, 0, 400, 300))
     placer.shapes = [(100, 100, 160, 140), (100, 50, 160, 95)]
     assert placer.place(placer.shapes[0], 50, 20)[1] > 140
-
-
-def painted(user, monkeypatch, method):
-    calls, paint = [], getattr(Pen, method)
-    with monkeypatch.context() as patch:
-        patch.setattr(Pen, method, lambda *it, **how: calls.append(it[1:]) or paint(*it, **how))
-        user.window.stage.canvas.grab()
-    return calls
 
 
 def test_the_label_gives_the_size_and_says_check_until_accepted(user, mode, monkeypatch):
@@ -74,3 +70,44 @@ def test_the_scale_bar_keeps_off_the_scanners_print(user, mode, monkeypatch):
     user.open(measured(pixels))
     ((bar, *_),) = painted(user, monkeypatch, "curve")
     assert all(x < 200 or y < 140 for x, y in bar)
+
+
+def put_squares(user, count, label=None):
+    study = Study()
+    for id in range(1, count + 1):
+        left, top = 9 * (id % 32), 11 * (id // 32)
+        study = study.with_outlines(id, {0: box(left, top, left + 6, top + 7, SHAPE)}).classed(
+            id, label
+        )
+    user.workspace.edit("Test", lambda _: study)
+    user.workspace.select(2)
+    user.settle()
+
+
+@pytest.mark.parametrize(("count", "label"), [(6, LabelClass(1, "nucleus")), (60, None)])
+def test_among_many_objects_only_the_selected_has_a_caption(user, mode, monkeypatch, count, label):
+    put_squares(user, count, label)
+    assert len(painted(user, monkeypatch, "label")) == 1 and len(listed(mode)) == count
+
+
+def test_in_a_crowd_an_edit_draws_only_what_changed_and_leaves_nothing_stale(
+    user, mode, monkeypatch
+):
+    put_squares(user, 500)
+    canvas = user.window.stage.canvas
+    canvas.grab()
+    user.workspace.edit("Test", lambda study: study.without(100))
+    assert 0 < len(painted(user, monkeypatch, "curve")) < 12
+    kept = canvas.grab().toImage()
+    mode._backdrop = type(mode._backdrop)()
+    assert canvas.grab().toImage() == kept
+
+
+def test_a_long_name_is_shown_whole(user, mode, monkeypatch):
+    name = "Hypoechoic nodule at the lower pole of the right thyroid lobe"
+    user.drag(ACROSS_LEFT)
+    user.workspace.edit("Test", lambda study: study.renamed(1, name))
+    user.settle()
+    table = mode.items.table
+    assert name in mode.exam.card.text() and name in painted(user, monkeypatch, "label")[-1][1]
+    assert table.rowHeight(0) >= 2 * table.fontMetrics().height()

@@ -21,11 +21,11 @@ def carried(user, mode):
 
 def test_a_carried_frame_is_unreviewed_until_accepted_and_still_says_carried(user, mode, carried):
     user.press("End")
-    answer = mode.exam.card.answer
-    assert listed(mode)[0][1].startswith("unreviewed") and answer.status == "unreviewed"
+    assert listed(mode)[0][1].startswith("unreviewed")
+    assert mode.exam.card.answer.title == "Outline 1, frame 1"  # results stay on a reviewed frame
     user.press("K")
-    assert mode.exam.card.answer == answer._replace(status="")
-    assert answer.making == "By the neural network, carried"
+    assert not listed(mode)[0][1].startswith("unreviewed")
+    assert mode.exam.card.answer.making == "By the neural network, carried"
     user.press("Ctrl+Z")
     user.press("Ctrl+Z")
     assert listed(mode) == [("Outline 1", "not on this frame")]

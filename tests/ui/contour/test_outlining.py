@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
@@ -8,6 +10,8 @@ import camgui
 from camgui.lab.scores import dice
 from camgui.outline.replay import replay
 from camgui.outline.shapes import geometry
+from camgui.ui.contour.tools.click import ClickTool
+from camgui.ui.contour.tools.hand import BrushTool
 from tests.outline.shapes import disc_mask
 from tests.ui.contour.conftest import listed, numbers
 from tests.ui.user import RIGHT, wait_until
@@ -39,7 +43,7 @@ def test_a_click_takes_the_previewed_outline_and_can_be_undone(user, mode):
 
 
 def test_a_drag_outlines_as_it_goes_and_the_status_bar_teaches_it(user, mode):
-    assert "from edge to edge" in mode.hint and "Shift+drag pans" in mode.hint
+    assert "from edge to edge" in mode.hint and "+drag pans" in mode.hint
     user.hold([(50, 100), (80, 100), (110, 100)])
     user.settle()
     preview = mode.preview.outline
@@ -53,6 +57,7 @@ def test_a_drag_outlines_as_it_goes_and_the_status_bar_teaches_it(user, mode):
     ("start", "how"),
     [
         ((150, 50), {"modifiers": SHIFT}),
+        ((150, 50), {"modifiers": CTRL}),
         ((150, 50), {"button": Qt.MouseButton.MiddleButton}),
         ((150, -2), {}),
     ],
@@ -94,6 +99,56 @@ def test_a_drag_on_the_border_moves_it_unless_a_new_outline_is_awaited(user, mod
     user.press("N")
     user.drag([(130, 100), (250, 100)])
     assert user.workspace.study.outline(1, 0) is pulled and len(listed(mode)) == 2
+
+
+def test_shift_and_a_drag_add_a_part(user, mode):
+    user.drag(ACROSS_LEFT)
+    user.drag(ACROSS_RIGHT, modifiers=SHIFT)
+    assert len(listed(mode)) == 1 and len(user.workspace.outline.parts) == 2
+
+
+def test_a_second_drag_from_the_border_refines_live_and_one_along_starts_again(user, mode):
+    user.drag(ACROSS_LEFT)
+    first = user.workspace.outline
+    top = tuple(first.contour[first.contour[:, 1].argmin()])
+    user.hold([top, (80, 85), (80, 124)])
+    user.settle()
+    assert user.workspace.outline is first and mode.preview.replaces == user.workspace.structure_id
+    assert mode.preview.outline.bounds[3] < first.bounds[3] - 3
+    user.release((80, 124))
+    user.settle()
+    refined = user.workspace.outline
+    assert refined.across == first.across and len(mode.shaping.ends()) == 4
+    user.drag([(50, 100), (70, 100), (108, 102)])
+    assert len(listed(mode)) == 1 and user.workspace.outline.crossing is None
+    assert np.allclose(user.workspace.outline.across, [(50, 100), (108, 102)])
+
+
+def test_the_end_of_a_drag_is_a_handle_that_traces_again(user, mode):
+    user.drag(ACROSS_LEFT)
+    user.drag([(80, 70), (80, 130)])
+    user.drag([(110, 100), (105, 100), (102, 100)])
+    outline = user.workspace.outline
+    assert np.allclose(outline.ends, [(50, 100), (102, 100), (80, 70), (80, 130)])
+    assert outline.bounds[2] < 106 and mode.exam.card.answer.making == "By the neural network"
+
+
+def test_a_doubtful_outline_suggests_a_second_drag(user, mode):
+    user.drag(ACROSS_LEFT)
+    doubted = replace(user.workspace.outline, doubtful=True)
+    user.workspace.edit("Test", lambda study: study.with_outlines(1, {0: doubted}))
+    user.settle()
+    assert "across its width" in mode.exam.prompt.text()
+
+
+def test_backspace_deletes_and_hints_name_cmd_on_a_mac(user, mode, monkeypatch):
+    user.drag(ACROSS_LEFT)
+    user.press("Backspace")
+    assert not listed(mode)
+    with monkeypatch.context() as patch:
+        patch.setattr("sys.platform", "darwin")
+        hints = [kind(mode.tool.kit).hint() for kind in (ClickTool, BrushTool)]
+    assert all("Cmd" in hint and "Ctrl" not in hint for hint in hints)
 
 
 def test_a_key_and_two_buttons_step_through_the_sizes(user, mode):
@@ -181,7 +236,7 @@ def test_outlines_are_selected_named_coloured_and_deleted(user, mode):
     assert [name for name, _ in listed(mode)] == ["Outline 2"]
 
 
-def test_the_exam_and_the_names_are_offered_again_in_the_next_run(user, mode, new_user):
+def test_the_names_but_not_the_exam_are_offered_again_in_the_next_run(user, mode, new_user):
     user.choose("Lesion")
     user.drag(ACROSS_LEFT)
     type_name(user, "Left lobe")
@@ -189,7 +244,7 @@ def test_the_exam_and_the_names_are_offered_again_in_the_next_run(user, mode, ne
     user = new_user()
     user.open(nested(), "Contour")
     user.drag(across((150, 100), 60))
-    assert user.workspace.structure.name == "Lesion 1"
+    assert user.workspace.structure.name == "Outline 1"
     user.press("F2")
     offers = user.window.focusWidget().completer().popup()
     wait_until(offers.isVisible, 5)

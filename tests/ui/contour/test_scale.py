@@ -1,7 +1,8 @@
 import pytest
+from PIL import Image
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QDialog
+from PySide6.QtWidgets import QCheckBox, QDialog
 
 from camgui.io.scan import Scan
 from camgui.study.calibration import Region, Scale
@@ -85,3 +86,21 @@ def test_a_manual_scale_stays_in_its_pane(user, mode):
     user.drag([(160, 10), (200, 100), (290, 190)])
     answer(user, "2")
     assert [size for _, size in listed(mode)] == ["5.0 mm", "100.0 mm"]
+
+
+@pytest.mark.parametrize("shared", [False, True])
+def test_a_new_scale_is_offered_for_the_visits_other_pictures(user, mode, tmp_path, shared):
+    paths = [tmp_path / f"{seed}.png" for seed in range(3)]
+    for seed, path in enumerate(paths):
+        Image.fromarray(two_discs(seed=seed)).save(path)
+    user.open(paths[0])
+    mode.services.visit.put_together(paths[1:2])
+    user.settle()
+    user.choose("From the pixel size…")
+    box = user.window.findChild(QDialog).findChild(QCheckBox)
+    assert box.isVisible() and "1 other picture" in box.text() and not box.isChecked()
+    box.setChecked(shared)
+    answer(user, "2")
+    for path, scaled in zip(paths, (True, shared, False), strict=True):
+        user.open(path)
+        assert bool(user.workspace.study.calibration) == scaled

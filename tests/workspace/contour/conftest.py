@@ -1,6 +1,9 @@
+from pathlib import Path
+
 import pytest
 
 from camgui.io.scan import Scan
+from camgui.workspace.autosave import Autosave
 from camgui.workspace.contour.carrying import Carrying
 from camgui.workspace.contour.editor import Editor
 from camgui.workspace.contour.examining import Examining
@@ -8,6 +11,7 @@ from camgui.workspace.contour.outlining import Outlining
 from camgui.workspace.contour.preview import Preview
 from camgui.workspace.contour.shaping import Shaping
 from camgui.workspace.opener import Opener
+from camgui.workspace.visit import OpenVisit
 from tests.workspace.contour.scenes import two_discs
 
 
@@ -19,7 +23,9 @@ class Clinic:
         self.preview = Preview(self.editor)
         self.outlining = Outlining(self.editor, self.preview)
         self.shaping = Shaping(self.editor, self.preview)
-        self.examining, self.carrying = Examining(self.editor, self.opener), Carrying(workspace)
+        self.carrying = Carrying(workspace)
+        self.visit = OpenVisit(workspace, self.opener, Autosave(workspace))
+        self.examining = Examining(self.editor, self.carrying, self.visit)
         self.said = []
         workspace.said.connect(self.said.append)
 
@@ -40,26 +46,30 @@ class Clinic:
     @property
     def findings(self):
         self.finish()
-        return self.examining.reading.findings
+        return self.examining.sheet.findings
 
     def finish(self):
         self.workspace.jobs.finish()
 
     def open(self, what, exam=None):
-        scan = what if isinstance(what, Scan) else Scan.from_arrays([what])
-        self.opener.open_scan(lambda: scan)
+        if isinstance(what, Path):
+            self.opener.open(what)
+        else:
+            scan = what if isinstance(what, Scan) else Scan.from_arrays([what])
+            self.opener.open_scan(lambda: scan)
         self.finish()
         if exam:
-            self.editor.choose_exam(exam)
+            self.examining.choose_exam(exam)
+            self.finish()
 
     def click(self, *points, **how):
         for point in points:
             self.outlining.click(point, **how)
         self.finish()
 
-    def drag(self, ends):
-        self.outlining.drag(*ends)
-        self.outlining.end_drag(ends[1])
+    def drag(self, ends, **how):
+        self.outlining.drag(*ends, **how)
+        self.outlining.end_drag(*ends, **how)
         self.finish()
 
     def go(self, frame):

@@ -13,6 +13,7 @@ QUARTER_MM = Scale((Region(0, 0, 299, 199, (0.25, 0.25)),), "regions")
 ACROSS_LEFT, ACROSS_RIGHT = [(50, 100), (110, 100)], [(190, 100), (250, 100)]
 FOLLICLES = [((60, 60), 14), ((98, 60), 22), ((200, 130), 18)]  # the first two nearly touch
 APEX, HINGES = (150, 32), [(112, 160), (188, 160)]
+WALL_TO_WALL = [(117, 96), (183, 96)]  # on the first frame
 
 
 def picture(dark, seed=0):
@@ -49,12 +50,12 @@ def oval(semi_axes, seed=0):
     return picture(ellipse_mask(SHAPE, (150, 100), semi_axes), seed)
 
 
-def beat():
+def beat(seed=0):
     """Twelve frames of half an ellipse, widest on frame 1 and narrowest on frame 5."""
     widths = [38, 41, 38, 33, 29, 26, 29, 32, 34, 35, 36, 36]
     above = np.arange(SHAPE[0])[:, None] <= 160
     masks = [ellipse_mask(SHAPE, (150, 160), (width, 128)) & above for width in widths]
-    return [picture(mask, seed) for seed, mask in enumerate(masks)]
+    return [picture(mask, index) for index, mask in enumerate(masks, 12 * seed)]
 
 
 def heart():

@@ -1,102 +1,149 @@
 import numpy as np
 import pytest
 
-from camgui.workspace.autosave import Autosave
+from camgui.study.exams.results import Target
 from tests.io.made import dicom, region
 from tests.workspace.contour import scenes
 from tests.workspace.contour.scenes import ACROSS_LEFT, ACROSS_RIGHT
 
+TIMING = {"FrameTime": 70, "FrameIncrementPointer": 0x00181063}
+LONG, SHORT = [(90, 100), (210, 100)], [(110, 100), (190, 100)]
+
 
 def phases(clinic):
     clinic.finish()
-    return [phase.view.frame for phase in clinic.examining.reading.phases]
+    return [phase.view.frame for phase in clinic.examining.sheet.phases]
 
 
-def test_the_exam_is_kept_with_the_work_and_goes_on_to_fresh_scans(clinic):
-    clinic.editor.choose_exam("lesion")
-    assert not clinic.workspace.can_undo
-    clinic.drag(ACROSS_LEFT)
-    work = clinic.study
-    assert work.exam == "lesion" and clinic.names == ["Lesion 1"]
-    clinic.open(scenes.two_discs(seed=1))
-    assert clinic.editor.exam.key == "lesion"
-    clinic.editor.choose_exam("head")
-    clinic.workspace.restore(work)
-    assert clinic.editor.exam.key == "lesion"
+def answers(clinic):
+    clinic.finish()
+    return clinic.examining.sheet.answers(clinic.examining.selected_id)
 
 
-def test_changing_the_exam_renames_only_what_the_user_has_not_named(clinic):
-    clinic.drag(ACROSS_LEFT)
-    clinic.drag(ACROSS_RIGHT)
-    clinic.editor.rename(1, "Cyst")
-    clinic.editor.choose_exam("follicles")
-    assert clinic.names == ["Cyst", "Follicle 1"] and clinic.editor.names == ["Cyst"]
-    clinic.workspace.undo()
-    assert clinic.names == ["Cyst", "Outline 2"] and clinic.editor.exam.key == "general"
+def answer(clinic, caption):
+    clinic.examining.assign(answers(clinic)[caption])
+    clinic.finish()
 
 
-def test_the_results_on_show_follow_the_selection(clinic):
-    clinic.drag(ACROSS_LEFT)
-    clinic.drag(ACROSS_RIGHT)
-    for id, name in ((1, "Outline 1"), (None, "Outline 2")):
-        clinic.workspace.select(id)
-        assert {result.subject for result in clinic.examining.results} == {name}
-
-
-def test_a_second_view_on_the_same_scan_gives_a_volume(clinic):
-    clinic.open(scenes.measured(scenes.two_discs()), "lesion")
-    clinic.drag(ACROSS_LEFT)
-    clinic.editor.start_new(second_of=1)
-    assert "second view" in clinic.examining.step.text
-    clinic.drag(ACROSS_RIGHT)
-    assert clinic.findings["volume_ml"] == pytest.approx(1.77, rel=0.15)
-    assert clinic.editor.second_of is None
+def choose(clinic, label, nth=0):
+    clinic.examining.choose_row(
+        [it for it in clinic.examining.sheet.rows if it.label == label][nth]
+    )
+    clinic.finish()
 
 
 @pytest.fixture
-def view(clinic, tmp_path):
-    """Writes a file of one view. The first is open and outlined."""
-
-    def write(name, semi_axes, **tags):
+def file(tmp_path):
+    def write(name, pixels, study="1.2.3", **tags):
         regions = [region(0, 0, 299, 199, 0.025)]
-        return dicom(tmp_path / name, scenes.oval(semi_axes), regions, **tags)
+        return dicom(tmp_path / name, pixels, regions, StudyInstanceUID=study, **tags)
 
-    Autosave(clinic.workspace)
-    clinic.editor.choose_exam("lesion")
-    clinic.opener.open(write("long", (60, 30)))
-    clinic.finish()
-    clinic.drag([(90, 100), (210, 100)])
     return write
 
 
-def test_a_second_file_is_opened_to_be_outlined_and_then_serves_both(clinic, view):
-    clinic.examining.join(view("short", (40, 30)))
-    clinic.finish()
-    assert clinic.workspace.scan.name == "short"
-    clinic.drag([(110, 100), (190, 100)])
-    volume = clinic.findings["volume_ml"]
-    assert volume == pytest.approx(0.5236 * 3 * 2 * 1.5, rel=0.15)
-    clinic.examining.open_other()
-    assert clinic.findings["volume_ml"] == pytest.approx(volume)
-    assert clinic.workspace.scan.name == "long"
-    clinic.examining.part()
+@pytest.fixture
+def views(clinic, file):
+    """Two files of one lesion. The first is open, and outlined as its sagittal view."""
+    paths = file("long", scenes.oval((60, 30))), file("short", scenes.oval((40, 30)))
+    clinic.open(paths[0], "lesion")
+    clinic.drag(LONG)
+    answer(clinic, "Sagittal")
+    return paths
+
+
+def test_the_exam_holds_across_a_visit_and_not_for_the_next_patient(clinic, views, file):
+    clinic.open(views[1])
+    assert clinic.editor.exam.key == "lesion"
+    choose(clinic, "Transverse")
+    clinic.open(file("other", scenes.two_discs(), "1.2.4", PatientID="P-1", PatientName="B^C"))
+    assert clinic.editor.exam.key == "general" and clinic.editor.target is None
+    clinic.open(views[0])
+    assert clinic.editor.exam.key == "lesion"
+
+
+def test_changing_the_exam_renames_only_what_has_no_name(clinic):
+    clinic.drag(ACROSS_LEFT)
+    clinic.drag(ACROSS_RIGHT)
+    clinic.examining.rename(clinic.examining.sheet.view_of(1), "Cyst")
+    clinic.examining.choose_exam("lesion")
+    assert clinic.names == ["Cyst", "Lesion 1"] and clinic.examining.names == ["Cyst"]
+    clinic.examining.choose_exam("head")
+    assert clinic.names == ["Cyst", "Lesion 1"]
+    for _ in range(2):
+        clinic.workspace.undo()
+    assert clinic.names == ["Cyst", "Outline 2"] and clinic.editor.exam.key == "general"
+
+
+def test_an_outline_on_another_image_joins_a_finding_only_when_the_user_says_so(clinic, views):
+    clinic.open(views[1])
+    clinic.drag(SHORT)
     assert "volume_ml" not in clinic.findings
+    offered = ["Lesion 1, transverse", "Lesion 2, transverse", "Lesion 2, sagittal"]
+    assert list(answers(clinic)) == offered
+    answer(clinic, offered[0])
+    assert clinic.findings["volume_ml"] == pytest.approx(0.5236 * 3 * 2 * 1.5, rel=0.15)
+    assert not answers(clinic)
+    clinic.examining.unassign()
+    assert "volume_ml" not in clinic.findings and list(answers(clinic)) == offered
 
 
-def test_another_patients_file_is_refused(clinic, view):
-    failures, before = [], clinic.study
-    clinic.workspace.failed.connect(failures.append)
-    clinic.examining.join(view("other", (40, 30), PatientID="P-1", PatientName="B^C"))
-    assert clinic.study is before and "different patients" in str(failures[0])
+def test_a_chosen_row_is_filled_from_any_image_and_then_leads_back_to_it(clinic, views):
+    choose(clinic, "Transverse")
+    assert clinic.examining.step.target == Target("Lesion 1", "transverse")
+    clinic.open(views[1])
+    clinic.drag(SHORT)
+    volume = clinic.findings["volume_ml"]
+    assert clinic.editor.target is None
+    for label, path in (("Sagittal", views[0]), ("Transverse", views[1])):
+        choose(clinic, label)
+        assert clinic.workspace.scan.path == path and clinic.outline
+        assert clinic.findings["volume_ml"] == pytest.approx(volume)
+
+
+def test_a_name_and_a_site_go_to_every_view_of_a_finding(clinic, views):
+    choose(clinic, "Transverse")
+    clinic.open(views[1])
+    clinic.drag(SHORT)
+    clinic.examining.rename(clinic.examining.finding.views[0], "Mass")
+    clinic.finish()
+    clinic.examining.describe(clinic.examining.finding, site="Left breast, 2 o'clock")
+    clinic.finish()
+    clinic.open(views[0])
+    structure = clinic.study.structures[0]
+    assert (structure.name, structure.side, structure.site) == ("Mass", "left", "breast, 2 o'clock")
+    assert len(clinic.findings.subjects) == 1
+
+
+def test_calipers_fill_a_chosen_row_or_are_asked_about(clinic):
+    clinic.open(scenes.measured(scenes.two_discs()), "lesion")
+    choose(clinic, "Transverse")
+    for ends in (ACROSS_LEFT, [(80, 80), (80, 120)], [(190, 100), (270, 100)]):
+        clinic.editor.set_caliper(None, *ends)
+    answer(clinic, "Lesion 1, sagittal")
+    assert clinic.findings.text.startswith("Lesion 1: 20 × 15 × 10 mm")
+
+
+def test_follicles_go_to_the_ovary_that_was_chosen(clinic):
+    clinic.open(scenes.measured(scenes.ovary()), "follicles")
+    choose(clinic, "Left ovary")
+    for follicle in scenes.FOLLICLES[:2]:
+        clinic.drag(scenes.across(*follicle))
+    choose(clinic, "Right ovary")
+    clinic.drag(scenes.across(*scenes.FOLLICLES[2]))
+    labels = [row.label for row in clinic.examining.sheet.rows]
+    assert labels == ["Right ovary", "R1", "Left ovary", "L2", "L1"]
+
+
+def outline_ventricle(clinic):
+    clinic.click(scenes.APEX, *scenes.HINGES)
+    assert clinic.examining.step.action == "crossing" and not clinic.outline.reviewed
+    clinic.drag(scenes.WALL_TO_WALL)
 
 
 @pytest.fixture
 def ventricle(clinic):
     clinic.open(scenes.heart(), "heart")
-    clinic.click(scenes.APEX, *scenes.HINGES)
-    clinic.examining.accept()
-    clinic.carrying.finished.connect(clinic.examining.lead_to_review)
-    clinic.carrying.start()
+    outline_ventricle(clinic)
 
 
 def test_the_two_frames_are_shown_in_turn_and_only_then_the_ejection_fraction(clinic, ventricle):
@@ -112,26 +159,31 @@ def test_a_chosen_frame_needs_its_own_review(clinic, ventricle):
         clinic.finish()
         clinic.examining.accept()
     clinic.finish()
-    clinic.examining.choose_frame(clinic.examining.reading.phases[1], 4)
+    clinic.examining.choose_frame(clinic.examining.sheet.phases[1], 4)
     assert phases(clinic) == [1, 4] and "ef_percent" not in clinic.findings
     clinic.examining.propose_again()
     assert phases(clinic) == [1, 5] and "ef_percent" in clinic.findings
 
 
-def test_a_second_loop_gives_biplane_volumes(clinic, tmp_path):
-    Autosave(clinic.workspace)
-    clinic.editor.choose_exam("heart")
-    clinic.carrying.finished.connect(clinic.examining.lead_to_review)
-    timing = {"FrameTime": 70, "FrameIncrementPointer": 0x00181063}
-    for name, go in (("four", clinic.opener.open), ("two", clinic.examining.join)):
-        regions = [region(0, 0, 299, 199, 0.025)]
-        go(dicom(tmp_path / name, np.array(scenes.beat()), regions, **timing))
-        clinic.finish()
-        clinic.click(scenes.APEX, *scenes.HINGES)
-        clinic.examining.accept()
-        clinic.carrying.start()
+def test_three_clicks_on_each_of_two_frames_review_nothing(clinic):
+    clinic.open(scenes.heart(), "heart")
+    for frame, half in ((1, 41), (5, 26)):
+        clinic.go(frame)
+        clinic.click(scenes.APEX, (150 - half, 160), (150 + half, 160))
+        assert not clinic.outline.settled
+    assert len(clinic.names) == 1 and "ef_percent" not in clinic.findings
+
+
+def test_a_second_loop_gives_biplane_volumes(clinic, file):
+    loops = [file(name, np.array(scenes.beat(seed)), **TIMING) for seed, name in enumerate("ab")]
+    for path in loops:
+        clinic.open(path, "heart")
+        outline_ventricle(clinic)
+        if path is loops[0]:
+            answer(clinic, "A2C")
         for _ in range(2):
             assert "ef_percent" not in clinic.findings
             clinic.examining.accept()
         assert "ef_percent" in clinic.findings
-    assert clinic.findings.results[0].note.endswith("biplane")
+    assert clinic.findings.results[0].method.endswith("biplane")
+    assert clinic.workspace.structure.role == "A4C"

@@ -21,7 +21,7 @@ def test_a_drag_is_previewed_and_then_gives_that_outline(clinic):
     clinic.outlining.drag(*ACROSS_LEFT)
     assert not clinic.study.structures
     preview = clinic.preview.outline
-    clinic.outlining.end_drag(ACROSS_LEFT[1])
+    clinic.outlining.end_drag(*ACROSS_LEFT)
     assert (clinic.outline.mask == preview.mask).all() and clinic.preview.outline is None
     assert dice(clinic.outline.mask, disc_mask((80, 100), 30, SHAPE)) > 0.93
 
@@ -39,7 +39,7 @@ def test_gestures_on_each_others_heels_all_count_in_order(clinic):
     outlining.click((80, 100))
     outlining.click((95, 100), include=False)
     outlining.drag(*ACROSS_RIGHT)
-    outlining.end_drag(ACROSS_RIGHT[1])
+    outlining.end_drag(*ACROSS_RIGHT)
     first, second = (outline for _, outline in clinic.study.outlines_on(0))
     assert first.mask[100, 80] and not first.mask[100, 95] and second.mask[100, 220]
 
@@ -126,9 +126,9 @@ def test_the_network_waits_for_no_kernel_and_no_jigsaw(clinic):
     clinic.workspace.jigsaw_getter = lambda: refuse
     clinic.editor._image = None
     tracer, edits = clinic.editor.tracer(), [Click((80, 100)), Drag(*ACROSS_LEFT)]
-    assert all(tracer.applied(None, edit) and not tracer.needs(edit) for edit in edits)
+    assert all(tracer.apply(edit)[0].structures and not clinic.editor.needs(edit) for edit in edits)
     clinic.editor.set_method("roundness")
-    assert all(clinic.editor.tracer().needs(edit) for edit in edits)
+    assert all(clinic.editor.needs(edit) for edit in edits)
 
 
 def test_changing_the_method_traces_again_and_undo_changes_it_back(clinic):
@@ -144,11 +144,11 @@ def test_each_gesture_is_a_follicle_and_a_click_in_one_selects_it(clinic):
     for follicle in FOLLICLES[:2]:
         clinic.drag(scenes.across(*follicle))
     clinic.click(FOLLICLES[2][0])
-    assert clinic.names == ["Follicle 1", "Follicle 2", "Follicle 3"]
-    sizes = [result.value for result in clinic.findings.results]
+    assert clinic.names == ["R1", "R2", "R3"]
+    sizes = [result.value for result in clinic.examining.finding.results][:4]
     assert sizes == pytest.approx([3, 11, 9, 7], abs=0.8)
     clinic.click(FOLLICLES[0][0])
-    assert len(clinic.names) == 3 and clinic.workspace.structure.name == "Follicle 1"
+    assert len(clinic.names) == 3 and clinic.workspace.structure.name == "R1"
     clinic.click((60, 79), extend=True)
     assert len(clinic.names) == 3 and clinic.outline.mask[79, 60]
 
@@ -175,7 +175,7 @@ def test_a_ventricles_three_points_may_come_in_any_order(clinic, turn):
 
 def test_a_new_structure_takes_the_class_and_its_taught_network(clinic):
     cyst, mass = LabelClass(1, "cyst"), LabelClass(2, "mass")
-    clinic.editor.taught = {mass.value: shipped()}
+    clinic.editor.taught = {mass.name: shipped()}
     for label, ends in ((cyst, ACROSS_LEFT), (mass, ACROSS_RIGHT)):
         clinic.editor.label = label
         clinic.drag(ends)
@@ -187,3 +187,48 @@ def test_a_read_only_scan_takes_no_edit(clinic):
     clinic.workspace.set_read_only("Open in another window.")
     clinic.drag(ACROSS_LEFT)
     assert not clinic.study.structures and clinic.said == ["Open in another window."]
+
+
+@pytest.mark.parametrize("exam", ["general", "lesion", "organ"])
+@pytest.mark.parametrize("gesture", ["click", "drag"])
+@pytest.mark.parametrize("extend", [False, True])
+def test_something_apart_is_a_new_finding_unless_shift_adds_it(clinic, exam, gesture, extend):
+    clinic.open(scenes.two_discs(), exam)
+    clinic.drag(ACROSS_LEFT)
+    getattr(clinic, gesture)((220, 100) if gesture == "click" else ACROSS_RIGHT, extend=extend)
+    outlines = [outline for _, outline in clinic.study.outlines_on(0)]
+    assert [len(outline.parts) for outline in outlines] == ([2] if extend else [1, 1])
+    assert clinic.outline.mask[100, 220] and not any(it.mask[100, 150] for it in outlines)
+
+
+def test_a_click_in_another_outline_selects_it(clinic):
+    clinic.drag(ACROSS_LEFT)
+    clinic.drag(ACROSS_RIGHT)
+    before = clinic.study
+    clinic.click((80, 100))
+    assert clinic.study is before and clinic.workspace.structure.name == "Outline 1"
+
+
+def test_a_drag_over_a_counted_follicle_leaves_it_out(clinic):
+    clinic.open(scenes.ovary(), "follicles")
+    clinic.drag(scenes.across(*FOLLICLES[0]))
+    clinic.drag([(46, 60), (120, 60)])
+    first, second = (outline.mask for _, outline in clinic.study.outlines_on(0))
+    assert second[60, 98] and (first & second).sum() < 0.02 * first.sum()
+
+
+@pytest.mark.parametrize("method", ["guided", "roundness", "taught"])
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_second_drag_refines_by_any_method_and_either_may_come_first(clinic, method, order):
+    clinic.open(scenes.oval((60, 30)))
+    if method == "taught":
+        clinic.editor.label, clinic.editor.taught = LabelClass(1, "Mass"), {"mass": shipped()}
+    else:
+        clinic.editor.set_method(method)
+    lines = [((90, 100), (210, 100)), ((150, 70), (150, 130))][::order]
+    for line in lines:
+        clinic.drag(line)
+    outline = clinic.outline
+    assert len(clinic.names) == 1 and [outline.across, outline.crossing] == lines
+    assert outline.method == method and not is_corrected(outline)
+    assert outline.bounds == pytest.approx((90, 70, 210, 130), abs=3)

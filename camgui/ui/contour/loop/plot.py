@@ -12,9 +12,9 @@ from camgui.io.scan import Scan
 from camgui.outline.model import Outline
 from camgui.study.calibration import Calibration, Spacing
 from camgui.study.measure import measure_area
-from camgui.study.model import Structure
+from camgui.study.model import Annotation
 from camgui.ui import theme
-from camgui.ui.contour.drawing import round_number
+from camgui.ui.contour.chart import ticks, write
 from camgui.ui.contour.marks import polyline
 
 _FLAG = 11  # half the width of a flag's two letters
@@ -36,7 +36,7 @@ class AreaFinder:
         self.scan, self.calibration = scan, calibration
         self._known: dict[Outline, tuple[float, Spacing]] = {}
 
-    def areas_of(self, structure: Structure) -> Areas:
+    def areas_of(self, structure: Annotation) -> Areas:
         """All in pixels if any frame has no scale, since one axis cannot hold both."""
         outlines, scale = structure.outlines, self.scan.scale
         known = self._known = {
@@ -127,23 +127,23 @@ class AreaPlot(QWidget):
         y_of: Any = partial(np.interp, xp=span, fp=(box.bottom(), box.top()))
         xs, ys = self.x_of(self._times), y_of(areas.values)
         painter.fillRect(box, QColor(theme.FIELD))
-        for area in _ticks(*span, 4):
+        for area in ticks(*span, 4):
             y = float(y_of(area))
             painter.setPen(QColor(theme.BUTTON))
             painter.drawLine(QLineF(box.left(), y, box.right(), y))
-            _write(painter, box.left() / 2, y, f"{area:.10g} {areas.unit}²")
+            write(painter, box.left() / 2, y, f"{area:.10g} {areas.unit}²")
         below = (box.bottom() + self.height()) / 2
         flagged = [xs[frame] for frame, _ in self.flags]
-        for time in _ticks(self._times[0], self._times[-1], self.width() // 90 + 1):
+        for time in ticks(self._times[0], self._times[-1], self.width() // 90 + 1):
             if all(abs(self.x_of(time) - x) > 3 * _FLAG for x in flagged):
-                _write(painter, self.x_of(time), below, f"{time:g}{self._time_unit}")
+                write(painter, self.x_of(time), below, f"{time:g}{self._time_unit}")
         for x, (_, text) in zip(flagged, self.flags, strict=True):
             painter.setPen(QPen(QColor(theme.SKY), 1, Qt.PenStyle.DotLine))
             painter.drawLine(QLineF(x, box.top(), x, box.bottom()))
             aside = sum(
                 np.sign(x - other) * max(_FLAG - abs(x - other) / 2, 0) for other in flagged
             )
-            _write(painter, x + aside, below, text, theme.SKY)
+            write(painter, x + aside, below, text, theme.SKY)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(QPen(QColor(areas.colour), 1))  # any wider is far slower
         known = np.flatnonzero(np.isfinite(ys))
@@ -159,13 +159,3 @@ class AreaPlot(QWidget):
         metrics = self.fontMetrics()
         left = metrics.horizontalAdvance("000000 px² ")
         return QRectF(self.rect()).adjusted(left, 6, -16, -metrics.height() - 4)
-
-
-def _ticks(low: float, high: float, most: int) -> np.ndarray:
-    step = round_number(2.5 * (high - low) / most)
-    return step * np.arange(np.ceil(low / step), np.floor(high / step) + 1)
-
-
-def _write(painter: QPainter, x: float, y: float, text: str, colour: str = theme.MUTED) -> None:
-    painter.setPen(QColor(colour))
-    painter.drawText(QRectF(x - 80, y - 20, 160, 40), Qt.AlignmentFlag.AlignCenter, text)

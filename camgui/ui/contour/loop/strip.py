@@ -21,6 +21,7 @@ class LoopStrip(QWidget):
     ) -> None:
         super().__init__()
         self._editor, self._workspace, self._carrying = editor, editor.workspace, carrying
+        self._examining = examining
         self._finder: AreaFinder | None = None
         self._plotted: object = None
         self._counted: tuple[object, int] = None, 0  # a structure, and its frames to review
@@ -81,7 +82,7 @@ class LoopStrip(QWidget):
             return
         self._idle.setVisible(not run)
         self._busy.setVisible(run is not None)
-        every_frame = self._editor.exam.gesture != "landmarks"  # a heart wants just two reviewed
+        every_frame = not self._examining.reviews_key_frames
         self._all.setVisible(every_frame)
         self._controls.setFixedWidth(
             self.fontMetrics().averageCharWidth() * (22 + 11 * every_frame)

@@ -1,19 +1,23 @@
-"""The card that holds the answer: the few numbers that go in the notes, large."""
+"""The card that holds the answer: a finding's results, with the few for the notes large."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from html import escape
+from itertools import zip_longest
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLabel
 
 from camgui.outline.model import Outline
-from camgui.study.exams.model import Result
-from camgui.ui import widgets
+from camgui.study.exams.results import Result
+from camgui.study.exams.views import status_of
+from camgui.ui import theme
 from camgui.ui.contour import style
+from camgui.workspace.contour.examining import Examining
 from camgui.workspace.contour.tracer import is_corrected
 
-_MOST_LARGE, _MOST_SMALL = 2, 4
-_SHORT = 15  # characters, up to which two numbers stand side by side, or a note follows its label
+_SHORT = 15  # characters, up to which two numbers stand side by side
+_MOST_NOTES = 2
 _MAKERS = {
     "guided": "By the neural network",
     "taught": "By your taught network",
@@ -21,135 +25,102 @@ _MAKERS = {
     "drawn": "Drawn by hand",
     "imported": "Imported",
 }
-
-
-class Number(NamedTuple):
-    label: str
-    text: str
-    note: str = ""
-    main: bool = False
+_SMALL = f"color: {theme.MUTED}; font-size: 11px"
 
 
 class Answer(NamedTuple):
     """`status` is "check", "unreviewed" or empty. `notes` say why a number is withheld."""
 
     title: str = ""
-    numbers: Sequence[Number] = ()
+    results: Sequence[Result] = ()
     status: str = ""
     notes: Sequence[str] = ()
     making: str = ""
-    compact: bool = False  # only one number is large
 
 
-def numbers_of(results: Sequence[Result]) -> list[Number]:
-    """Less those that a main result spells out, as "length × height" does."""
-    spelled = {word for it in results if it.main for word in it.note.split(" × ")}
-    kept = (it for it in results if it.main or it.label.lower() not in spelled)
-    return [Number(it.label, it.text, it.note, it.main) for it in kept]
+def answer_of(examining: Examining) -> Answer:
+    """About the selected annotation's finding, or else the last."""
+    workspace, sheet = examining.editor.workspace, examining.sheet
+    if sheet is None or not sheet.findings.subjects:
+        notes = sheet.findings.notes if sheet else ()
+        return Answer(notes=notes, making=examining.editor.exam.purpose)
+    finding, outline = examining.finding or sheet.findings.subjects[-1], workspace.outline
+    results, title = sheet.results_for(finding, examining.selected_id), finding.title
+    views = [view for result in results for view in result.views]
+    places = {(view.scan, view.frame) for view in views}
+    if len(places) == 1 and views[0].scan is workspace.scan and views[0].frame != workspace.frame:
+        title += f", frame {views[0].frame + 1}"
+    making = _making_of(outline) if outline and workspace.selected is workspace.structure else ""
+    return Answer(title, results, status_of(views or finding.views), sheet.findings.notes, making)
 
 
-def making_of(outline: Outline) -> str:
+class AnswerCard(QLabel):
+    def __init__(self) -> None:
+        super().__init__(wordWrap=True)
+        self.setProperty("role", "card")
+        self.setTextFormat(Qt.TextFormat.RichText)
+        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setMinimumWidth(1)  # or a long word would widen the panel
+        self.answer = Answer()
+
+    def show_answer(self, answer: Answer, compact: bool = False) -> None:
+        """A `compact` card has only its first number, which leaves room below."""
+        self.answer = answer
+        self.setText("".join(_parts(answer, compact)))
+        lines = [f"{it.label}: {it.note}" for it in answer.results if it.note] + [*answer.notes]
+        self.setToolTip("".join(f"<div>{escape(line)}</div>" for line in lines))
+
+
+def _parts(answer: Answer, compact: bool) -> Iterator[str]:
+    if answer.title:
+        fill, ink = style.BADGES.get(answer.status, ("transparent", theme.TEXT))
+        badge = f"<span style='background: {fill}; color: {ink}'>&nbsp;{answer.status}&nbsp;</span>"
+        yield _table([f"<td><b>{escape(answer.title)}</b></td><td align=right>{badge}</td>"])
+    # The results that rest on the most views are the exam's conclusions.
+    main = sorted((it for it in answer.results if it.main), key=lambda it: -len(it.views))
+    large = main[: 1 if compact else 2] or list(answer.results[:1])
+    cells = [_large(result) for result in large]
+    beside = sum(len(result.text) for result in large) <= _SHORT
+    yield _table(["".join(cells)] if beside else cells)
+    if not compact:
+        yield _table(list(_small([it for it in answer.results if it not in large], large)))
+    notes, more = answer.notes[:_MOST_NOTES], len(answer.notes) - _MOST_NOTES
+    if notes:
+        text = " ".join(notes) + (f" And {more} more: point here to read them." if more > 0 else "")
+        yield f"<div style='color: {theme.ORANGE}; font-size: 12px'>{escape(text)}</div>"
+    if answer.making:
+        yield f"<div style='{_SMALL}'>{escape(answer.making)}</div>"
+
+
+def _large(result: Result) -> str:
+    size = 25 if len(result.text) <= _SHORT else 21
+    value = f"<span style='font-size: {size}px; font-weight: 600'>{escape(result.text)}</span>"
+    said = f"{result.label}: {result.method}" if result.method else result.label
+    return f"<td>{value}<div style='{_SMALL}'>{escape(said)}</div></td>"
+
+
+def _small(results: list[Result], large: list[Result]) -> Iterator[str]:
+    """Table rows. Short results share one, and those that a large one spells out have none."""
+    spelled = {word for it in large for word in it.method.split(" × ")}
+    shown = [it for it in results if it.label.lower() not in spelled]
+    short = [it for it in shown if len(it.label + it.text) <= _SHORT + 4] if len(shown) > 4 else []
+    for first, second in zip_longest(short[::2], short[1::2]):
+        yield _named(first) + (_named(second, "style='padding-left: 14px'") if second else "")
+    yield from (_named(it, "colspan=3" if short else "") for it in shown if it not in short)
+
+
+def _named(result: Result, layout: str = "") -> str:
+    label = f"<span style='color: {theme.MUTED}'>{escape(result.label)}</span>"
+    return f"<td {layout}>{label}</td><td align=right><b>{escape(result.text)}</b></td>"
+
+
+def _table(rows: list[str]) -> str:
+    cells = "".join(f"<tr>{row}</tr>" for row in rows if row)
+    return cells and f"<table width=100% cellspacing=0 style='margin-bottom: 3px'>{cells}</table>"
+
+
+def _making_of(outline: Outline) -> str:
     """How an outline was made, which says nothing of whether it was reviewed."""
     steps = ["carried"] * outline.carried + ["corrected"] * is_corrected(outline)
     return ", ".join([_MAKERS[outline.method], *steps])
-
-
-class AnswerCard(QFrame):
-    """Its labels are made once and reused, as it changes with every frame of a loop."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.setProperty("role", "card")
-        self.answer: Answer | None = None
-        self._title, self._badge = _squeezable("value"), widgets.label()
-        self._badge.setObjectName("badge")
-        self._notes = widgets.label(role="caution", wrap=True)
-        self._making = widgets.label(role="small", wrap=True)
-        self._large = [_Large() for _ in range(_MOST_LARGE)]
-        self._small = [
-            (_squeezable("note"), widgets.label(role="value")) for _ in range(_MOST_SMALL)
-        ]
-        column = QVBoxLayout(self)
-        column.setContentsMargins(12, 9, 12, 9)
-        column.setSpacing(3)
-        heading = style.line(None, self._title, self._badge)
-        heading.setStretch(0, 1)
-        column.addLayout(heading)
-        self._pair = QGridLayout()
-        self._pair.setSpacing(3)
-        column.addLayout(self._pair)
-        self._stacked: bool | None = None
-        self._arrange(stacked=True)
-        grid = QGridLayout()
-        grid.setSpacing(2)
-        grid.setColumnStretch(0, 1)
-        for row, (name, value) in enumerate(self._small):
-            grid.addWidget(name, row, 0)
-            grid.addWidget(value, row, 1, Qt.AlignmentFlag.AlignRight)
-        column.addLayout(grid)
-        column.addWidget(self._notes)
-        column.addWidget(self._making)
-
-    def show_answer(self, answer: Answer) -> None:
-        if answer == self.answer:
-            return
-        self.answer = answer
-        style.set_role(self._badge, answer.status)
-        large = [it for it in answer.numbers if it.main][: 1 if answer.compact else _MOST_LARGE]
-        small = [it for it in answer.numbers if it not in large]
-        for label, text in (
-            (self._title, answer.title),
-            (self._badge, answer.status),
-            (self._notes, " ".join(answer.notes)),
-            (self._making, answer.making),
-        ):
-            _put(label, text)
-        beside = len(large) == 2 and sum(len(it.text) for it in large) <= _SHORT
-        self._arrange(stacked=not beside)
-        for index, place in enumerate(self._large):
-            place.show_number(large[index] if index < len(large) else None, beside)
-        for index, (name, value) in enumerate(self._small):
-            it = small[index] if index < len(small) else Number("", "")
-            _put(name, f"{it.label}, {it.note}" if 0 < len(it.note) <= _SHORT else it.label)
-            _put(value, it.text)
-            name.setToolTip(it.note)
-
-    def _arrange(self, stacked: bool) -> None:
-        if stacked != self._stacked:
-            self._stacked = stacked
-            for index, place in enumerate(self._large):
-                self._pair.addWidget(place, index * stacked, index * (not stacked))
-
-
-class _Large(QWidget):
-    def __init__(self) -> None:
-        super().__init__()
-        self._value, self._caption = widgets.label(role="answer"), _squeezable("small")
-        self._value.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self._value.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 2)
-        column.setSpacing(0)
-        column.addWidget(self._value)
-        column.addWidget(self._caption)
-
-    def show_number(self, number: Number | None, narrow: bool) -> None:
-        self.setVisible(number is not None)
-        if number:
-            whole = f"{number.label}: {number.note}" if number.note else number.label
-            self._value.setText(number.text)
-            style.set_role(self._value, "long answer" if len(number.text) > _SHORT else "answer")
-            _put(self._caption, number.label if narrow else whole)
-            self.setToolTip(whole)
-
-
-def _squeezable(role: str) -> QLabel:
-    """A label that is cut short before it would widen the panel."""
-    label = widgets.label(role=role)
-    label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-    return label
-
-
-def _put(label: QLabel, text: str) -> None:
-    label.setText(text)
-    label.setVisible(bool(text))

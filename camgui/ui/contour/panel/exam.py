@@ -2,186 +2,156 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QAction, QActionGroup
-from PySide6.QtWidgets import (
-    QComboBox,
-    QFileDialog,
-    QMenu,
-    QStyledItemDelegate,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtGui import QAction, QActionGroup, QGuiApplication
+from PySide6.QtWidgets import QComboBox, QMenu, QStyledItemDelegate, QVBoxLayout, QWidget
 
+from camgui.engine.pixels import is_colour_photograph
 from camgui.study.exams.catalogue import EXAMS
-from camgui.study.exams.model import Step, caution
-from camgui.study.model import SECOND_VIEW, Caliper
+from camgui.study.exams.results import Step
+from camgui.study.visit import Visit
 from camgui.ui import theme, widgets
 from camgui.ui.contour import style
-from camgui.ui.contour.drawing import length_of, shortened
-from camgui.ui.contour.panel.answer import Answer, AnswerCard, Number, making_of, numbers_of
-from camgui.ui.dialogs import open_for_scan
-from camgui.workspace.contour.editor import Editor
+from camgui.ui.contour.panel.answer import AnswerCard, answer_of
+from camgui.ui.contour.panel.questions import SiteRow, ViewQuestion
 from camgui.workspace.contour.examining import Examining
+
+_JOB = "photograph"
 
 
 class ExamPanel(QWidget):
-    """`steps` has the entry that carries out each kind of step, as things stand."""
+    """`steps` gives the menu entry that carries out each kind of step, as things stand."""
 
     def __init__(
         self,
-        editor: Editor,
         examining: Examining,
         menu: QMenu,
         steps: dict[str, Callable[[], QAction]],
-        start_second_view: Callable[[int], None],
         make_report: Callable[[], None],
     ) -> None:
         super().__init__()
-        self._editor, self._examining, self._workspace = editor, examining, editor.workspace
-        self._steps, self._start_second_view = steps, start_second_view
-        first = menu.actions()[0]
-        menu.insertMenu(first, self._add_picker(menu))
-        menu.insertMenu(first, self._add_second_view(menu))
-        menu.insertSeparator(first)
+        self._examining, self._steps = examining, steps
+        workspace = self._workspace = examining.editor.workspace
+        self._photograph = False
+        self._add_picker(menu)
+        tip = "Copy the visit's results, as lines for the patient's notes"
+        self.copy = widgets.action(menu, "Copy as text", tip, self._copy, "Ctrl+Shift+T")
+        self.copy.setIconText("Copy")
+        tip = "This is a scan and no photograph, so offer the exams"
+        self.offer = widgets.action(menu, "Offer the exams", tip, partial(self._take_kind, False))
         self.report = QAction(theme.icon("report"), "Report…", self)
         self.report.setIconText("Report")
-        self.report.setToolTip("Preview the PDF report, and save it (Ctrl+P)")
-        self.report.triggered.connect(lambda: self._workspace.pending.when_empty(make_report))
+        self.report.setToolTip(widgets.keys("Preview the PDF report, and save it (Ctrl+P)"))
+        self.report.triggered.connect(lambda: workspace.pending.when_empty(make_report))
         self.next = QAction(self)
         self.next.triggered.connect(self._take_step)
-        self._do: Callable[[], object] = lambda: None
         self.card, self.prompt = AnswerCard(), widgets.label(wrap=True)
+        self.question, self.site = ViewQuestion(examining), SiteRow(examining)
         self._report, self._next = (
             style.button(self.report, "plain"),
             style.button(self.next, "lead"),
         )
-        self._second = style.button(self.second, "plain")
-
+        self._top, self._step = QWidget(), QWidget()
         self.prompt.setMinimumWidth(1)  # or a long name would widen the panel
-        top = style.line(None, self.picker, self._report)
-        top.setStretch(0, 1)
-        step = style.line(None, self.prompt, self._next, self._second, spacing=8)
+        style.line(self._top, self.picker, self._report).setStretch(0, 1)
+        step = style.line(self._step, self.prompt, self._next, spacing=8)
         step.setStretch(0, 1)
         step.setContentsMargins(2, 0, 0, 0)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(7)
-        column.addLayout(top)
-        column.addWidget(self.card)
-        column.addLayout(step)
+        column.setSpacing(6)
+        for part in (self._top, self.card, self.site, self.question, self._step):
+            column.addWidget(part)
+        workspace.scan_changed.connect(self._follow_scan)
 
     def refresh(self, prompt: str, compact: bool) -> None:
         """`prompt` is a tool's, which comes before the exam's. `compact` leaves room below."""
-        exam, study, step = self._editor.exam, self._workspace.study, self._examining.step
+        examining, visit = self._examining, self._workspace.visit
+        exam, step = examining.editor.exam, None if prompt else examining.step
         with QSignalBlocker(self.picker):
-            self.picker.setCurrentIndex(list(EXAMS).index(exam.key))
+            self.picker.setCurrentIndex(self.picker.findData(exam.key))
         self._exams[exam.key].setChecked(True)
-        self.card.show_answer(self._answer()._replace(compact=compact))
-        self.prompt.setText(prompt or (step.text if step else ""))
-        caption, self._do = self._button_for(step) if step and not prompt else ("", self._do)
-        self.next.setText(caption)
-        self._next.setVisible(bool(caption))
-        action = step.action if step and not prompt else ""
-        self._second.setVisible(action == "second view" and not caption)
-        self.report.setEnabled(bool(study.structures or study.calipers))
-        style.set_role(self._report, "lead" if action in ("report", "second view") else "plain")
-        linked = SECOND_VIEW in study.choices
-        for entry in (self._here, self._elsewhere):
-            entry.setEnabled(exam.two_views and bool(study.structures))
-        self._open_other.setEnabled(self._examining.other is not None)
-        for entry in (self._open_other, self._part):
-            entry.setVisible(linked)
+        self._show_exams()
+        self.card.show_answer(answer_of(examining), compact)
+        self.site.refresh(hidden=compact)
+        self.question.refresh()
+        action = step.action if step else ""
+        asked = self.question.isVisibleTo(self) and action in ("role", "outline", "report")
+        said = step and not (asked or (self.offer.isVisible() and action in ("report", "scale")))
+        self.prompt.setText(step.text if step and said else prompt)
+        self.next.setText(self._caption_for(step) if step and said else "")
+        self._next.setVisible(bool(self.next.text()))
+        self._step.setVisible(bool(self.prompt.text()))
+        has_work = bool(visit and any(study.annotations for study, _ in visit.pairs))
+        for entry in (self.report, self.copy):
+            entry.setEnabled(has_work)
+        style.set_role(self._report, "lead" if action == "report" and not asked else "plain")
 
-    def _answer(self) -> Answer:
-        workspace, examining, scan = self._workspace, self._examining, self._workspace.scan
-        if isinstance(it := workspace.selected, Caliper) and scan:
-            length = length_of(it.start, it.end, scan.scale, workspace.study.calibration)
-            return Answer(shortened(it.name), [Number("Distance", length, main=True)])
-        results, outline = examining.results, workspace.outline
-        notes = [*examining.reading.findings.notes] if examining.reading else []
-        notes += [examining.problem] if examining.problem else []
-        making = making_of(outline) if outline else ""
-        status = caution(*(view.outline for result in results for view in result.views))
-        if not results:
-            structure = workspace.structure
-            if structure is None:
-                return Answer(making=self._editor.exam.purpose)
-            return Answer(
-                shortened(structure.name), (), caution(outline) if outline else "", notes, making
-            )
-        view = results[-1].views[0]
-        title = shortened(view.structure.name)
-        frames = {each.frame for it in results if not it.overall for each in it.views}
-        if frames == {view.frame} != {workspace.frame} and not view.file:
-            title += f", frame {view.frame + 1}"
-        numbers = numbers_of(results)
-        if results[0].overall:  # the card is about them all, so a row names its own
-            own = [it._replace(label=title, note="") for it in numbers[1:]]
-            title, numbers = numbers[0].label, [numbers[0]._replace(label=""), *own]
-        return Answer(title, numbers, status, notes, making)
-
-    def _button_for(self, step: Step) -> tuple[str, Callable[[], object]]:
-        examining = self._examining
-        go = partial(examining.go_to, step.structure, step.frame)
-        if step.action in ("outline", "review") and not examining.at_step:
-            return "Show", go
-        if step.action == "second view" and examining.other and step.structure is None:
-            return "Open", examining.open_other
-        if step.action not in self._steps:
-            return "", go
-        entry = self._steps[step.action]()
-
-        def act() -> None:
-            go()
-            entry.trigger()
-
-        return entry.iconText(), act
+    def _caption_for(self, step: Step) -> str:
+        if not self._examining.is_at(step):
+            return "Show"
+        return self._steps[step.action]().iconText() if step.action in self._steps else ""
 
     def _take_step(self) -> None:
-        self._do()
+        if (step := self._examining.step) is None:
+            return
+        if step.view and not self._examining.is_at(step):
+            self._examining.show(step.view, step.frame)
+        elif step.action in self._steps:
+            self._steps[step.action]().trigger()
 
-    def _add_picker(self, menu: QMenu) -> QMenu:
-        self.picker = QComboBox()
+    def _copy(self) -> None:
+        workspace = self._workspace
+
+        def take(text: str) -> None:
+            if text:
+                QGuiApplication.clipboard().setText(text)
+            workspace.say("The results are copied." if text else "There is no result to copy yet.")
+
+        def examine() -> None:
+            if visit := workspace.visit:
+                workspace.jobs.latest("copy", partial(_text_of, visit), take, scope="window")
+
+        workspace.pending.when_empty(examine)
+
+    def _follow_scan(self) -> None:
+        scan, frame = self._workspace.scan, self._workspace.current
+        self._photograph = False
+        if scan and frame and frame.shown.ndim == 3 and not scan.is_dicom:
+            work = partial(is_colour_photograph, frame.shown)
+            self._workspace.jobs.latest(_JOB, work, self._take_kind, scope="scan")
+
+    def _take_kind(self, photograph: bool) -> None:
+        self._photograph = photograph
+        self._examining.changed.emit()
+
+    def _show_exams(self) -> None:
+        """A photograph is offered no exam, unless it has one already."""
+        plain = self._photograph and self._examining.editor.exam.grouping == "none"
+        self.offer.setVisible(plain)
+        for part in (self._top, self._menu.menuAction()):
+            part.setVisible(not plain)
+
+    def _add_picker(self, menu: QMenu) -> None:
+        self.picker = QComboBox(maxVisibleItems=20)
         self.picker.setProperty("role", "exam")
         self.picker.setItemDelegate(QStyledItemDelegate(self.picker))  # which heeds the style sheet
         self.picker.setAccessibleName("Exam")
         self.picker.setToolTip("The exam: what is measured, and how it is reported")
         self.picker.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        inner = menu.addMenu("Exam")
-        group, self._exams = QActionGroup(inner), {}
+        self._menu = QMenu("Exam", menu)
+        menu.insertMenu(menu.actions()[0], self._menu)
+        group, self._exams, choose = QActionGroup(menu), {}, self._examining.choose_exam
         for index, (key, exam) in enumerate(EXAMS.items()):
-            self.picker.addItem(exam.title)
+            self.picker.addItem(exam.title, key)
             self.picker.setItemData(index, exam.purpose, Qt.ItemDataRole.ToolTipRole)
-            entry = self._exams[key] = widgets.action(inner, exam.title, exam.purpose, group=group)
-            entry.triggered.connect(lambda _=False, key=key: self._editor.choose_exam(key))
-        self.picker.currentIndexChanged.connect(
-            lambda at: self._editor.choose_exam(list(EXAMS)[at])
-        )
-        return inner
+            entry = self._exams[key] = widgets.action(
+                self._menu, exam.title, exam.purpose, group=group
+            )
+            entry.triggered.connect(lambda _=False, key=key: choose(key))
+        self.picker.currentIndexChanged.connect(lambda at: choose(self.picker.itemData(at)))
 
-    def _add_second_view(self, menu: QMenu) -> QMenu:
-        self.second = menu.addMenu("Second view")
-        self.second.menuAction().setToolTip("Add a view at right angles to this one")
-        act, examining = partial(widgets.action, self.second), self._examining
-        self._here = act("On this scan", "Outline it in another pane or frame", self._second_here)
-        self._elsewhere = act("In another file…", "Choose the other view's file", self._ask_file)
-        self._open_other = act("Open the second view", "Go to its file", examining.open_other)
-        self._part = act("Remove the second view", "Leave the other file out", examining.part)
-        return self.second
 
-    def _second_here(self) -> None:
-        selected = self._workspace.structure
-        if firsts := [it for it in self._workspace.study.structures if not it.role]:
-            self._start_second_view((selected if selected and not selected.role else firsts[-1]).id)
-
-    def _ask_file(self) -> None:
-        scan = self._workspace.scan
-        folder = scan.path.parent if scan and scan.path else Path.home()
-        dialog = QFileDialog(self.window(), "Second view", str(folder))
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-        dialog.fileSelected.connect(lambda chosen: self._examining.join(Path(chosen)))
-        open_for_scan(dialog, self._workspace)
+def _text_of(visit: Visit) -> str:
+    return visit.examine().text

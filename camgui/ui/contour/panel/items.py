@@ -1,4 +1,4 @@
-"""The list of outlines and, folded away, every measure of the selected one."""
+"""The worksheet with its commands and, folded away, every measure of the selected outline."""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,13 +7,12 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QMenu, QVBoxLayout, QWidget
 
 from camgui.study.measure import Measurements, measure
-from camgui.study.model import COLOURS, Structure
+from camgui.study.model import COLOURS
 from camgui.study.table import MEASURES, cells, quantity
 from camgui.ui import theme, widgets
 from camgui.ui.contour import style
-from camgui.ui.contour.panel.table import ItemTable, rows_of, swatch
-from camgui.workspace.contour.editor import Editor
-from camgui.workspace.contour.examining import Reading
+from camgui.ui.contour.panel.table import WorksheetTable, swatch
+from camgui.workspace.contour.examining import Examining
 
 _TIPS = {
     "longest_diameter": "The two points of the outline that lie farthest apart",
@@ -27,63 +26,78 @@ _TIPS = {
 class ItemsPanel(QWidget):
     changed = Signal()
 
-    def __init__(self, editor: Editor, menu: QMenu, start_new: Callable[[], None]) -> None:
+    def __init__(self, examining: Examining, menu: QMenu, start_new: Callable[[], None]) -> None:
         super().__init__()
-        self._editor, self._workspace = editor, editor.workspace
+        self._examining, self._workspace = examining, examining.editor.workspace
         self._measuring: object = None
-        self.table, self.details = ItemTable(editor), Details()
+        self.table, self.details = WorksheetTable(examining), Details()
         self.details.hide()
         self._add_entries(menu, start_new)
-        more = style.button(self._more)
+        more = style.button(self.more)
         more.setAccessibleName("More")
         more.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
         self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.table.customContextMenuRequested.connect(
-            lambda place: self._more.popup(self.table.mapToGlobal(place))
+            lambda place: self.more.popup(self.table.mapToGlobal(place))
         )
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(2)
-        heading = widgets.label("Outlines", "section")
-        column.addLayout(style.line(None, heading, None, style.button(self.new), more, spacing=0))
+        self._heading = widgets.label(role="section")
+        self.buttons = style.line(
+            None, self._heading, None, style.button(self.new), more, spacing=0
+        )
+        column.addLayout(self.buttons)
         column.addWidget(self.table, 1)
-        column.addWidget(style.button(self.unfolded))
+        self.foot = style.line(None, style.button(self.unfolded), None, spacing=0)
+        column.addLayout(self.foot)
         column.addWidget(self.details)
 
-    def refresh(self, reading: Reading | None) -> None:
-        workspace, selected = self._workspace, self._workspace.selected
-        self.table.show_rows(rows_of(self._editor, reading))
+    def refresh(self) -> None:
+        workspace, selected, examining = self._workspace, self._workspace.selected, self._examining
+        exam, sheet = examining.editor.exam, examining.sheet
+        self._heading.setText("Outlines" if exam.grouping == "none" else "Worksheet")
+        self.table.refresh()
         for entry in (self.rename, self._colours):
             entry.setEnabled(selected is not None)
-        is_structure = isinstance(selected, Structure)
+        is_structure = selected is not None and not selected.is_caliper
         self.delete.setEnabled(bool(workspace.outline if is_structure else selected))
         self.delete_everywhere.setEnabled(is_structure)
         self.delete_everywhere.setVisible(len(workspace.scan or ()) > 1)
-        self.automatic.setEnabled(self._editor.exam.gesture != "landmarks")
+        view = sheet.view_of(examining.selected_id) if sheet else None
+        for entry, offered in (
+            (self.unassign, len(exam.roles) > 1),
+            (self.swap, exam.alternatives),
+        ):
+            entry.setVisible(offered)
+            entry.setEnabled(bool(view and view.role))
+        self.swap.setText("Swap " + " and ".join(role.key for role in exam.roles))
         if self.unfolded.isChecked():
             self._measure()
 
     def _add_entries(self, menu: QMenu, start_new: Callable[[], None]) -> None:
-        act, editor = partial(widgets.action, menu), self._editor
+        examining, editor = self._examining, self._examining.editor
         tip = "The next gesture starts another outline"
-        self.new = act("New outline", tip, start_new, "N", icon="new")
+        self.new = widgets.action(menu, "New outline", tip, start_new, "N", icon="new")
         self.new.setIconText("New")
-        tip = "Outline the dark patch nearest the middle, with no click"
-        self.automatic = act("Automatic start", tip, editor.start_automatically, "S")
+        self.more = menu.addMenu(theme.icon("more"), "Selected item")
+        self.more.menuAction().setToolTip("Rename, colour, delete and more")
+        self.more.menuAction().setIconVisibleInMenu(False)
+        act = partial(widgets.action, self.more)
         self.rename = act("Rename", "Rename the selected item", self.table.rename, "F2")
-        colours = menu.addMenu("Colour")
+        colours = self.more.addMenu("Colour")
         for name, colour in COLOURS.items():
             tip, choose = f"Draw it in {name.lower()}", partial(editor.recolour, colour)
             widgets.action(colours, name, tip, choose).setIcon(swatch(colour))
         self._colours = colours.menuAction()
+        tip = "Say again which view, of which finding, this is"
+        self.unassign = act("Choose its view again", tip, examining.unassign)
+        self.swap = act("Swap", "They were given the wrong way round", examining.swap_views)
         tip = "Delete the selected item from this frame"
         self.delete = act("Delete", tip, editor.delete, "Delete")
-        self.delete_everywhere = act(
-            "Delete from all frames",
-            "Delete the selected item from the whole loop",
-            partial(editor.delete, everywhere=True),
-            "Shift+Delete",
-        )
+        tip, everywhere = "Delete it from the whole loop", partial(editor.delete, everywhere=True)
+        self.delete_everywhere = act("Delete from all frames", tip, everywhere, "Shift+Delete")
+        self.more.addSeparator()
         tip = "Area, perimeter and the rest, for the selected outline"
         self.unfolded = act("All measures", tip, self._unfold, "I", checked=False, icon="folded")
         self.guides = act(
@@ -93,11 +107,6 @@ class ItemsPanel(QWidget):
             "E",
             checked=False,
         )
-        self._more = QMenu(self, icon=theme.icon("more"), toolTipsVisible=True)
-        self._more.menuAction().setToolTip("Rename, colour, delete and more")
-        self._more.addActions([self.rename, self._colours, self.delete, self.delete_everywhere])
-        self._more.addSeparator()
-        self._more.addActions([self.automatic, self.guides])
 
     def _unfold(self, unfolded: bool) -> None:
         self.unfolded.setIcon(theme.icon("unfolded" if unfolded else "folded"))

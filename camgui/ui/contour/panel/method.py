@@ -22,6 +22,10 @@ class MethodPanel(QWidget):
         for name, entry in self.methods.items():
             entry.setIconText(name.title())
             entry.triggered.connect(lambda _=False, name=name: editor.set_method(name))
+        tip = "Outline the dark patch nearest the middle, with no click"
+        self.automatic = widgets.action(
+            menu, "Automatic start", tip, editor.start_automatically, "S"
+        )
         tip = "Watch roundness join the jigsaw's pieces, step by step"
         self.replay = widgets.action(menu, "Replay", tip, replay, "R", icon="replay")
         style.line(self, style.switch(*self.methods.values()), None, style.button(self.replay))
@@ -29,4 +33,5 @@ class MethodPanel(QWidget):
     def refresh(self) -> None:
         outline = self._editor.workspace.outline
         self.methods[self._editor.method].setChecked(True)
+        self.automatic.setEnabled(all(it.gesture != "landmarks" for it in self._editor.exam.roles))
         self.replay.setEnabled(bool(outline and outline.traceable))

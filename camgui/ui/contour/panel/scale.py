@@ -4,11 +4,20 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QDoubleSpinBox, QFormLayout, QMenu, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QDialog,
+    QDialogButtonBox,
+    QDoubleSpinBox,
+    QFormLayout,
+    QMenu,
+    QWidget,
+)
 
 from camgui.errors import CamguiError
 from camgui.outline.model import Point
 from camgui.study.calibration import Calibration, Scale, Spacing
+from camgui.study.exams.views import View
 from camgui.study.manual_scale import (
     Corners,
     NeedsPane,
@@ -17,12 +26,11 @@ from camgui.study.manual_scale import (
     two_point_calibration,
     typed_calibration,
 )
-from camgui.study.model import Caliper
 from camgui.ui import widgets
 from camgui.ui.contour import style
 from camgui.ui.dialogs import open_for_scan
 from camgui.workspace.contour.editor import Editor
-from camgui.workspace.contour.examining import Reading
+from camgui.workspace.visit import OpenVisit
 
 _WHICH_LINE = "Click both ends of a known distance, such as two marks of the depth scale."
 _WHICH_MARKS = "Click two marks of the image's depth scale, as far apart as you can."
@@ -32,10 +40,12 @@ _WHICH_PANE = "This image has parts at different scales. Click two opposite corn
 class ScalePanel(QWidget):
     changed = Signal()
 
-    def __init__(self, editor: Editor, menu: QMenu, pick_points: Callable[..., None]) -> None:
+    def __init__(
+        self, editor: Editor, visit: OpenVisit, menu: QMenu, pick_points: Callable[..., None]
+    ) -> None:
         super().__init__()
         self._editor, self._workspace = editor, editor.workspace
-        self._pick_points = pick_points
+        self._visit, self._pick_points = visit, pick_points
         self.line: tuple[Point, Point] | None = None  # on show while its length is asked for
         self.menu = menu.addMenu("Set the scale")
         self.check = widgets.action(
@@ -71,7 +81,7 @@ class ScalePanel(QWidget):
     def next_step(self) -> QAction:
         return self.check if self.check.isEnabled() else self.by_points
 
-    def refresh(self, reading: Reading | None) -> None:
+    def refresh(self) -> None:
         """Explain the selected item's spacing or, with none, the image's."""
         scan, calibration = self._workspace.scan, self._workspace.study.calibration
         self.check.setEnabled(bool(scan and scan.scale.doubtful))
@@ -79,7 +89,7 @@ class ScalePanel(QWidget):
         if scan is None:
             return
         scale = scan.scale
-        if spacing := self._spacing(reading):
+        if spacing := self._spacing():
             sizes, why = [spacing.mm_per_pixel] if spacing.mm_per_pixel else [], spacing.note
         else:
             sizes = [p.mm_per_pixel for p in scale.panes(scan.shape, calibration) if p.mm_per_pixel]
@@ -89,12 +99,11 @@ class ScalePanel(QWidget):
             why = source if sizes else scale.at(0, 0).note
         self.note.setText(f"{_sizes(sizes)}: {why}." if sizes else f"In pixels, because {why}.")
 
-    def _spacing(self, reading: Reading | None) -> Spacing | None:
-        item = self._workspace.selected
-        if isinstance(item, Caliper):
-            return self._scale.along(item.start, item.end, self._workspace.study.calibration)
-        known = reading.measured.get(item.id) if item and reading else None
-        return Spacing(known[1].mm_per_pixel, known[1].scale_note) if known else None
+    def _spacing(self) -> Spacing | None:
+        workspace, item = self._workspace, self._workspace.selected
+        if item and workspace.scan and workspace.frame in item.frames:
+            return View(workspace.study, workspace.scan, item, workspace.frame).spacing
+        return None
 
     @property
     def _scale(self) -> Scale:
@@ -174,7 +183,15 @@ class ScalePanel(QWidget):
             form.addRow(question, field)
             fields.append(field)
         where = "one pane of this image" if self._scale.mixed else "this image"
-        note = widgets.note(f"The scale applies to {where} alone.")
+        others = len(self._visit.scale_takers)
+        note = widgets.note(
+            "Tick that only if all were taken at the same depth and zoom."
+            if others
+            else f"The scale applies to {where} alone."
+        )
+        share = QCheckBox(f"Also for the visit's {widgets.counted(others, 'other picture')}")
+        form.addRow(share)
+        form.setRowVisible(share, bool(others))
         kinds = QDialogButtonBox.StandardButton
         buttons = QDialogButtonBox(kinds.Ok | kinds.Cancel)
         form.addRow(note)
@@ -184,6 +201,8 @@ class ScalePanel(QWidget):
             try:
                 if calibration := make(*(field.value() for field in fields)):
                     self._editor.calibrate(calibration)
+                    if share.isChecked():
+                        self._visit.share_scale()
                 dialog.accept()
             except CamguiError as error:
                 note.setText(str(error))

@@ -1,115 +1,185 @@
-"""The list of outlines and calipers."""
+"""The worksheet's list: what the exam needs, and the outlines and calipers that there are."""
 
 import functools
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any
 
-from PySide6.QtCore import QEvent, QModelIndex, QPersistentModelIndex, QSignalBlocker, Qt, QTimer
-from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QEvent,
+    QModelIndex,
+    QPersistentModelIndex,
+    Qt,
+    QTimer,
+)
+from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import (
     QCompleter,
     QHeaderView,
     QLineEdit,
+    QSizePolicy,
     QStyledItemDelegate,
     QStyleOptionViewItem,
-    QTreeWidget,
-    QTreeWidgetItem,
+    QTableView,
     QWidget,
 )
 
-from camgui.study.exams.model import caution
+from camgui.study.exams.results import Target
+from camgui.study.exams.views import View, status_of
 from camgui.ui import theme
-from camgui.ui.contour.drawing import length_of
-from camgui.workspace.contour.editor import Editor
-from camgui.workspace.contour.examining import Reading
+from camgui.workspace.contour.examining import Examining
+from camgui.workspace.contour.worksheet import Row
 
-_ID = Qt.ItemDataRole.UserRole
-
-
-class Row(NamedTuple):
-    id: int
-    name: str
-    colour: str
-    size: str
-    ink: str = theme.TEXT
+Cell = QModelIndex | QPersistentModelIndex
+_ROLE = Qt.ItemDataRole
+_INKS = {"check": theme.ORANGE, "unreviewed": theme.MUTED}
 
 
 @functools.cache
-def swatch(colour: str) -> QIcon:
+def swatch(colour: str, mark: str = "dot") -> QIcon:
+    """A "dot", a "tick" for a row that is done, or a "ring" for one that is not."""
     pixmap = QPixmap(32, 32)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(colour))
-        painter.drawEllipse(6, 6, 20, 20)
+        painter.setPen(QPen(QColor(colour), 3))
+        painter.setBrush(QColor("transparent" if mark == "ring" else colour))
+        inset = 3 if mark == "tick" else 7
+        painter.drawEllipse(inset, inset, 32 - 2 * inset, 32 - 2 * inset)
+        if mark == "tick":
+            painter.setPen(QPen(QColor("black"), 4))
+            painter.drawLine(9, 17, 14, 22)
+            painter.drawLine(14, 22, 23, 11)
     icon = QIcon(pixmap)
     icon.addPixmap(pixmap, QIcon.Mode.Selected)  # or selecting would tint it
     return icon
 
 
-def rows_of(editor: Editor, reading: Reading | None) -> list[Row]:
-    """Every structure, in the exam's order, then this frame's calipers."""
-    scan, study, frame = editor.workspace.scan, editor.workspace.study, editor.workspace.frame
-    if scan is None:
-        return []
-    views = [it.view for it in reading.findings.key_frames] if reading else []
-    order = {view.structure.id: at for at, view in enumerate(views) if not view.file}
-    rows = []
-    for it in sorted(study.structures, key=lambda it: order.get(it.id, len(views))):
-        size, ink = "not on this frame", theme.MUTED
-        if outline := it.outlines.get(frame):
-            known, status = reading and reading.measured.get(it.id), caution(outline)
-            size = f"{status}  {editor.exam.label(known[1]) if known else ''}".strip()
-            ink = {"check": theme.ORANGE, "unreviewed": theme.MUTED}.get(status, theme.TEXT)
-        rows.append(Row(it.id, it.name, it.colour, size, ink))
-    for line in study.calipers_on(frame):
-        size = length_of(line.start, line.end, scan.scale, study.calibration)
-        rows.append(Row(line.id, line.name, line.colour, size))
-    return rows
+class WorksheetModel(QAbstractTableModel):
+    """Words a row only when it comes into view, so that a long list costs no more than a short."""
+
+    def __init__(self, examining: Examining, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._examining, self._workspace = examining, examining.editor.workspace
+        self.rows: Sequence[Row] = ()
+        self.aim: Target | None = None
+
+    def show_rows(self, rows: Sequence[Row]) -> None:
+        """The list is never reset, so a name can be typed while the loop plays."""
+        old, new = len(self.rows), len(rows)
+        if new != old:
+            begin = self.beginInsertRows if new > old else self.beginRemoveRows
+            begin(QModelIndex(), min(old, new), max(old, new) - 1)
+        self.rows = rows
+        if new != old:
+            self.endInsertRows() if new > old else self.endRemoveRows()
+
+    def rowCount(self, parent: Cell = QModelIndex()) -> int:  # noqa: B008
+        return len(self.rows)
+
+    def columnCount(self, parent: Cell = QModelIndex()) -> int:  # noqa: B008
+        return 2
+
+    def flags(self, index: Cell) -> Qt.ItemFlag:
+        return Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
+
+    def data(self, index: Cell, role: int = _ROLE.DisplayRole) -> Any:
+        row, is_size = self.rows[index.row()], index.column() == 1
+        if role == _ROLE.DisplayRole:
+            return self.size_of(row)[0] if is_size else row.label
+        if role == _ROLE.EditRole:
+            return row.view.annotation.name if row.view else ""
+        if role == _ROLE.ForegroundRole:
+            return QColor(self.size_of(row)[1] if is_size else self._ink_of(row))
+        if role == _ROLE.DecorationRole and not is_size:
+            return self._icon_of(row)
+        if role == _ROLE.TextAlignmentRole and is_size:
+            return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+        if role == _ROLE.FontRole and row.heading:
+            font = QFont()
+            font.setWeight(QFont.Weight.DemiBold)
+            return font
+        return None
+
+    def setData(self, index: Cell, value: Any, role: int = _ROLE.EditRole) -> bool:
+        view, name = self.rows[index.row()].view, str(value).strip()
+        if view and name and name != view.annotation.name:
+            self._examining.rename(view, name)
+        return True
+
+    def size_of(self, row: Row) -> tuple[str, str]:
+        """The text at the right of a row, and its colour."""
+        view, sheet, workspace = row.view, self._examining.sheet, self._workspace
+        if row.heading:
+            main = next((it for it in row.heading.results if it.main and len(it.views) > 1), None)
+            text, status = (main.text, main.status) if main else ("", "")
+        elif row.task or not (view and sheet):
+            text, status = row.task.text if row.task else "", status_of([view] if view else [])
+        elif view.scan is workspace.scan and workspace.frame not in view.annotation.frames:
+            return "not on this frame", theme.MUTED
+        else:
+            here = view.on(workspace.frame) if view.scan is workspace.scan else view
+            text, status = sheet.exam.size_of(here), here.status
+        return f"{status}  {text}".strip(), _INKS.get(status, theme.TEXT)
+
+    def _ink_of(self, row: Row) -> str:
+        if row.task and row.task.target == self.aim:
+            return theme.SKY
+        return theme.MUTED if row.task and not (row.view or row.task.done) else theme.TEXT
+
+    def _icon_of(self, row: Row) -> QIcon | None:
+        task, colour = row.task, row.view.annotation.colour if row.view else self._ink_of(row)
+        if task is None:
+            return None if row.heading else swatch(colour)
+        return (
+            theme.icon("new") if task.optional else swatch(colour, "tick" if task.done else "ring")
+        )
 
 
-class ItemTable(QTreeWidget):
-    def __init__(self, editor: Editor) -> None:
-        super().__init__()
-        self._editor = editor
-        self._rows: list[Row] = []
-        self.setColumnCount(2)
-        self.setHeaderHidden(True)
-        self.setRootIsDecorated(False)
-        self.setUniformRowHeights(True)
+class WorksheetTable(QTableView):
+    def __init__(self, examining: Examining) -> None:
+        super().__init__(showGrid=False, wordWrap=True)
+        self._examining, self._workspace = examining, examining.editor.workspace
+        self.list = WorksheetModel(examining, self)
+        self.setModel(self.list)
         self.setMinimumHeight(1)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the arrow keys stay with the frames
-        self.setSizePolicy(self.sizePolicy().horizontalPolicy(), self.sizePolicy().Policy.Ignored)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.setEditTriggers(self.EditTrigger.NoEditTriggers)
-        self.setItemDelegateForColumn(0, _Namer(editor, self))
-        self.setToolTip("Click a row to select it, and double-click to rename it")
-        self.header().setStretchLastSection(False)
-        self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        self.itemPressed.connect(lambda row: editor.workspace.select(row.data(0, _ID)))
-        self.itemDoubleClicked.connect(self.rename)
-        self.itemChanged.connect(self._take_name)
-        editor.workspace.scan_closing.connect(lambda: self.show_rows([]))  # ends any renaming
+        self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
+        self.setSelectionMode(self.SelectionMode.SingleSelection)
+        self.setVerticalScrollMode(self.ScrollMode.ScrollPerPixel)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setItemDelegateForColumn(0, _Namer(examining, self))
+        self.setToolTip("Click a row to see it, or to fill it next. Double-click to rename it")
+        for header in (self.horizontalHeader(), self.verticalHeader()):
+            header.hide()
+            header.setMinimumSectionSize(1)
+        self.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
+        self.pressed.connect(lambda index: examining.choose_row(self.list.rows[index.row()]))
+        self.verticalScrollBar().actionTriggered.connect(
+            lambda _: QTimer.singleShot(0, self, self._fit)
+        )
+        self.doubleClicked.connect(self.rename)
+        self._workspace.scan_closing.connect(self.reset)  # which ends any renaming
 
-    def show_rows(self, rows: list[Row]) -> None:
-        """Rows are reused, so a name can be typed while the loop plays."""
-        selected, old, self._rows = self._editor.workspace.selected, self._rows, rows
-        with QSignalBlocker(self):
-            while self.topLevelItemCount() > len(rows):
-                self.takeTopLevelItem(len(rows))
-            for index, row in enumerate(rows):
-                if row not in old[index : index + 1]:
-                    self._fill(self.topLevelItem(index) or QTreeWidgetItem(self), row)
-            ids = [row.id for row in rows]
-            if selected and selected.id in ids:
-                self.setCurrentItem(self.topLevelItem(ids.index(selected.id)))  # type: ignore[arg-type]
-            else:
-                self.setCurrentIndex(QModelIndex())
-        widest = max((row.size for row in rows), key=len, default="")
-        self.setColumnWidth(1, self.fontMetrics().horizontalAdvance(widest) + 24)
+    def refresh(self) -> None:
+        examining, model = self._examining, self.list
+        model.aim = examining.aim
+        model.show_rows(examining.sheet.rows if examining.sheet else ())
+        if (current := self._current_row()) is None:
+            self.selectionModel().clear()
+        elif self.state() != self.State.EditingState:
+            self.selectRow(current)
+        self._fit()
+        self.viewport().update()
 
     def rename(self) -> None:
-        for row in self.selectedItems():
-            self.editItem(row, 0)
+        index = self.list.index(self.currentIndex().row(), 0)
+        if index.isValid() and (view := self.list.rows[index.row()].view) and self._is_here(view):
+            self.setCurrentIndex(index)
+            self.edit(index)
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShortcutOverride and self.state() == self.State.EditingState:
@@ -117,41 +187,52 @@ class ItemTable(QTreeWidget):
             return True
         return super().event(event)
 
-    def _fill(self, item: QTreeWidgetItem, row: Row) -> None:
-        item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
-        item.setData(0, _ID, row.id)
-        item.setText(0, row.name)
-        if item.data(1, _ID) != row.colour:
-            item.setData(1, _ID, row.colour)
-            item.setIcon(0, swatch(row.colour))
-        item.setText(1, row.size)
-        item.setForeground(1, QColor(row.ink))
-        item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+    def _current_row(self) -> int | None:
+        """That of the selected annotation, or else the one that the user chose to fill."""
+        sheet, target = self._examining.sheet, self._examining.editor.target
+        view = sheet.view_of(self._examining.selected_id) if sheet else None
+        for index, row in enumerate(self.list.rows):
+            if (
+                row.view is view and not row.heading
+                if view
+                else row.task and row.task.target == target
+            ):
+                return index
+        return None
 
-    def _take_name(self, item: QTreeWidgetItem) -> None:
-        row, name = self._rows[self.indexOfTopLevelItem(item)], item.text(0).strip()
-        with QSignalBlocker(self):
-            item.setText(0, row.name)  # until the study has the new one, which it may refuse
-        if name and name != row.name:
-            self._editor.rename(row.id, name)
+    def _fit(self) -> None:
+        """Give the sizes the width that they need, and a long name a second line."""
+        metrics, header = self.fontMetrics(), self.verticalHeader()
+        first = max(self.rowAt(0), 0)
+        rows = self.list.rows[first : first + self.height() // header.defaultSectionSize() + 2]
+        sizes = (metrics.horizontalAdvance(self.list.size_of(row)[0]) for row in rows)
+        self.setColumnWidth(1, round(1.1 * max(sizes, default=0)) + 12)
+        for index, row in enumerate(rows, first):
+            long = 1.15 * metrics.horizontalAdvance(row.label) + 44 > self.columnWidth(0)
+            wanted = self.sizeHintForRow(index) if long else 0
+            header.resizeSection(index, max(wanted, header.defaultSectionSize()))
+
+    def _is_here(self, view: View) -> bool:
+        return view.scan is self._workspace.scan
 
 
 class _Namer(QStyledItemDelegate):
-    """Offers the names that were typed before."""
+    """Indents a row under its heading, and offers the names that were typed before."""
 
-    def __init__(self, editor: Editor, parent: QWidget) -> None:
-        super().__init__(parent)
-        self._editor = editor
+    def __init__(self, examining: Examining, table: WorksheetTable) -> None:
+        super().__init__(table)
+        self._examining, self._list = examining, table.list
 
-    def createEditor(
-        self,
-        parent: QWidget,
-        option: QStyleOptionViewItem,
-        index: QModelIndex | QPersistentModelIndex,
-    ) -> QWidget:
+    def initStyleOption(self, option: Any, index: Cell) -> None:
+        super().initStyleOption(option, index)
+        if self._list.rows[index.row()].indented:
+            option.decorationSize.setWidth(option.decorationSize.width() + 10)
+            option.decorationAlignment = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Cell) -> QWidget:
         field = QLineEdit(parent)
-        if self._editor.names:
-            names = QCompleter(self._editor.names, field)
+        if self._examining.names:
+            names = QCompleter(self._examining.names, field)
             names.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
             field.setCompleter(names)
             names.activated.connect(lambda _: self._take(field))

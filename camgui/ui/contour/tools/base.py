@@ -20,6 +20,8 @@ Modifier = Qt.KeyboardModifier
 
 @dataclass(frozen=True)
 class Kit:
+    """What every tool is handed."""
+
     canvas: Canvas
     outlining: Outlining
     shaping: Shaping
@@ -38,7 +40,11 @@ class SketchingTool(Tool):
         self.editor = kit.outlining.editor
         self.workspace = self.editor.workspace
         self.pointer: Point | None = None
-        self.hidden: int | None = None  # an item that the sketch stands in for
+
+    @property
+    def hidden(self) -> int | None:
+        """The id of a caliper that the sketch stands in for."""
+        return None
 
     @property
     def reach(self) -> float:
@@ -72,6 +78,10 @@ class SketchingTool(Tool):
         near = shaping.handle_at(pointer, self.reach) if pointer else None
         for index, handle in enumerate(shaping.handles()):
             pen.dot(handle, "white" if index == near else self.editor.colour())
+
+
+def pans(modifiers: Modifier) -> bool:
+    return bool(modifiers & Modifier.ControlModifier)
 
 
 def shifted(modifiers: Modifier | None = None) -> bool:

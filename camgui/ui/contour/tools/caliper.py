@@ -3,10 +3,12 @@
 from collections.abc import Callable
 
 from camgui.outline.model import Point
+from camgui.study.exams import units
+from camgui.study.measure import measure_distance
 from camgui.ui import theme
-from camgui.ui.contour.drawing import draw_caliper, length_of
+from camgui.ui.contour.drawing import draw_caliper
 from camgui.ui.contour.marks import Pen
-from camgui.ui.contour.tools.base import Button, Kit, Modifier, SketchingTool, shifted
+from camgui.ui.contour.tools.base import Button, Kit, Modifier, SketchingTool, pans, shifted
 
 
 class CaliperTool(SketchingTool):
@@ -18,6 +20,11 @@ class CaliperTool(SketchingTool):
         super().__init__(kit)
         self._take, self.prompt = take, prompt
         self._start: Point | None = None
+        self._moved: int | None = None
+
+    @property
+    def hidden(self) -> int | None:
+        return self._moved
 
     def hint(self) -> str:
         if self._start:
@@ -32,7 +39,8 @@ class CaliperTool(SketchingTool):
         if self._start and scan:
             end, moved = self.pointer or self._start, study.caliper(self.hidden)
             colour = theme.TEXT if self._take else moved.colour if moved else study.next_colour()
-            size = "" if self._take else length_of(self._start, end, scan.scale, study.calibration)
+            length, spacing = measure_distance(self._start, end, scan.scale, study.calibration)
+            size = "" if self._take else units.length(length, spacing.unit)
             draw_caliper(pen, self._start, end, colour, size)
 
     def click(self, point: Point, button: Button, modifiers: Modifier) -> None:
@@ -44,14 +52,24 @@ class CaliperTool(SketchingTool):
             self.end_drag(point)
 
     def start_drag(self, point: Point, modifiers: Modifier) -> bool:
-        if self._start or shifted(modifiers) or not self.kit.canvas.is_on_image(point):
+        if (
+            self._start
+            or pans(modifiers)
+            or shifted(modifiers)
+            or not self.kit.canvas.is_on_image(point)
+        ):
             return False
-        self._start = point
-        for caliper in () if self._take else self.workspace.study.calipers_on(self.workspace.frame):
+        if self._take or not self.grip_end(point):
+            self._start = point
+        return True
+
+    def grip_end(self, point: Point) -> bool:
+        """Take hold of the end of a caliper, if one is near."""
+        for caliper in self.workspace.study.calipers_on(self.workspace.frame):
             for held, fixed in ((caliper.start, caliper.end), (caliper.end, caliper.start)):
                 if self.is_near(point, held):
-                    self._start, self.hidden = fixed, caliper.id
-        return True
+                    self._start, self._moved = fixed, caliper.id
+        return self._moved is not None
 
     def drag(self, point: Point) -> None:
         assert self.workspace.scan is not None
@@ -70,4 +88,4 @@ class CaliperTool(SketchingTool):
             self.editor.set_caliper(id, start, end)
 
     def cancel_drag(self) -> None:
-        self._start = self.hidden = None
+        self._start = self._moved = None

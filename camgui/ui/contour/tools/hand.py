@@ -7,7 +7,8 @@ from camgui.outline.model import Point
 from camgui.outline.shapes import geometry
 from camgui.ui import theme
 from camgui.ui.contour.marks import Pen
-from camgui.ui.contour.tools.base import Button, Kit, Modifier, SketchingTool, shifted
+from camgui.ui.contour.tools.base import Button, Kit, Modifier, SketchingTool, pans, shifted
+from camgui.ui.widgets import keys
 
 
 class PointsTool(SketchingTool):
@@ -31,12 +32,12 @@ class PointsTool(SketchingTool):
             self.shaping.remove_handle(point, self.reach)
         elif self.shaping.handle_at(point, self.reach) is None:
             border, under = self.shaping.border_at(point, self.reach), self.outlining.under(point)
-            if id := border[0] if border else under and under.id:
+            if id := border[0] if border else under:
                 self.workspace.select(id)
 
     def start_drag(self, point: Point, modifiers: Modifier) -> bool:
         shaping = self.shaping
-        return not shifted(modifiers) and (
+        return not (pans(modifiers) or shifted(modifiers)) and (
             shaping.grip_handle(point, self.reach) or shaping.grip_inside(point)
         )
 
@@ -66,7 +67,9 @@ class BrushTool(SketchingTool):
 
     def hint(self) -> str:
         name = structure.name if (structure := self.workspace.structure) else "a new outline"
-        verb, other = ("add to", "Ctrl erases") if self.adds() else ("erase from", "Shift adds")
+        verb, other = (
+            ("add to", f"{keys('Ctrl')} erases") if self.adds() else ("erase from", "Shift adds")
+        )
         return f"Paint to {verb} {name}. {other}. [ and ] size the brush. The middle button pans."
 
     def sketch(self, pen: Pen) -> None:
@@ -119,7 +122,8 @@ class DrawTool(SketchingTool):
         if not (self.workspace.outline and (structure := self.workspace.structure)):
             return "Drag round the structure, or click points round it. The middle button pans."
         if self.adds():
-            return f"Draw over {structure.name} to add, or elsewhere for a new outline. Ctrl cuts."
+            cut = f"{keys('Ctrl')} cuts."
+            return f"Draw over {structure.name} to add, or elsewhere for a new outline. {cut}"
         return f"Draw round what to cut from {structure.name}. Shift adds."
 
     def sketch(self, pen: Pen) -> None:

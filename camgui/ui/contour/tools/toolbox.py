@@ -58,7 +58,7 @@ class Toolbox(QWidget):
         tool, outlining = self.tool, self._outlining
         clicking, brushing = isinstance(tool, ClickTool), isinstance(tool, BrushTool)
         self._signs.setEnabled(tool.signed)
-        self._sizes.setVisible(clicking and self._editor.exam.gesture != "landmarks")
+        self._sizes.setVisible(clicking and outlining.role.gesture != "landmarks")
         self.brush_size.setVisible(brushing)
         resizing = clicking and outlining.can_resize
         self.another.setEnabled(resizing)
@@ -71,11 +71,11 @@ class Toolbox(QWidget):
         self.tool.hover(self.tool.pointer)
         self.changed.emit()
 
-    def start_new_outline(self, second_of: int | None = None) -> None:
+    def start_new_outline(self) -> None:
         self.adding.setChecked(True)
         if isinstance(self.tool, CaliperTool | PointsTool):
             self._tools["Click"].trigger()
-        self._editor.start_new(second_of)
+        self._editor.start_new()
 
     def pick_two_points(self, take: Callable[[Point, Point], None], prompt: str) -> None:
         """Lend the caliper for one use. Escape gives it back."""
@@ -89,7 +89,9 @@ class Toolbox(QWidget):
     def _add_settings(self, menu: QMenu) -> None:
         act, signs = partial(widgets.action, menu), QActionGroup(self)
         self.adding = act("Add", "Clicks and strokes add (Shift)", group=signs, checked=True)
-        self._removing = act("Remove", "Clicks and strokes remove (Ctrl)", group=signs)
+        self._removing = act(
+            "Remove", widgets.keys("Clicks and strokes remove (Ctrl)"), group=signs
+        )
         signs.triggered.connect(self.hover_again)
         act("Swap add and remove", "Change between adding and removing", self._swap_sign, "X")
         self.smaller = act("Smaller", "A smaller outline, or brush", partial(self._resize, -1), "[")
@@ -144,13 +146,13 @@ class Toolbox(QWidget):
 
     def _cancel(self) -> None:
         self._choices.checkedAction().trigger()
-        if first := self._editor.second_of:
-            self._workspace.select(first)
+        if self._editor.target:
+            self._editor.start_new()
 
     def _start_afresh(self) -> None:
         self.adding.setChecked(True)
         self.tool.hover(None)
-        self._cancel()
+        self._choices.checkedAction().trigger()
 
     def _follow_editor(self) -> None:
         editor, workspace = self._editor, self._workspace
@@ -161,5 +163,6 @@ class Toolbox(QWidget):
             return
         # After a click the result is what matters; the next preview waits for the pointer to move.
         self._outlining.rest()
-        if self.tool.pointer and workspace.scan and not (workspace.outline or workspace.pending):
+        has_result = workspace.outline or workspace.caliper_id or workspace.pending
+        if self.tool.pointer and workspace.scan and not has_result:
             self.hover_again()
