@@ -156,8 +156,8 @@ def _item_record(item: Annotation) -> Record:
 def _read_annotation(record: Record, **shape: Any) -> Annotation:
     require(re.fullmatch("#[0-9a-fA-F]{6}", record["colour"]))
     require(record.get("side", "") in ("", *SIDES))
-    texts = {name: _text(record.get(name, "")) for name in ("role", "side", "site")}
-    return Annotation(int(record["id"]), _text(record["name"]), record["colour"], **texts, **shape)
+    shape |= {name: _text(record.get(name, "")) for name in ("role", "side", "site")}
+    return Annotation(int(record["id"]), _text(record["name"]), record["colour"], **shape)
 
 
 def _read_calibration(record: Record) -> Calibration:
