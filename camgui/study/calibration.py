@@ -1,4 +1,8 @@
-"""Millimetres only where the file or the user justifies them; otherwise pixels and the reason."""
+"""The size of a scan's pixels, as the file gives it and as the user sets it.
+
+A measurement is in millimetres only where one of them justifies it. Otherwise it is in pixels,
+with the reason.
+"""
 
 import math
 from dataclasses import dataclass, replace
@@ -10,7 +14,8 @@ from camgui.errors import CamguiError
 from camgui.outline.model import Point, pixel_at
 from camgui.outline.shapes.patch import Patch
 
-Pane = tuple[int, int, int, int]  # left, top, right and bottom, all included
+# Left, top, right and bottom, all included, as DICOM gives a region and a user gives a pane.
+InclusiveBox = tuple[int, int, int, int]
 
 
 @dataclass(frozen=True)
@@ -29,14 +34,14 @@ class Region:
     name: str = "a strip that is not a picture of tissue"
 
     @property
-    def box(self) -> Pane:
+    def box(self) -> InclusiveBox:
         return self.left, self.top, self.right, self.bottom
 
     @property
     def area(self) -> int:
         return (self.right + 1 - self.left) * (self.bottom + 1 - self.top)
 
-    def holds(self, box: Pane) -> bool:
+    def holds(self, box: InclusiveBox) -> bool:
         left, top, right, bottom = box
         return self.left <= left <= right <= self.right and self.top <= top <= bottom <= self.bottom
 
@@ -68,7 +73,7 @@ class Calibration:
 
     mm_per_pixel: tuple[float, float] | None = None
     source: str = ""
-    pane: Pane | None = None
+    pane: InclusiveBox | None = None
 
     def __post_init__(self) -> None:
         if self.mm_per_pixel and not all(1e-9 < side < 1e9 for side in self.mm_per_pixel):
@@ -147,7 +152,7 @@ class Scale:
         whole = own[0] if own else Region(0, 0, shape[1] - 1, shape[0] - 1, None)
         return [replace(whole, mm_per_pixel=calibration.mm_per_pixel)]
 
-    def pane_at(self, x: float, y: float) -> Pane | None:
+    def pane_at(self, x: float, y: float) -> InclusiveBox | None:
         """The picture of tissue that holds a point, less any strip that lies across it."""
         column, row = pixel_at((x, y))
         under = [r for r in self.regions if r.holds((column, row, column, row))]

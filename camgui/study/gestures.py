@@ -16,7 +16,7 @@ from camgui.study.exams.catalogue import exam_of
 from camgui.study.exams.model import Exam, Role
 from camgui.study.exams.results import Target
 from camgui.study.model import LabelClass, Line, Study
-from camgui.study.patient import Header
+from camgui.study.patient import ScanHeader
 
 if TYPE_CHECKING:
     from camgui.outline.methods import Method
@@ -45,16 +45,16 @@ def apply_gesture(
     something apart starts annotation `new_id` as `target`, or with `extend` adds a part to the
     selected outline. It can be slow, so the window calls it on a worker thread.
     """
-    new_id, new_role = new_id or study.next_id, exam.role(target.role if target else "")
     id = selected if extend else _aimed_at(study, frame, edit, exam, selected)
-    old, annotation = study.outline(id, frame), study.structure(id)
+    own, old = study.structure(id), study.outline(id, frame)
+    new_id, new_role = new_id or study.next_id, exam.role(target.role if target else "")
     if isinstance(edit, Drag):
         edit = drag_on(old, edit.start, edit.end)
 
-    def made(outline: Outline | None, edit: Edit, role: Role, id: int) -> Outline | None:
+    def traced(outline: Outline | None, edit: Edit, role: Role) -> Outline | None:
         from camgui.outline.editing.apply import apply
 
-        others = [it for item, it in study.outlines_on(frame) if item.id != id]
+        others = [it for _, it in study.outlines_on(frame) if it is not outline]
         new = apply(image, outline, edit, method, others)
         if new is None or new is outline or not isinstance(edit, Prompt | Crossing | Alternative):
             return new
@@ -63,30 +63,29 @@ def apply_gesture(
     def placed(id: int, shape: Outline | Line | None) -> tuple[Study, int]:
         return place(study, id, frame, shape, exam=exam, target=target, label=label), id
 
-    fresh = None
-    if annotation and old and _may_be_apart(old, edit, by_itself=exam.grouping == "by role"):
-        if isinstance(edit, Click):  # it may be a missed lobe, which only tracing it can tell
-            try:
-                fresh = made(None, edit, new_role, new_id)
-            except NothingToOutline:
-                fresh = old
-            joins = fresh and _overlap(fresh, old) and (extend or exam.grouping != "by role")
-            if joins:
-                return placed(
-                    annotation.id, made(old, edit, exam.role(annotation.role), annotation.id)
-                )
-        if extend and (part := fresh or made(None, edit, new_role, new_id)):
-            lasso = Stroke(tuple(map(tuple, part.contour.tolist())), 0, True)
-            return placed(annotation.id, made(old, lasso, new_role, annotation.id))
-    elif annotation:
-        outline = made(old, edit, exam.role(annotation.role), annotation.id)
-        if old or extend or not outline or _continues(annotation.outlines, frame, outline, exam):
-            return placed(annotation.id, outline)
-    if new_role.gesture == "caliper" and isinstance(edit, Prompt):
+    counting = exam.grouping == "by role" and not extend
+    if own and old and not _may_be_apart(old, edit, counting):
+        return placed(own.id, traced(old, edit, exam.role(own.role)))
+    if new_role.gesture == "caliper" and isinstance(edit, Prompt) and not extend:
         if not isinstance(edit, Drag):
             raise NothingToOutline(new_role.prompt.format(target.name if target else "it"))
         return placed(new_id, Line(frame, edit.start, edit.end))
-    return placed(new_id, fresh or made(None, edit, new_role, new_id))
+    if own is None or (old and counting):
+        return placed(new_id, traced(None, edit, new_role))
+
+    # It may be more of the selected thing, which only tracing it can tell.
+    role = exam.role(own.role)
+    fresh = traced(None, edit, role if extend else new_role)
+    if old is None:  # on another frame of a loop
+        same_role = exam.alternatives or role is new_role or not target
+        same = extend or not fresh or (same_role and _continues(own.outlines, frame, fresh, exam))
+        return placed(own.id if same else new_id, fresh)
+    if fresh is None or (isinstance(edit, Click) and _overlap(fresh, old)):  # a lobe that it missed
+        return placed(own.id, traced(old, edit, role))
+    if extend:
+        lasso = Stroke(tuple(map(tuple, fresh.contour.tolist())), radius=0, add=True)
+        return placed(own.id, traced(old, lasso, role))
+    return placed(new_id, fresh)
 
 
 def finished(
@@ -140,7 +139,7 @@ def place(
     return study.with_role(id, role).with_exam(exam.key)
 
 
-def after_edit(before: Study, after: Study, scan: Header) -> Study:
+def after_edit(before: Study, after: Study, scan: ScanHeader) -> Study:
     """A study after any edit, amended as its exam asks."""
     amend = exam_of(after).after_edit
     return amend(before, after, scan) if amend and after is not before else after
@@ -169,14 +168,14 @@ def _aimed_at(study: Study, frame: int, edit: Edit, exam: Exam, selected: int | 
     return inside or (selected if old or exam.grouping != "by role" else None)
 
 
-def _may_be_apart(old: Outline, edit: Edit, by_itself: bool) -> bool:
-    """`by_itself` is for things that lie close together, where each gesture is for a new one."""
+def _may_be_apart(old: Outline, edit: Edit, counting: bool) -> bool:
+    """Things that are counted lie close together, so then any click outside is for a new one."""
     if not isinstance(edit, Prompt) or holds(old, edit.anchor):
         return False
     if not isinstance(edit, Click):
         return True
     gap = min(geometry.distance(curve, edit.point) for curve in old.curves)
-    return edit.include and (by_itself or gap > _AT_THE_EDGE * math.sqrt(old.area() / math.pi))
+    return edit.include and (counting or gap > _AT_THE_EDGE * math.sqrt(old.area() / math.pi))
 
 
 def _continues(outlines: Mapping[int, Outline], frame: int, new: Outline, exam: Exam) -> bool:

@@ -7,9 +7,9 @@ import math
 
 from camgui.errors import CamguiError
 from camgui.outline.model import Point, pixel_at
-from camgui.study.calibration import Calibration, Pane, Scale
+from camgui.study.calibration import Calibration, InclusiveBox, Scale
 
-Corners = tuple[Point, Point]
+PaneCorners = tuple[Point, Point]
 _NO_SCALE = Scale()
 _CLICK_ERROR, _SHORTEST_CHECK = 1.5, 30  # pixels
 
@@ -19,7 +19,7 @@ class NeedsPane(CamguiError):
 
 
 def typed_calibration(
-    dx: float, dy: float | None = None, scale: Scale = _NO_SCALE, corners: Corners | None = None
+    dx: float, dy: float | None = None, scale: Scale = _NO_SCALE, corners: PaneCorners | None = None
 ) -> Calibration:
     """With no `dy`, the pixels keep the shape that the file gives them."""
     pane, aspect = _pane(scale, corners)
@@ -27,7 +27,11 @@ def typed_calibration(
 
 
 def two_point_calibration(
-    start: Point, end: Point, mm: float, scale: Scale = _NO_SCALE, corners: Corners | None = None
+    start: Point,
+    end: Point,
+    mm: float,
+    scale: Scale = _NO_SCALE,
+    corners: PaneCorners | None = None,
 ) -> Calibration:
     """The calibration that puts two points `mm` apart."""
     if scale.mixed and not (scale.doubtful or corners) and scale.along(start, end).mm_per_pixel:
@@ -45,7 +49,7 @@ def two_point_calibration(
 
 
 def checked_calibration(
-    start: Point, end: Point, mm: float, scale: Scale, corners: Corners | None = None
+    start: Point, end: Point, mm: float, scale: Scale, corners: PaneCorners | None = None
 ) -> Calibration:
     """Settle a doubtful scale by two depth marks that the user says are `mm` apart.
 
@@ -75,7 +79,7 @@ def doubtful_length(start: Point, end: Point, scale: Scale) -> float:
     return math.hypot((end[0] - start[0]) * dx, (end[1] - start[1]) * dy)
 
 
-def _pane(scale: Scale, corners: Corners | None) -> tuple[Pane | None, float]:
+def _pane(scale: Scale, corners: PaneCorners | None) -> tuple[InclusiveBox | None, float]:
     """Where the calibration holds, and the shape of the pixels there."""
     if scale.varies:
         raise CamguiError("One scale cannot suit this file: its frames have different scales.")

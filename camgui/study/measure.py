@@ -15,7 +15,7 @@ from camgui.study.calibration import Calibration, Scale, Spacing
 
 
 @runtime_checkable
-class Frames(Protocol):
+class ScanPixels(Protocol):
     """What measuring needs of a scan."""
 
     @property
@@ -77,7 +77,7 @@ class Measurements:
 
 def measure(
     outline: Outline,
-    scan: Frames | np.ndarray | None = None,
+    scan: ScanPixels | np.ndarray | None = None,
     frame: int = 0,
     *,
     calibration: Calibration | None = None,
@@ -115,7 +115,7 @@ def measure(
     if not isinstance(outline, Outline):
         raise CamguiError("measure takes an outline: outline_of makes one from a mask.")
     scale, pixels = Scale(reason="no scale was given"), None
-    if isinstance(scan, Frames):
+    if isinstance(scan, ScanPixels):
         scale, pixels = scan.scale, scan.frame(frame)
     elif scan is not None:
         pixels = brightness_of(scan)

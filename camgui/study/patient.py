@@ -87,7 +87,7 @@ class VisitDetails:
         return cls(Patient(**record.get("patient", {})), **texts)
 
 
-class Header(Protocol):
+class ScanHeader(Protocol):
     """What a visit needs of a scan. None of it decodes a frame."""
 
     @property
@@ -111,7 +111,7 @@ class Header(Protocol):
     def __len__(self) -> int: ...
 
 
-def check_one_visit(scans: Iterable[Header]) -> None:
+def check_one_visit(scans: Iterable[ScanHeader]) -> None:
     """Refuse scans that are, or may be, of two patients or two examinations."""
     kinds = {(scan.details, scan.visit_key, scan.date): scan for scan in scans}
     for one, other in combinations(kinds.values(), 2):

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator
 from typing import Any, Protocol, cast
 
 from camgui.errors import CamguiError
+from camgui.study.exams import units
 from camgui.study.exams.results import Result
 from camgui.study.exams.views import View
-from camgui.study.measure import Frames, Measurements, mean_brightness
-from camgui.study.patient import Header
+from camgui.study.measure import Measurements, ScanPixels, mean_brightness
+from camgui.study.patient import ScanHeader
 from camgui.study.visit import Visit, visit_of
 
 Row = dict[str, Any]
@@ -31,7 +32,7 @@ COLUMNS = (
 )
 
 
-class Measurable(Frames, Header, Protocol):
+class Measurable(ScanPixels, ScanHeader, Protocol):
     @property
     def brightness_unit(self) -> str: ...
 
@@ -115,19 +116,22 @@ def cells(result: Measurements) -> Row:
 
 def describe(row: Row) -> list[tuple[str, str]]:
     """A row's measures for reading, such as ("Area", "12.3 mm²")."""
-    brightness = {"mean_brightness": f" {unit}"} if (unit := row.get("brightness_unit")) else {}
     return [
-        (label, quantity(row[key], row["unit"], power) + brightness.get(key, ""))
-        for key, (label, power) in MEASURES.items()
+        (label, units.precise(row[key], unit_of(row, key)))
+        for key, (label, _) in MEASURES.items()
         if row[key] is not None
     ]
 
 
-def quantity(value: float, unit: str, power: int = 1) -> str:
-    """A value to about a tenth of a millimetre, with its unit."""
-    size = abs(value)
-    number = f"{value:.0f}" if size >= 1000 else f"{value:.1f}" if size >= 1 else f"{value:.2g}"
-    return number + ("", f" {unit}", f" {unit}²")[power]
+def unit_of(row: Row, key: str) -> str:
+    """The unit of one of a row's `MEASURES`, as it is printed."""
+    if key == "mean_brightness":
+        return row.get("brightness_unit") or ""
+    return ("", row["unit"], f"{row['unit']}²")[MEASURES[key][1]]
+
+
+def quantity(value: float, unit: str, power: int = 1) -> str:  # until its users have moved
+    return units.precise(value, ("", unit, f"{unit}²")[power])
 
 
 def _results_by_view(visit: Visit, files: list[int]) -> dict[tuple[int, int, int], list[Result]]:

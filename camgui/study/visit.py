@@ -16,8 +16,8 @@ from camgui.study.exams.results import Finding, Findings, Target
 from camgui.study.exams.views import View
 from camgui.study.model import SECOND_VIEW, Study, choice_name
 from camgui.study.patient import (
-    Header,
     Patient,
+    ScanHeader,
     VisitDetails,
     check_one_patient,
     check_one_visit,
@@ -102,7 +102,8 @@ class Visit:
     @property
     def exams(self) -> list[Exam]:
         """Those that have annotations to read, in the catalogue's order."""
-        used = {exam_of(study).key for study, _ in self.pairs if study.annotations}
+        chosen = zip(self.pairs, self._chosen, strict=True)
+        used = {exam.key for (study, _), exam in chosen if study.annotations}
         exams = [exam for key, exam in EXAMS.items() if key in used]
         return [
             it for it in exams if not any(wider is not it and wider.covers(it) for wider in exams)
@@ -124,7 +125,7 @@ class Visit:
             self._found[exam] = self._examine(exam)
         return self._found[exam]
 
-    def next_target(self, exam: str, scan: Header, frame: int = 0, role: str = "") -> Target:
+    def next_target(self, exam: str, scan: ScanHeader, frame: int = 0, role: str = "") -> Target:
         """What a new gesture on this image would be. No view joins a finding by its turn alone.
 
         `role` is for an exam that counts many things in one role, once the user has chosen it.
@@ -144,7 +145,7 @@ class Visit:
             role = "" if chosen.alternatives else chosen.roles[0].key
         return Target(chosen.new_name(self._names, role), role)
 
-    def with_study(self, scan: Header, study: Study) -> "Visit":
+    def with_study(self, scan: ScanHeader, study: Study) -> "Visit":
         """Replace a scan's study, or add the scan."""
         pairs = [(study if its is scan else old, its) for old, its in self.pairs]
         known = any(its is scan for _, its in self.pairs)
@@ -154,7 +155,7 @@ class Visit:
         """Set some of the typed details, such as `comments`, `reporter` or `due_date`."""
         return self._with(self.pairs, replace(self.details, **fields))
 
-    def with_exam(self, scan: Header, exam: str) -> "Visit":
+    def with_exam(self, scan: ScanHeader, exam: str) -> "Visit":
         """Choose a scan's exam. Outlines that have no name yet are named as its findings."""
         chosen, study, taken = exam_named(exam), self._study_of(scan), list(self._names)
         for item in study.structures if chosen.grouping != "none" else ():
@@ -163,7 +164,7 @@ class Visit:
                 study = study.renamed(item.id, taken[-1])
         return self.with_study(scan, study.with_exam(exam))
 
-    def assigned(self, scan: Header, id: int, target: Target) -> "Visit":
+    def assigned(self, scan: ScanHeader, id: int, target: Target) -> "Visit":
         """Say which finding an annotation is a view of, and which view."""
         study = self._study_of(scan).renamed(id, target.name).with_role(id, target.role)
         return self.with_study(scan, study)
@@ -229,6 +230,9 @@ class Visit:
         now = self._subject(finding)
         then = earlier._subject(earlier_finding or now.name)
         check_one_patient(self.patient, earlier.patient)
+        studies = {scan.visit_key for _, scan in self.pairs if scan.visit_key}
+        if days is None and any(scan.visit_key in studies for _, scan in earlier.pairs):
+            raise CamguiError("Those two are of one examination, so there is nothing to follow.")
         days = days_between(earlier.date, self.date) if days is None else days
         if days is not None and days < 0:
             raise CamguiError(
@@ -269,9 +273,17 @@ class Visit:
         asked = alone and not self.gathered
         nobody_chose = not any(study.exam == exam.key for study, _ in self.pairs)
         for file, (study, scan) in enumerate(self.pairs):
-            if exam.covers(exam_of(study)) or (asked and (nobody_chose or not study.exam)):
+            if exam.covers(self._chosen[file]) or (asked and (nobody_chose or not study.exam)):
                 company = self._companies[file]
                 yield from views_of(exam, study, scan, file, company, None if file else frame)
+
+    @cached_property
+    def _chosen(self) -> list[Exam]:
+        """Each file's exam. A second view that 0.2 paired follows the file that asked for it."""
+        own = [exam_of(study) for study, _ in self.pairs]
+        files = list(zip(self.pairs, own, self._companies, strict=True))
+        led = {it: exam for (study, _), exam, it in files if SECOND_VIEW in study.choices}
+        return [led.get(it, exam) if exam.grouping == "none" else exam for _, exam, it in files]
 
     @cached_property
     def _companies(self) -> list[int]:
@@ -293,7 +305,7 @@ class Visit:
     def _names(self) -> list[str]:
         return [item.name for study, _ in self.pairs for item in study.annotations]
 
-    def _study_of(self, scan: Header) -> Study:
+    def _study_of(self, scan: ScanHeader) -> Study:
         return next((study for study, its in self.pairs if its is scan), Study())
 
     def _subject(self, finding: str | Finding) -> Finding:
@@ -323,12 +335,14 @@ class Visit:
         return self._with(pairs)
 
     def _with(
-        self, pairs: Iterable[tuple[Study, Header]], details: VisitDetails | None = None
+        self, pairs: Iterable[tuple[Study, ScanHeader]], details: VisitDetails | None = None
     ) -> "Visit":
         return Visit(pairs, details or self.details, gathered=self.gathered, missing=self.missing)
 
 
-def visit_of(study: Study, scan: Header, other: tuple[Study, Header] | None = None) -> Visit:
+def visit_of(
+    study: Study, scan: ScanHeader, other: tuple[Study, ScanHeader] | None = None
+) -> Visit:
     """A visit of one scan, or of two, in which the second follows the first one's exam."""
     if other is None:
         return Visit([(study, scan)])
@@ -338,10 +352,10 @@ def visit_of(study: Study, scan: Header, other: tuple[Study, Header] | None = No
 
 def examine(
     study: Study,
-    scan: Header,
+    scan: ScanHeader,
     exam: str | None = None,
     *,
-    other: tuple[Study, Header] | None = None,
+    other: tuple[Study, ScanHeader] | None = None,
     frame: int | None = None,
 ) -> Findings:
     """The results of an exam, from one study's annotations. It decodes no pixels.

@@ -70,6 +70,15 @@ def test_a_role_gives_its_own_kind_of_annotation():
         after("fetus", Click((120, 150)), target=Target("Fetus", "femur"))
 
 
+def test_on_another_frame_a_gesture_goes_on_only_with_the_same_thing():
+    def goes_to(exam, edit, first=None, then=None):
+        study = after(exam, LARGE, target=first)
+        return apply_gesture(study, IMAGE, 1, edit, exam=EXAMS[exam], selected=1, target=then)[1]
+
+    assert [goes_to("lesion", edit) for edit in (LARGE, SMALL)] == [1, 2]
+    assert goes_to("fetus", LARGE, Target("Fetus", "head"), Target("Fetus", "abdomen")) == 2
+
+
 @pytest.mark.parametrize("start", [LARGE, Landmarks((120, 110), (90, 176), (150, 176))])
 def test_placing_a_ventricle_is_no_review(start):
     study, scan = after("heart", start), Scan.from_arrays([np.zeros(SHAPE)] * 2)

@@ -17,7 +17,7 @@ from camgui.outline.shapes.geometry import nearest_index
 from camgui.study.exams.results import YES_OR_NO, DicomCode, Finding, Findings, Result
 from camgui.study.exams.views import View, status_of
 from camgui.study.model import Study
-from camgui.study.table import COLUMNS, MEASURES, row_of, views_by_frame
+from camgui.study.table import COLUMNS, MEASURES, row_of, unit_of, views_by_frame
 from camgui.study.visit import Visit, visit_of
 
 _MOST_POINTS = 8190  # in one element, when its length must fit in 16 bits
@@ -203,11 +203,10 @@ def _annotation_group(view: View, line: np.ndarray, sources: Sources) -> Dataset
     row, source = row_of(view), _image(view, sources, "SELECTED FROM")
     where = [items.polyline("INFERRED FROM", _SOURCE, line, source)] if view.is_caliper else []
     children = []
-    for key, (label, power) in MEASURES.items():
-        name = _MEASURES.get(key) or private_code(key, label)
-        unit = ("", row["unit"], f"{row['unit']}²")[power]
-        if key == "mean_brightness" and row["brightness_unit"] == "HU":
-            name, unit = _ATTENUATION, "HU"
+    for key, (label, _) in MEASURES.items():
+        unit = unit_of(row, key)
+        name = _ATTENUATION if unit == "HU" else _MEASURES.get(key) or private_code(key, label)
+        unit = unit if unit in _UNITS else ""  # a file's own name for its brightness is no UCUM
         if row[key] is not None:
             children.append(items.number(name, row[key], _unit(unit), where))
     if not view.is_caliper:

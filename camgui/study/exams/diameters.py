@@ -122,4 +122,4 @@ def _depth_notes(finding: Finding, planes: list[Plane]) -> list[str]:
     if len(depths) < 2 or depths[0] >= min(_DEPTHS_AGREE * depths[1], depths[1] - _CLOSE_ENOUGH):
         return []
     both = " and ".join(map(units.length, depths))
-    return [f"{finding.name}: its depth differs between the two views ({both}). Check both."]
+    return [f"{finding.title}: its depth differs between the two views ({both}). Check both."]

@@ -11,11 +11,11 @@ from camgui.study.exams.results import Finding, Findings, KeyFrame, Result
 from camgui.study.exams.views import View, frame_to_read
 from camgui.study.exams.worksheet import next_step, worksheet
 from camgui.study.model import Annotation, Study, choice_name
-from camgui.study.patient import Header, VisitDetails
+from camgui.study.patient import ScanHeader, VisitDetails
 
 
 def views_of(
-    exam: Exam, study: Study, scan: Header, file: int, company: int, frame: int | None = None
+    exam: Exam, study: Study, scan: ScanHeader, file: int, company: int, frame: int | None = None
 ) -> Iterator[View]:
     """A view of each annotation that the exam reads, and of each caliper that has no role in it."""
     for annotation in study.annotations:

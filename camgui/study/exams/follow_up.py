@@ -30,7 +30,7 @@ def changes(finding: Finding) -> tuple[list[Result], list[str]]:
             continue
         before, method = earlier.values[now.key]
         if now.unit == "mL" and method != now.method:
-            notes.append(f"{finding.name}: its two volumes were found in different ways.")
+            notes.append(f"{finding.title}: its two volumes were found in different ways.")
             continue
         results.append(_difference(now, before))
         if now.unit == "mL" and before > 0:
@@ -41,9 +41,9 @@ def changes(finding: Finding) -> tuple[list[Result], list[str]]:
                 days = doubling_time(earlier.days, before, now.value)
                 rates.append(Result(DOUBLING, days, now.views, "exponential growth, Schwartz 1961"))
     if not results:
-        return [], [*notes, f"{finding.name} has no size in common with its earlier self."]
+        return [], [*notes, f"{finding.title} has no size in common with its earlier self."]
     if earlier.days is None:
-        notes.append(f"{finding.name}: the interval is unknown, as a visit has no date.")
+        notes.append(f"{finding.title}: the interval is unknown, as a visit has no date.")
     else:
         results.append(Result(INTERVAL, earlier.days, finding.views, "between the visits' dates"))
     return results + rates, notes

@@ -12,7 +12,7 @@ from camgui.study.exams.model import Exam
 from camgui.study.exams.results import Finding
 from camgui.study.exams.views import View
 
-Group = list[View]
+Views = list[View]
 
 
 def grouped(exam: Exam, views: Sequence[View]) -> tuple[list[Finding], list[str]]:
@@ -25,7 +25,7 @@ def grouped(exam: Exam, views: Sequence[View]) -> tuple[list[Finding], list[str]
         titles = {role.key: role.title for role in exam.roles}
         by_role = _in_role_order(exam, views)
         return [Finding(titles.get(it[0].role, exam.title), it) for it in by_role], []
-    groups: list[Group] = []
+    groups: list[Views] = []
     notes: list[str] = []
     if views and _may_pool(exam, views) and _fit(exam, views):
         groups = [list(views)]
@@ -44,7 +44,7 @@ def is_unnamed(name: str) -> bool:
     return bool(re.fullmatch(r"(Outline|Distance) \d+", name))
 
 
-def _untangled(exam: Exam, views: Group, notes: list[str]) -> list[Group]:
+def _untangled(exam: Exam, views: Views, notes: list[str]) -> list[Views]:
     """Namesakes as one finding. If they cannot be one, they are parted by side, then by file."""
     if len(views) == 1 or _fit(exam, views):
         return [views]
@@ -73,7 +73,7 @@ def _fit(exam: Exam, views: Sequence[View]) -> bool:
     return all(_go_together(one, other) for one in unsaid for other in views)
 
 
-def _are_crossed_calipers(exam: Exam, views: Group) -> bool:
+def _are_crossed_calipers(exam: Exam, views: Views) -> bool:
     places = {(view.file, view.frame, view.is_caliper) for view in views}
     allowed = exam.role(views[0].role).gesture != "caliper"
     return allowed and len(views) == 2 and len(places) == 1 and views[0].is_caliper
@@ -100,18 +100,18 @@ def _name_of(view: View) -> str:
     return (first or view.annotation).name.strip()
 
 
-def _shared_name(exam: Exam, views: Group) -> str:
+def _shared_name(exam: Exam, views: Views) -> str:
     names = sorted({_name_of(view) for view in views}, key=lambda it: (is_unnamed(it), it))
     return exam.new_name([]) if exam.grouping == "single" and len(names) > 1 else names[0]
 
 
-def _in_role_order(exam: Exam, views: Sequence[View]) -> list[Group]:
+def _in_role_order(exam: Exam, views: Sequence[View]) -> list[Views]:
     order = [*(role.key for role in exam.roles), ""]
     return sorted(_split(views, lambda view: view.role), key=lambda it: order.index(it[0].role))
 
 
-def _split(views: Iterable[View], key: Callable[[View], Hashable]) -> list[Group]:
-    groups: dict[Hashable, Group] = {}
+def _split(views: Iterable[View], key: Callable[[View], Hashable]) -> list[Views]:
+    groups: dict[Hashable, Views] = {}
     for view in views:
         groups.setdefault(key(view), []).append(view)
     return list(groups.values())

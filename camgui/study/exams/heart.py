@@ -24,7 +24,7 @@ from camgui.study.exams.views import View, frame_to_read
 from camgui.study.exams.worksheet import pending
 from camgui.study.measure import Measurements, disc_widths, ventricle_axis
 from camgui.study.model import Study, choice_name
-from camgui.study.patient import Header, VisitDetails
+from camgui.study.patient import ScanHeader, VisitDetails
 
 PHASES = "End-diastole", "End-systole"
 _SYSTOLE = 0.1, 0.6  # seconds: the shortest and the longest
@@ -85,7 +85,7 @@ def find(findings: Sequence[Finding], _: VisitDetails) -> Findings:
     return Findings(step, results, frames, notes, [_SOURCE] if results else [])
 
 
-def pin_phases(before: Study, after: Study, scan: Header) -> Study:
+def pin_phases(before: Study, after: Study, scan: ScanHeader) -> Study:
     """Keep a proposed frame once the user corrects or accepts its outline.
 
     Otherwise the correction could hand the proposal to a neighbour, which then needs review too.

@@ -18,7 +18,7 @@ from camgui.study.exams.views import View
 from camgui.study.exams.views import caution as caution
 from camgui.study.measure import Measurements
 from camgui.study.model import Study
-from camgui.study.patient import Header, VisitDetails
+from camgui.study.patient import ScanHeader, VisitDetails
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ class Exam:
     prompt: str = ""
     sites: tuple[str, ...] = ()
     needs_dates: bool = False
-    after_edit: Callable[[Study, Study, Header], Study] | None = None
+    after_edit: Callable[[Study, Study, ScanHeader], Study] | None = None
 
     @property
     def columns(self) -> tuple[str, ...]:

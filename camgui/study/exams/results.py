@@ -1,5 +1,6 @@
 """What an exam finds. The panel, the table, the copied text and both reports all read these."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -274,7 +275,13 @@ class Findings(Mapping[str, float]):
 
     @property
     def text(self) -> str:
-        return "\n".join([*filter(None, (it.line for it in self.subjects)), *self.notes])
+        told = [finding for finding in self.subjects if finding.summary]
+        titles = Counter(finding.title for finding in told)
+        lines = (
+            f"{it.title} ({it.name}): {it.summary}" if it.site and titles[it.title] > 1 else it.line
+            for it in told
+        )
+        return "\n".join([*lines, *self.notes])
 
     @property
     def to_review(self) -> list[str]:

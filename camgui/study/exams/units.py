@@ -17,6 +17,13 @@ def written(value: float, unit: str) -> str:
     return f"{f'{value:.0f}' if whole else _figures(value)} {unit}".strip()
 
 
+def precise(value: float, unit: str) -> str:
+    """For the table of an outline's measures: to a tenth, in the unit that it was measured in."""
+    size = abs(value)
+    number = f"{value:.0f}" if size >= 1000 else f"{value:.1f}" if size >= 1 else f"{value:.2g}"
+    return f"{number} {unit}".strip()
+
+
 def change(value: float, unit: str) -> str:
     """A difference, with its sign: "+1.5 mm"."""
     text = written(abs(value), unit)

@@ -10,7 +10,7 @@ from camgui.outline.model import Outline
 from camgui.study.calibration import Spacing
 from camgui.study.measure import Measurements, measure_distance, measure_shape
 from camgui.study.model import SECOND_VIEW_OF, Annotation, Study, choice_name
-from camgui.study.patient import Header, check_one_visit
+from camgui.study.patient import ScanHeader, check_one_visit
 
 _KNOWN: WeakKeyDictionary[Outline, dict[object, Any]] = WeakKeyDictionary()
 
@@ -27,7 +27,7 @@ class View:
     """
 
     study: Study
-    scan: Header
+    scan: ScanHeader
     annotation: Annotation
     frame: int
     file: int = 0
@@ -118,7 +118,7 @@ def as_second_view(study: Study, id: int, of: int) -> Study:
     return study.renamed(id, f"{first.name}, second view")
 
 
-def check_same_visit(first: Header, second: Header) -> None:  # until its users have moved
+def check_same_visit(first: ScanHeader, second: ScanHeader) -> None:  # until its users have moved
     check_one_visit([first, second])
 
 
