@@ -10,6 +10,7 @@ from camgui.ui.export.figure import FigureExport
 from camgui.ui.export.menu import ExportMenu
 from camgui.ui.folder.dock import FolderList
 from camgui.ui.folder.scale import FolderScale
+from camgui.ui.jigsaw.mode import JigsawMode
 from camgui.ui.labelling.menu import LabelMenu
 from camgui.ui.modes import Modes
 from camgui.ui.report.preview import preview_report
@@ -24,7 +25,9 @@ from camgui.workspace.listing import Listing
 from camgui.workspace.workspace import Workspace
 
 
-class Files:
+class Features:
+    """Kept by the window, so that its parts stay alive."""
+
     def __init__(self, workspace: Workspace, services: Services, modes: Modes) -> None:
         menus, stage = services.menus, services.stage
         autosave = self.autosave = services.visit.autosave
@@ -57,4 +60,7 @@ class Files:
         exporter.enable_when(entry, lambda: workspace.scan and workspace.scan.source)
         self.scale = FolderScale(workspace, menus.file, autosave, exporter, folder)
         editor = cast(ContourMode, modes.all["Contour"]).editor
+        cast(JigsawMode, modes.all["Jigsaw"]).outline_wanted.connect(
+            lambda make: editor.submit("Make an outline", lambda tracer: tracer.place(make()))
+        )
         self.labels = LabelMenu(workspace, services, modes, editor, autosave, folder, ask)

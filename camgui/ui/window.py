@@ -57,7 +57,7 @@ class Window(QMainWindow):
     def _build_the_rest(self) -> None:
         from camgui.ui.contour.mode import ContourMode  # these load pyqtgraph
         from camgui.ui.corners.mode import CornersMode
-        from camgui.ui.features import Files
+        from camgui.ui.features import Features
         from camgui.ui.jigsaw.mode import JigsawMode
         from camgui.ui.modes import PANEL_WIDTH, Modes
         from camgui.ui.services import Services
@@ -108,7 +108,7 @@ class Window(QMainWindow):
         self.splitter.setSizes([1, PANEL_WIDTH])
         self.stage.add_below(self.playback)
         self.follow_up = FollowUp(workspace, services)
-        self.files = Files(workspace, services, self.modes)
+        self.files = Features(workspace, services, self.modes)
         menus.finish(self.close)
 
         workspace.failed.connect(lambda error: dialogs.show_error(self, workspace.wording(error)))

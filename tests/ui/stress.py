@@ -147,7 +147,7 @@ class Stress:
             self.user.click(point, settle=False)
 
     def exam(self):
-        self.window.modes.all["Contour"].editor.choose_exam(key := self.random.choice([*EXAMS]))
+        self.window.modes.all["Contour"].examining.choose_exam(key := self.random.choice([*EXAMS]))
         return key
 
     def leave_drag_open(self):
@@ -221,7 +221,7 @@ class Stress:
         user.open(folder / "cyst.dcm", "Contour")
         self.window.split.show(folder / "old.dcm")
         user.press("C")
-        self.window.modes.current.editor.choose_exam("lesion")
+        self.window.modes.current.examining.choose_exam("lesion")
         user.drag([(34, 30), (66, 30)])
         if self.window.split.other:
             user.drag_on_other_side([(34, 30), (50, 30), (66, 30)])

@@ -1,12 +1,13 @@
 import shutil
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from PIL import Image
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QScrollArea, QTextBrowser
+from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QScrollArea, QTextBrowser, QWidget
 
 import camgui
 from camgui.io.scan import LostFrame
@@ -19,7 +20,7 @@ from tests.workspace.helpers import Held, add_caliper, loop, noise, revise
 
 @pytest.fixture
 def picture(tmp_path):
-    path = tmp_path / "<b>Ünï & co.png"
+    path = tmp_path / "&lt;b&gt;Ünï & co.png"
     Image.fromarray(noise()).save(path)
     return path
 
@@ -184,6 +185,47 @@ def test_the_layout_and_mode_are_remembered(new_user):
     assert (again.window.modes.current.title, again.window.splitter.sizes()) == ("Jigsaw", sizes)
 
 
+def test_each_mode_keeps_its_own_choice_of_layers(user):
+    layers = user.window.layers
+    user.open(noise(), "Contour")
+    assert layers.shown == {"outlines"}
+    user.push("Show the pieces")
+    user.press("O")
+    assert user.window.stage.borders.grid is user.workspace.jigsaw.labels
+    user.press("Ctrl+3")
+    assert (layers.shown, user.window.stage.borders.grid) == ({"corners"}, None)
+    user.press("Ctrl+1")
+    assert layers.shown == {"pieces"}
+
+
+def test_a_still_has_no_loop_commands(user):
+    user.open(noise())
+    offered = [entry.text() for entry in user.window.menus.go.actions() if entry.isVisible()]
+    assert not any("frame" in text or "loop" in text for text in offered)
+
+
+def test_the_window_fits_a_small_laptop_at_150_percent(user):
+    for mode in user.window.modes.all:
+        user.open(loop(), mode)
+        least = user.window.minimumSizeHint()
+        assert (least.width() <= 910, least.height() <= 460) == (True, True), mode
+
+
+def test_on_macos_hints_name_cmd_and_backspace_deletes(new_user, monkeypatch):
+    monkeypatch.setattr("camgui.ui.widgets.sys", SimpleNamespace(platform="darwin"))
+    user = new_user()
+    user.open(noise(), "Contour")
+    user.workspace.edit("Caliper", add_caliper)
+    user.workspace.select(user.workspace.study.calipers[0].id)
+    user.settle()
+    user.press("Backspace")
+    assert not user.workspace.study.calipers
+    parts = [*user.window.findChildren(QWidget), *user.window.findChildren(QAction)]
+    hints = [part.toolTip() for part in parts] + [user.window.status.hint.text()]
+    assert [hint for hint in hints if "Ctrl" in hint] == []
+    assert "Cmd+Z" in user.window.menus.undo.toolTip()
+
+
 def test_every_entry_has_a_tooltip_and_no_shortcut_is_taken_twice(window):
     own = [mode.menu for mode in window.modes.all.values()]
     shared = [menu for menu in window.menus.all if menu not in own]
@@ -211,7 +253,7 @@ def test_an_unexpected_error_is_logged_without_names(user):
     except KeyError as error:
         crashes.report(user.window, error)
     assert "unexpected" in user.dismiss_error()
-    log = crashes.log_path().read_text()
+    log = crashes.log_path().read_text("utf-8")
     assert all(word in log for word in ("KeyError", "FileNotFoundError", "test_an_unexpected"))
     assert "Doe" not in log
     assert "/" not in log

@@ -1,9 +1,11 @@
 """Jigsaw mode: its parts, and the piece or border that the user points at or picks."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 
+import camgui
 from camgui.engine.regions.shapes import region_table
 from camgui.io.export.tables import piece_columns
 from camgui.outline.edits import Point
@@ -27,7 +29,7 @@ class JigsawMode(Mode):
     tip = "Watch the image being cut into pieces, and inspect them"
     shows = frozenset({"pieces"})
     draws_pieces = True
-    outline_wanted = Signal(object)  # round this mask
+    outline_wanted = Signal(object)  # a function for another thread, which makes it
 
     def __init__(self, workspace: Workspace, services: Services) -> None:
         super().__init__(workspace, services)
@@ -87,8 +89,11 @@ class JigsawMode(Mode):
         self._inspect()
 
     def _make_outline(self) -> None:
-        assert self.regions.jigsaw is not None
-        self.outline_wanted.emit(self.regions.jigsaw.labels == self.picked[0])
+        jigsaw, (piece,) = self.regions.jigsaw, self.picked
+        assert jigsaw is not None
+        self.outline_wanted.emit(
+            lambda: replace(camgui.outline_of(jigsaw.labels == piece), method="drawn")
+        )
         self.services.layers.outlines.action.setChecked(True)
         self._pick(())
 

@@ -5,6 +5,7 @@ from PySide6.QtTest import QTest
 
 from camgui.io.scan import Scan
 from camgui.study.calibration import Scale
+from camgui.ui.canvas.pieces import BordersOverlay
 from camgui.ui.canvas.tool import Tool
 from camgui.workspace.picture import Picture
 from tests.ui.user import RIGHT
@@ -121,6 +122,27 @@ def test_overlays_hide_while_the_key_is_held(user):
     assert not coloured()
     QTest.keyRelease(user.window.focusWidget(), Qt.Key.Key_H)
     assert coloured()
+
+
+def test_an_enlarged_scan_is_smooth_unless_its_pieces_are_shown(user):
+    def shades():
+        return {seen_at(user.window.stage.canvas, (x, 20)).red() for x in np.arange(10, 11, 0.1)}
+
+    user.open(np.tile(np.arange(100, 140, dtype=np.uint8) * 12, (40, 1)), "Contour")
+    assert len(shades()) > 5
+    user.open(np.tile(np.arange(100, 140, dtype=np.uint8) * 12, (40, 1)), "Jigsaw")
+    user.press("J")
+    assert len(shades()) == 2
+
+
+@pytest.mark.parametrize("ground", [0, 128, 255])
+def test_a_border_stands_out_from_any_background(ground):
+    overlay = BordersOverlay()
+    overlay.set_labels(np.repeat([[0, 1]], 50, axis=1).repeat(9, axis=0))
+    across = overlay.colours(np.arange(9), np.arange(100))[4]
+    green = (across >> 8 & 255) + ground * (1 - (across >> 24) / 255)
+    assert np.abs(green - ground).max() > 90
+    assert np.count_nonzero(across) == 3
 
 
 def test_the_pyramid_averages_and_keeps_an_odd_edge():

@@ -75,6 +75,17 @@ def test_the_number_of_regions_is_typed_and_their_shapes_are_listed(user, mode, 
     assert {row["region"]: row["area"] for row in rows}[block["Region"]] == "768"
 
 
+def test_a_piece_becomes_an_outline_that_shows_in_this_mode(user, mode):
+    user.click((70, 30))
+    user.push("Make an outline")
+    ((_, outline),) = user.workspace.study.outlines_on(0)
+    labels = user.workspace.jigsaw.labels
+    assert np.array_equal(outline.mask, labels == labels[30, 70])
+    assert user.window.modes.all["Contour"].marks.isVisible()
+    user.press("Ctrl+Z")
+    assert not user.workspace.study.structures
+
+
 def test_a_sloppy_threshold_loses_the_faint_piece_in_this_mode_alone(user, mode):
     own = user.workspace.jigsaw
     mode.regions.threshold.set_value(-5000)

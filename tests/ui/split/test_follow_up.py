@@ -12,7 +12,7 @@ from camgui.study.manual_scale import typed_calibration
 from camgui.study.model import Study
 from camgui.ui.folder.chooser import Chooser
 from tests.io.made import dicom
-from tests.ui.steps import put, saved, shown
+from tests.ui.steps import name_file, push, put, saved, shown
 from tests.ui.user import LEFT
 
 LAST_YEAR = {"StudyInstanceUID": "1.2.9", "StudyDate": "20230301"}  # 365 days before
@@ -164,3 +164,21 @@ def test_plain_pictures_can_be_called_one_visit(user, pictures):
     user.push("These are one visit")
     assert len(user.workspace.visit.pairs) == 2
     assert not pictures.isVisible()
+
+
+def test_an_earlier_visit_that_camgui_never_saw_takes_seven_actions(user, tmp_path):
+    earlier = visit(user, tmp_path / "2023", 70, 50, 40, measured=False, **LAST_YEAR)
+    today = visit(user, tmp_path / "2024", 90, 60, 45)
+    user.window.resize(1366, 768)
+    QApplication.instance().installEventFilter(clicks := Clicks())
+    user.push("Side by side")
+    push(user, shown(user, Chooser), "Another folder…")
+    name_file(user, earlier.parent)
+    click_thumbnail(user, earlier)
+    user.drag_on_other_side([(75, 75), (100, 75), (125, 75)])
+    user.push("Transverse")
+    user.push("Pair")
+    QApplication.instance().removeEventFilter(clicks)
+    assert clicks.count + 2 == 7  # choosing the folder and the drag are not sent as presses
+    saved(user)
+    assert reported(today)["width_change_mm"] == pytest.approx(2, abs=0.4)
