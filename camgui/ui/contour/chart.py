@@ -44,7 +44,8 @@ def draw_chart(
     )
     painter.drawLines([QLineF(box.bottomLeft(), it) for it in (box.topLeft(), box.bottomRight())])
     for week in ticks(first, last, 4):
-        write(painter, place(week, low)[0], box.bottom() + 0.7 * line, f"{week:g} w", ink)
+        write(painter, place(week, low)[0], box.bottom() + 0.7 * line, f"{week:g}", ink)
+    write(painter, box.right() + 2 * digit, box.bottom() + 0.7 * line, "wk", ink)
     for size in ticks(*span, 4):
         write(painter, box.left() - 2.6 * digit, place(first, size)[1], f"{size:g}", ink)
     for centile, sizes in curves.items():

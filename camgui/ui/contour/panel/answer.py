@@ -96,13 +96,14 @@ def _parts(answer: Answer, compact: bool) -> Iterator[str]:
 def _large(result: Result) -> str:
     size = 25 if len(result.text) <= _SHORT else 21
     value = f"<span style='font-size: {size}px; font-weight: 600'>{escape(result.text)}</span>"
-    said = f"{result.label}: {result.method}" if result.method else result.label
+    how = result.detail if " × " in result.text else result.method  # which side is which
+    said = f"{result.label}: {how}" if how else result.label
     return f"<td>{value}<div style='{_SMALL}'>{escape(said)}</div></td>"
 
 
 def _small(results: list[Result], large: list[Result]) -> Iterator[str]:
     """Table rows. Short results share one, and those that a large one spells out have none."""
-    spelled = {word for it in large for word in it.method.split(" × ")}
+    spelled = {word for it in large for word in it.detail.split(" × ")}
     shown = [it for it in results if it.label.lower() not in spelled]
     short = [it for it in shown if len(it.label + it.text) <= _SHORT + 4] if len(shown) > 4 else []
     for first, second in zip_longest(short[::2], short[1::2]):

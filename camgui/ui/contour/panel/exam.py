@@ -74,10 +74,10 @@ class ExamPanel(QWidget):
         self._exams[exam.key].setChecked(True)
         self._show_exams()
         self.card.show_answer(answer_of(examining), compact)
-        self.site.refresh(hidden=compact)
         self.question.refresh()
+        self.site.refresh(hidden=compact or self.question.insists)
         action = step.action if step else ""
-        asked = self.question.isVisibleTo(self) and action in ("role", "outline", "report")
+        asked = self.question.insists and action in ("role", "outline", "report")
         said = step and not (asked or (self.offer.isVisible() and action in ("report", "scale")))
         self.prompt.setText(step.text if step and said else prompt)
         self.next.setText(self._caption_for(step) if step and said else "")

@@ -24,6 +24,7 @@ class ViewQuestion(QWidget):
         super().__init__(visible=False)
         self._examining = examining
         self.answers: dict[str, Target] = {}
+        self.insists = False  # an outline needs an answer, but a caliper may stay a plain distance
         self._text = widgets.label()
         self._buttons = [style.button(QAction(self), "lead") for _ in range(_MOST_ANSWERS)]
         grid = QGridLayout(self)
@@ -39,8 +40,10 @@ class ViewQuestion(QWidget):
         sheet, id = self._examining.sheet, self._examining.selected_id
         answers = list(sheet.answers(id).items()) if sheet else []
         self.answers = dict(answers[-_MOST_ANSWERS:])
-        self.setVisible(bool(answers))
-        if answers and sheet and (view := sheet.view_of(id)):
+        view = sheet.view_of(id) if sheet and answers else None
+        self.insists = bool(view and not view.is_caliper)
+        self.setVisible(view is not None)
+        if view:
             self._text.setText(
                 "Is this caliper one of these?" if view.is_caliper else "Which view is this?"
             )
@@ -97,7 +100,7 @@ class SiteRow(QWidget):
                 self._offered = sites
                 self.sites.clear()
                 self.sites.addItems(sites)
-                self.field.setPlaceholderText(f"Site: {sites[0]}…")
+                self.field.setPlaceholderText(f"Site, such as {sites[0]}")
             self.sites.setCurrentIndex(-1)
             self.field.setText(self._finding.site)
             for side, entry in self.sides.items():

@@ -12,7 +12,7 @@ from PySide6.QtCore import (
     Qt,
     QTimer,
 )
-from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPen, QPixmap
+from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPen, QPixmap, QResizeEvent
 from PySide6.QtWidgets import (
     QCompleter,
     QHeaderView,
@@ -170,10 +170,15 @@ class WorksheetTable(QTableView):
         model.show_rows(examining.sheet.rows if examining.sheet else ())
         if (current := self._current_row()) is None:
             self.selectionModel().clear()
-        elif self.state() != self.State.EditingState:
+        elif current != self.currentIndex().row() and self.state() != self.State.EditingState:
             self.selectRow(current)
+            self._show_current()
         self._fit()
         self.viewport().update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._show_current()
 
     def rename(self) -> None:
         index = self.list.index(self.currentIndex().row(), 0)
@@ -199,6 +204,15 @@ class WorksheetTable(QTableView):
             ):
                 return index
         return None
+
+    def _show_current(self) -> None:
+        """With the row after it, which is often the next to fill."""
+        if (row := self.currentIndex().row()) >= 0:
+            for _ in range(2):  # the rows that come into view may need a second line
+                self.updateGeometries()
+                for each in (min(row + 1, len(self.list.rows) - 1), row):
+                    self.scrollTo(self.list.index(each, 0))
+                self._fit()
 
     def _fit(self) -> None:
         """Give the sizes the width that they need, and a long name a second line."""
