@@ -1,11 +1,21 @@
-"""The report's preview, which is the only way to the PDF."""
+"""The report's preview, from which it is saved, printed or copied."""
 
+from collections.abc import Generator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt, Signal
-from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt, QTimer, Signal
+from PySide6.QtGui import (
+    QColor,
+    QGuiApplication,
+    QImage,
+    QMouseEvent,
+    QPagedPaintDevice,
+    QPainter,
+    QPaintEvent,
+)
+from PySide6.QtWidgets import QCheckBox, QDialogButtonBox, QGridLayout, QScrollArea, QWidget
 
 from camgui.errors import CamguiError
 from camgui.io.scan import Scan
@@ -14,69 +24,132 @@ from camgui.ui import theme
 from camgui.ui.dialogs import open_for_scan
 from camgui.ui.export.asking import Question
 from camgui.ui.export.exporter import Exporter, Shown
-from camgui.ui.report.content import Report, gather
-from camgui.ui.report.pages import Pages
+from camgui.ui.report.details import DetailsForm
+from camgui.ui.report.document import PlacedImage, Report, ReportDocument, page_size, paper, pdf_of
+from camgui.ui.report.images import key_images
 from camgui.ui.widgets import note
+from camgui.workspace.visit import OpenVisit
 from camgui.workspace.workspace import Workspace
 
-_PAGE_WIDTH, _GAP = 680, 14  # on the screen
+_PAGE_WIDTH, _FORM_WIDTH, _GAP = 680, 320, 14  # on the screen
+_TYPING_REST = 300  # ms
+_JOB = "report"
 
 
-def preview_report(workspace: Workspace, exporter: Exporter, visit: object = None) -> None:
-    """Once any clicks still being traced are in."""
-    workspace.pending.when_empty(lambda: workspace.scan and ReportPreview(workspace, exporter))
+def preview_report(workspace: Workspace, exporter: Exporter, visit: OpenVisit) -> None:
+    """Once any clicks still being traced are in, and the visit's other images have been read."""
+
+    def show() -> None:
+        if workspace.scan:
+            ReportPreview(workspace, exporter, visit)
+
+    workspace.pending.when_empty(lambda: visit.refresh(then=show))
+
+
+def choose_printer(parent: QWidget) -> QPagedPaintDevice | None:
+    """Ask with the system's own dialog."""
+    from PySide6.QtPrintSupport import QPrintDialog, QPrinter
+
+    printer = QPrinter(QPrinter.PrinterMode.HighResolution)
+    printer.setPageSize(paper())
+    printer.setFullPage(True)
+    dialog = QPrintDialog(printer, parent)
+    dialog.setOption(QPrintDialog.PrintDialogOption.PrintPageRange, False)
+    return printer if dialog.exec() else None
 
 
 class ReportPreview(Question):
-    """It opens itself when its pages are ready."""
+    """The pages, beside a form for what is typed. It opens itself when its pages are ready."""
 
-    def __init__(self, workspace: Workspace, exporter: Exporter) -> None:
+    def __init__(self, workspace: Workspace, exporter: Exporter, visit: OpenVisit) -> None:
         super().__init__(exporter.ask.parent, "Report", "Save PDF…")
-        assert workspace.scan is not None
         self._workspace, self._exporter = workspace, exporter
-        self._shown = Shown(workspace.scan, workspace.study, workspace.frame)
-        self.report: Report | None = None
-        self.sheets = _PageView()
-        self.sheets.blanked.connect(self._blank)
-        self.sheets.cleared.connect(lambda: self._lay_out(self.report, {}))
-        self.details = QCheckBox("Patient details")
-        self.details.setChecked(not workspace.details_hidden)
+        self._report: Report | None = None
+        self._blanks: dict[Scan, list[QRectF]] = {}
+        self.pages = _PageView()
+        self.pages.blanked.connect(self._blank)
+        self.pages.cleared.connect(self._clear_blanks)
+        self.form = DetailsForm(workspace, visit)
+        self.details = QCheckBox("Patient details", checked=not workspace.details_hidden)
         self.details.setEnabled(not workspace.details_hidden)
-        self.details.toggled.connect(lambda: self._lay_out(None, {}))
+        self.details.toggled.connect(self._follow_details)
+        self.status = note()
+        self._rest = QTimer(self, singleShot=True, interval=_TYPING_REST)
+        self._rest.timeout.connect(self._lay_out)
+        self.form.edited.connect(self._follow_typing)
+        role = QDialogButtonBox.ButtonRole.ActionRole
+        self._print = self.buttons.addButton("Print…", role)
+        self._print.clicked.connect(self._send_to_printer)
+        self.buttons.addButton("Copy as text", role).clicked.connect(self._copy)
+        self.buttons.button(QDialogButtonBox.StandardButton.Cancel).setText("Close")
+        for button in self.buttons.buttons():
+            button.setProperty("autoDefault", False)
+        self._arrange()
+        self.finished.connect(self._finish)
+        self._follow_details()
+
+    def _arrange(self) -> None:
         area = QScrollArea(alignment=Qt.AlignmentFlag.AlignHCenter)
         area.setStyleSheet(f"QScrollArea {{ background: {theme.SURROUND}; border: none; }}")
-        area.setWidget(self.sheets)
-        bottom = QHBoxLayout()
-        bottom.addWidget(self.details)
-        bottom.addSpacing(12)
-        advice = "Drag over any name in an image to blank it. Right-click to clear."
-        bottom.addWidget(note(advice), 1)
-        bottom.addWidget(self.buttons)
-        column = QVBoxLayout(self)
-        column.addWidget(area, 1)
-        column.addLayout(bottom)
-        room = exporter.ask.parent.window().size() * 0.92
-        self.resize(QSize(_PAGE_WIDTH + 80, 1040).boundedTo(room))
-        self.accepted.connect(self._save)
-        self.finished.connect(lambda: workspace.jobs.cancel("report"))
-        self._lay_out(None, {})
+        area.setWidget(self.pages)
+        self.form.setFixedWidth(_FORM_WIDTH)
+        grid = QGridLayout(self)
+        grid.addWidget(area, 0, 0, 3, 1)
+        grid.addWidget(self.details, 0, 1)
+        grid.addWidget(self.form, 1, 1)
+        grid.addWidget(self.status, 2, 1, Qt.AlignmentFlag.AlignBottom)
+        grid.addWidget(
+            note("Drag over any name in an image to blank it. Right-click to clear."), 3, 0
+        )
+        grid.addWidget(self.buttons, 4, 0, 1, 2)
+        grid.setColumnStretch(0, 1)
+        grid.setRowStretch(1, 1)
+        room = self._exporter.ask.parent.window().size() * 0.94
+        self.resize(QSize(_PAGE_WIDTH + _FORM_WIDTH + 80, 1040).boundedTo(room))
 
-    def _lay_out(self, report: Report | None, blanks: dict[Scan, list[QRectF]]) -> None:
-        shown, hidden, density = self._shown, not self.details.isChecked(), self.devicePixelRatio()
+    def _follow_details(self) -> None:
+        self.form.setVisible(self.details.isChecked())
+        self._report = None
+        self._lay_out()
 
-        def work() -> tuple[Report, Pages, list[QImage]]:
-            content = report or gather(shown.study, shown.scan, shown.frame, hidden)
-            content = replace(content, blanks=blanks)
-            pages = Pages(content)
-            return content, pages, [_rendered(pages, n, density) for n in range(len(pages.pages))]
+    def _follow_typing(self) -> None:
+        self.status.setText(self.form.problem)
+        self._enable()
+        self._rest.start()
 
-        self.yes.setEnabled(False)
-        self._workspace.jobs.latest("report", work, self._show, failed=self._fail, scope="scan")
+    def _enable(self) -> None:
+        ready = bool(self._report) and not (self.details.isChecked() and self.form.problem)
+        self.yes.setEnabled(ready)
+        self._print.setEnabled(ready)
 
-    def _show(self, made: tuple[Report, Pages, list[QImage]]) -> None:
-        self.report = made[0]
-        self.sheets.set_pages(*made[1:])
-        self.yes.setEnabled(True)
+    def _latest(self) -> Report:
+        """With all that has been typed and blanked, even if the preview has yet to catch up."""
+        self.form.save()
+        assert self._report and self._workspace.visit
+        return replace(self._report, visit=self._workspace.visit, blanks=self._blanks)
+
+    def _lay_out(self) -> None:
+        self.form.save()
+        visit, hidden = self._workspace.visit, not self.details.isChecked()
+        known, blanks, density = self._report, self._blanks, self.devicePixelRatio()
+        if visit is None:
+            return
+
+        def work() -> Generator[None, None, tuple[Report, list[PlacedImage], list[QImage]]]:
+            images = known.images if known else key_images(visit.examine(), hidden)
+            document, pages = ReportDocument(report := Report(visit, hidden, images, blanks)), []
+            for page in range(document.page_count):
+                yield
+                pages.append(_rendered(document, page, density))
+            return report, document.pictures, pages
+
+        self._enable()
+        self._workspace.jobs.latest(_JOB, work, self._show, failed=self._fail, scope="scan")
+
+    def _show(self, made: tuple[Report, list[PlacedImage], list[QImage]]) -> None:
+        self._report = made[0]
+        self.pages.set_pages(*made[1:])
+        self._enable()
         if not self.isVisible():
             open_for_scan(self, self._workspace)
             self.yes.setFocus()
@@ -86,23 +159,42 @@ class ReportPreview(Question):
         self._workspace.fail(f"There is no report. {self._workspace.wording(error)}")
 
     def _blank(self, scan: Scan, box: QRectF) -> None:
-        assert self.report is not None
-        blanks = self.report.blanks
-        self.report = replace(self.report, blanks={**blanks, scan: [*blanks.get(scan, ()), box]})
-        self._lay_out(self.report, self.report.blanks)
+        self._blanks = {**self._blanks, scan: [*self._blanks.get(scan, ()), box]}
+        self._lay_out()
 
-    def _save(self) -> None:
-        pages = self.sheets.pages
-        assert pages is not None
+    def _clear_blanks(self) -> None:
+        self._blanks = {}
+        self._lay_out()
+
+    def _copy(self) -> None:
+        report = self._latest()
+        comments = "" if report.hidden else report.visit.details.comments
+        QGuiApplication.clipboard().setText(f"{report.visit.examine().text}\n{comments}".strip())
+        self.status.setText("Copied. Paste it into the patient's notes.")
+
+    def _send_to_printer(self) -> None:
+        report, workspace = self._latest(), self._workspace
+        if printer := choose_printer(self):
+            done = partial(workspace.say, "The report went to the printer.")
+            workspace.jobs.write(lambda: ReportDocument(report).print_on(printer), lambda _: done())
+            self.reject()
+
+    def _finish(self, accepted: int) -> None:
+        self._rest.stop()
+        self.form.save()
+        self._workspace.jobs.cancel(_JOB)
+        if not accepted:
+            return
+        report = self._latest()
 
         def write(_: Shown, path: Path, overwrite: bool) -> None:
             from camgui.io.export.images import checked_suffix  # loads Pillow
 
             checked_suffix(path, (".pdf",))
-            write_file(path, pages.pdf(pages.title), overwrite)
+            write_file(path, pdf_of(report), overwrite)
 
-        named = self.details.isChecked()
-        self._exporter.export("Save the report", "report", ["PDF (*.pdf)"], write, named=named)
+        kinds = ["PDF (*.pdf)"]
+        self._exporter.export("Save the report", "report", kinds, write, named=not report.hidden)
 
 
 class _PageView(QWidget):
@@ -111,19 +203,18 @@ class _PageView(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.pages: Pages | None = None
+        self.pictures: list[PlacedImage] = []
         self._images: list[QImage] = []
         self._dragged: QRectF | None = None
         self.setCursor(Qt.CursorShape.CrossCursor)
 
-    def set_pages(self, pages: Pages, images: list[QImage]) -> None:
-        self.pages, self._images = pages, images
+    def set_pages(self, pictures: list[PlacedImage], images: list[QImage]) -> None:
+        self.pictures, self._images = pictures, images
         self.setFixedSize(_PAGE_WIDTH, round(self._top(len(images))))
         self.update()
 
     def to_screen(self, page: int, box: QRectF) -> QRectF:
-        assert self.pages is not None
-        scale = _PAGE_WIDTH / self.pages.size.width()
+        scale = _PAGE_WIDTH / page_size().width()
         return QRectF(box.topLeft() * scale + QPointF(0, self._top(page)), box.size() * scale)
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -149,7 +240,7 @@ class _PageView(QWidget):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         dragged, self._dragged = (self._dragged or QRectF()).normalized(), None
-        for page, place, image in self.pages.pictures if self.pages else ():
+        for page, place, image in self.pictures:
             shown, crop = self.to_screen(page, place), image.crop
             if not (part := (dragged & shown).translated(-shown.topLeft())).isEmpty():
                 across, down = crop.width() / shown.width(), crop.height() / shown.height()
@@ -162,12 +253,12 @@ class _PageView(QWidget):
         return _GAP + page * (self._images[0].deviceIndependentSize().height() + _GAP)
 
 
-def _rendered(pages: Pages, page: int, density: float) -> QImage:
-    scale = _PAGE_WIDTH * density / pages.size.width()
-    image = QImage((pages.size * scale).toSize(), QImage.Format.Format_RGB32)
+def _rendered(document: ReportDocument, page: int, density: float) -> QImage:
+    scale = _PAGE_WIDTH * density / document.size.width()
+    image = QImage((document.size * scale).toSize(), QImage.Format.Format_RGB32)
     image.fill(Qt.GlobalColor.white)
     with QPainter(image) as painter:
         painter.scale(scale, scale)
-        pages.paint(painter, page)
+        document.paint(painter, page)
     image.setDevicePixelRatio(density)
     return image
