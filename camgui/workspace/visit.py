@@ -245,7 +245,9 @@ class OpenVisit:
         self._answer()
 
     def _fail_to_read(self, error: CamguiError) -> None:
-        self._workspace.say(f"The rest of this visit cannot be read: {cause_of(error)}.")
+        self._workspace.say(
+            f"This image is measured without the rest of its visit. {cause_of(error)}"
+        )
         self._answer()
 
     def _answer(self) -> None:

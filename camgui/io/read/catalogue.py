@@ -1,4 +1,4 @@
-"""A scanner's export by patient, visit and series, from the first few tags of each file.
+"""What a folder holds, with DICOM files grouped by patient, visit and series by their first tags.
 
 A DICOMDIR says no more than the files beside it do, and is often out of date, so it is not read.
 """
@@ -6,13 +6,13 @@ A DICOMDIR says no more than the files beside it do, and is often out of date, s
 import functools
 import hashlib
 import re
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Generator, Iterable
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
 from camgui.io.read.formats import file_kind
-from camgui.io.read.listing import natural_order
+from camgui.io.read.listing import Problem, natural_order, walk_scans
 from camgui.io.source import fingerprint
 from camgui.study.patient import Patient
 
@@ -63,6 +63,43 @@ class Group:
     def paths(self) -> list[Path]:
         """Every file in it, in the order listed."""
         return [self.path] if self.path else [p for group in self.groups for p in group.paths]
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A folder's images, in the order in which the window lists them."""
+
+    folder: Path = field(default_factory=Path)
+    paths: list[Path] = field(default_factory=list)
+    patients: list[Group] = field(default_factory=list)  # empty for a plain list of files
+    problems: list[Problem] = field(default_factory=list)
+    pictures: dict[Path, list[Path]] = field(default_factory=dict)  # of no DICOM study, by folder
+
+
+def list_folder(folder: Path, deep: bool) -> Generator[None, None, Listing]:
+    """With `deep`, sub-folders too. It yields often, so that it can be cancelled."""
+    problems: list[Problem] = []
+    entries = []
+    for batch in walk_scans(folder, problems):
+        for path in batch:
+            entries.append(describe(path) if deep else Entry(path))
+            if len(entries) % 100 == 0:
+                yield
+        if not deep:
+            break
+        yield
+    images = [entry for entry in entries if entry.holds_image]
+    dicom = [entry for entry in images if entry.is_dicom]
+    series = {(entry.patient_key, entry.series_key) for entry in dicom}
+    grouped = len(series) > 1 or any(entry.path.parent != folder for entry in dicom)
+    patients = by_patient(images) if grouped else []
+    images.sort(key=lambda entry: natural_order(entry.path))
+    pictures: dict[Path, list[Path]] = {}
+    for entry in images:
+        if not entry.visit_key:
+            pictures.setdefault(entry.path.parent, []).append(entry.path)
+    paths = [path for it in patients for path in it.paths] or [entry.path for entry in images]
+    return Listing(folder, paths, patients, problems, pictures)
 
 
 def describe(path: Path) -> Entry:

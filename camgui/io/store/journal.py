@@ -51,7 +51,7 @@ class Change:
 
 
 @dataclass(frozen=True)
-class Entry:
+class PastEdit:
     """One thing that the user did: the records from `first` up to `end`."""
 
     first: int
@@ -100,11 +100,11 @@ class Journal:
             parts = {key: part for key, id in rows if (part := self._part(key, id))}
             return _assembled(parts) if parts else Study()
 
-    def entries(self) -> list[Entry]:
+    def edits(self) -> list[PastEdit]:
         """Oldest first."""
         rows = self._run("SELECT * FROM steps ORDER BY first").fetchall()
         ends = [*(row[0] for row in rows[1:]), self.end]
-        return [Entry(row[0], end, *row[1:]) for row, end in zip(rows, ends, strict=False)]
+        return [PastEdit(row[0], end, *row[1:]) for row, end in zip(rows, ends, strict=False)]
 
     def note(self, facts: Mapping[str, Any]) -> None:
         for name, value in facts.items():

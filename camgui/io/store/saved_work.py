@@ -17,7 +17,7 @@ from camgui.io.source import cause_of, reading
 from camgui.io.store import identity, journal, migration, places
 from camgui.io.store.changes import lost
 from camgui.io.store.identity import Match
-from camgui.io.store.journal import Change, Entry, Journal, Overtaken
+from camgui.io.store.journal import Change, Journal, Overtaken, PastEdit
 from camgui.io.store.lock import Lock
 from camgui.io.store.records import VERSION, DamagedStudy
 from camgui.io.store.study_file import Misplaced, decode, read_study_file, same_work
@@ -105,8 +105,8 @@ class StudyStore:
     def _read(self) -> SavedWork:
         with journal.opened(self._path) as file:
             study, self._end = _study_in(file, self.scan), file.end
-            entries = [entry for entry in file.entries() if entry.undoable][-_UNDO_STEPS:]
-            past = [(entry.text, _study_in(file, self.scan, entry.first)) for entry in entries]
+            edits = [edit for edit in file.edits() if edit.undoable][-_UNDO_STEPS:]
+            past = [(edit.text, _study_in(file, self.scan, edit.first)) for edit in edits]
             saved = SavedWork(study, file.facts.get("frame", 0), file.path, past)
             if file.version == VERSION or not self._lock.held:
                 return saved
@@ -221,25 +221,25 @@ def work_on_same_pixels(scan: Scan) -> list[OtherWork]:
         with contextlib.suppress(CamguiError):
             with journal.opened(places.journal_path(other.fingerprint)) as file:
                 study, frame, path = _study_in(file, scan), file.facts.get("frame", 0), file.path
-                time = max((entry.time for entry in file.entries()), default=0)
+                time = max((edit.time for edit in file.edits()), default=0)
             if study.calibrated(None).has_work and (match := identity.compare(other, scan)):
                 found.append((time, OtherWork(match.transferred(study), frame, path, match)))
     return [work for _, work in sorted(found, key=lambda pair: -pair[0])]
 
 
-def losing_edits(scan: Scan) -> list[Entry]:
+def losing_edits(scan: Scan) -> list[PastEdit]:
     """The edits that deleted or replaced something, the latest first."""
     if not (path := places.journal_path(scan.fingerprint)).exists():
         return []
     with journal.opened(path) as file:
-        return [entry for entry in reversed(file.entries()) if entry.loses]
+        return [edit for edit in reversed(file.edits()) if edit.loses]
 
 
-def before_and_lost(scan: Scan, entry: Entry) -> tuple[Study, Study]:
+def before_and_lost(scan: Scan, edit: PastEdit) -> tuple[Study, Study]:
     """The whole study before an edit, and the part of it that the edit took away."""
     with journal.opened(places.journal_path(scan.fingerprint)) as file:
-        before = _study_in(file, scan, entry.first)
-        return before, lost(before, _study_in(file, scan, entry.end))
+        before = _study_in(file, scan, edit.first)
+        return before, lost(before, _study_in(file, scan, edit.end))
 
 
 @contextlib.contextmanager

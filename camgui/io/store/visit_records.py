@@ -22,7 +22,7 @@ from camgui.io.store.records import VERSION, DamagedStudy, NewerStudy, checking
 from camgui.io.store.saved_work import storing
 from camgui.study.patient import Patient, VisitDetails, check_one_visit
 
-MOST_PICTURES = 500  # in one visit
+_MOST_IMAGES = 1000  # that a visit holds in memory: more are a data set
 _PATIENCE = 10  # seconds to wait for another window's write
 
 
@@ -85,9 +85,9 @@ def put_together(scans: Sequence[Scan]) -> None:
         check_count(len(record.files))
 
 
-def check_count(pictures: int) -> None:
-    if pictures > MOST_PICTURES:
-        raise CamguiError(f"A visit can have up to {MOST_PICTURES} pictures.")
+def check_count(images: int) -> None:
+    if images > _MOST_IMAGES:
+        raise CamguiError(f"A visit can have up to {_MOST_IMAGES:,} images.")
 
 
 def take_out(scan: Scan) -> None:
@@ -142,7 +142,7 @@ def _read(id: str) -> VisitRecord:
             details = VisitDetails.from_record(saved["details"])
             return VisitRecord(id, files, details, str(saved["patient"]), str(saved["date"]))
     except DamagedStudy as error:
-        raise DamagedStudy("the saved record of its visit is damaged") from error
+        raise DamagedStudy("The visit's saved record is damaged.") from error
 
 
 def _write(record: VisitRecord, new_pictures: Iterable[str]) -> None:

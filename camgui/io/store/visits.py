@@ -20,7 +20,7 @@ from camgui.io.read.listing import natural_order, walk_scans
 from camgui.io.scan import Scan
 from camgui.io.store import journal
 from camgui.io.store.saved_work import saved_study, study_of, was_edited
-from camgui.io.store.visit_records import FilePlace, VisitRecord, record_of, records_of
+from camgui.io.store.visit_records import FilePlace, VisitRecord, check_count, record_of, records_of
 from camgui.study.model import SECOND_VIEW, Study
 from camgui.study.patient import Patient, VisitDetails, check_one_visit
 from camgui.study.visit import Visit
@@ -83,14 +83,11 @@ def visits_of(paths: Iterable[Path]) -> Iterator[Visit]:
     seen: set[str] = set()
     # In a pair that version 2 saved, only one file may know of the other, so it goes first.
     for _, path in sorted(worked, key=lambda entry: entry[0]):
-        try:
-            if fingerprint_of(path) in seen:
-                continue
-            visit = saved_visit(read_scan(path), by_study[describe(path).visit_key])
-        except CamguiError:
-            continue
-        seen.update(scan.fingerprint for _, scan in visit.pairs)
-        yield visit
+        with contextlib.suppress(CamguiError):
+            if fingerprint_of(path) not in seen:
+                visit = _visit_or_scan(read_scan(path), by_study[describe(path).visit_key])
+                seen.update(scan.fingerprint for _, scan in visit.pairs)
+                yield visit
 
 
 def gather(
@@ -112,6 +109,7 @@ def gather(
     for key in wanted.keys() - found.keys():
         if path := (yield from _locate(key, wanted, found, nearby)):
             found[key] = path
+    check_count(sum(map(was_edited, found)))
     work = {scan.path: (saved_study(scan), scan)}
     kinds = {(scan.details, scan.date): scan}
     missing = [key for key in wanted.keys() - found.keys() if _has_annotations(key)]
@@ -152,6 +150,14 @@ def other_visits(id: str, patient: Patient, nearby: Iterable[Path]) -> list[tupl
         if paths := [path for path, _ in record.files.values() if path and path.is_file()]:
             visits.setdefault(record.id, (record.date, sorted(paths, key=_order)))
     return sorted((visit for key, visit in visits.items() if key != id), reverse=True)
+
+
+def _visit_or_scan(scan: Scan, nearby: Sequence[Path]) -> Visit:
+    """A scan's own work is never left out because the rest of its visit cannot be read."""
+    try:
+        return saved_visit(scan, nearby)
+    except CamguiError:
+        return Visit([(saved_study(scan), scan)], gathered=True)
 
 
 def _paired_files(keys: Iterable[str]) -> dict[str, FilePlace]:

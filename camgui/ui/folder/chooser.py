@@ -14,13 +14,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from camgui.io.read.catalogue import Listing, list_folder
 from camgui.ui import theme
 from camgui.ui.dialogs import open_for_scan
 from camgui.ui.export.asking import Asker, Question
 from camgui.ui.folder.glance import THUMBNAIL, Glance, glance_at
 from camgui.ui.folder.model import MARKS, WholeNames
 from camgui.ui.widgets import note
-from camgui.workspace.listing import Listing, list_folder
 from camgui.workspace.workspace import Workspace
 
 _ICON = THUMBNAIL * 2

@@ -9,6 +9,7 @@ from PySide6.QtCore import QModelIndex, QPoint, QSize, Qt, QTimer
 from PySide6.QtWidgets import QDockWidget, QListView, QPushButton, QVBoxLayout, QWidget
 
 from camgui.errors import CamguiError
+from camgui.io.read.catalogue import Listing, list_folder
 from camgui.io.read.formats import read_scan
 from camgui.io.source import reading
 from camgui.ui.folder.glance import THUMBNAIL, glance_at
@@ -17,7 +18,6 @@ from camgui.ui.folder.visit_bar import VisitBar
 from camgui.ui.services import Services
 from camgui.ui.widgets import action, heading, row
 from camgui.workspace.labelling import state_of
-from camgui.workspace.listing import Listing, list_folder
 from camgui.workspace.workspace import Workspace
 
 _WIDTH = 220

@@ -19,11 +19,10 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QColor, QFont, QPixmap
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
-from camgui.io.read.catalogue import Group
+from camgui.io.read.catalogue import Group, Listing
 from camgui.ui import theme
 from camgui.ui.folder.glance import THUMBNAIL, Glance
 from camgui.workspace.labelling import State
-from camgui.workspace.listing import Listing
 
 ROW_HEIGHT = THUMBNAIL.height() + 6
 _ROOT = QModelIndex()
@@ -45,7 +44,8 @@ class WholeNames(QStyledItemDelegate):
     """Lets a long name run on to further lines, even if it has no spaces."""
 
     def displayText(self, value: Any, _: QLocale | QLocale.Language) -> str:
-        return re.sub(r"([_./\\]|[^\W_]{12})(?=\S)", "\\1\N{ZERO WIDTH SPACE}", str(value))
+        text = re.sub(r"([_./\\]|[^\W_]{12})(?=\S)", "\\1\N{ZERO WIDTH SPACE}", str(value))
+        return text.replace("\n", "\N{LINE SEPARATOR}")
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         size = index.data(Qt.ItemDataRole.SizeHintRole)

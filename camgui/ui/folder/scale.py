@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMenu
 
 from camgui.errors import CamguiError
 from camgui.io.progress import Progress
+from camgui.io.read.catalogue import Listing
 from camgui.io.read.formats import read_scan
 from camgui.io.scan import Scan
 from camgui.io.source import cause_of
@@ -17,7 +18,6 @@ from camgui.ui.folder.batch import Batch
 from camgui.ui.folder.dock import FolderList
 from camgui.ui.widgets import action
 from camgui.workspace.autosave import Autosave
-from camgui.workspace.listing import Listing
 from camgui.workspace.shared_scale import may_share_scale, may_take_scale, with_shared_scale
 from camgui.workspace.workspace import Workspace
 

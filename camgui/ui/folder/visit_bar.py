@@ -6,12 +6,12 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
 
+from camgui.io.read.catalogue import Listing
 from camgui.ui.export.asking import Asker
 from camgui.ui.folder.chooser import choose_images
 from camgui.ui.folder.model import FolderModel
 from camgui.ui.services import Services
 from camgui.ui.widgets import action, counted
-from camgui.workspace.listing import Listing
 from camgui.workspace.workspace import Workspace
 
 _MOST_OFFERED = 100  # a folder of more pictures is a data set

@@ -173,7 +173,8 @@ class ReportDocument:
                 f'<img src="{name}" width="{size.width():.0f}" height="{size.height():.0f}">'
             )
         rows = (" ".join(tags[start : start + across]) for start in range(0, len(tags), across))
-        return "".join(f'<p class="pictures">{row}</p>' for row in rows)
+        align = "center" if len(tags) == 1 else "left"
+        return "".join(f'<p class="pictures" align="{align}">{row}</p>' for row in rows)
 
     def _cell_image(self, key: KeyImage) -> QImage:
         """The pixels on black, below room for a caption. What is blanked is gone from them."""

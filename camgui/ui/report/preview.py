@@ -27,13 +27,15 @@ from camgui.ui.export.exporter import Exporter, Shown
 from camgui.ui.report.details import DetailsForm
 from camgui.ui.report.document import PlacedImage, Report, ReportDocument, page_size, paper, pdf_of
 from camgui.ui.report.images import key_images
-from camgui.ui.widgets import note
+from camgui.ui.widgets import label, note
 from camgui.workspace.visit import OpenVisit
 from camgui.workspace.workspace import Workspace
 
 _PAGE_WIDTH, _FORM_WIDTH, _GAP = 680, 320, 14  # on the screen
 _TYPING_REST = 300  # ms
 _JOB = "report"
+_BLANKING = "Drag over any name in an image to blank it, and right-click to clear."
+_ONE_PICTURE = "To report on more than this picture, choose File > Pictures of this visit."
 
 
 def preview_report(workspace: Workspace, exporter: Exporter, visit: OpenVisit) -> None:
@@ -73,7 +75,10 @@ class ReportPreview(Question):
         self.details = QCheckBox("Patient details", checked=not workspace.details_hidden)
         self.details.setEnabled(not workspace.details_hidden)
         self.details.toggled.connect(self._follow_details)
-        self.status = note()
+        self.status = label(role="message", wrap=True)
+        scan = workspace.scan
+        alone = scan and scan.path and not scan.visit_key and len(visit.paths) == 1
+        self._advice = note(_BLANKING + f" {_ONE_PICTURE}" * bool(alone))
         self._rest = QTimer(self, singleShot=True, interval=_TYPING_REST)
         self._rest.timeout.connect(self._lay_out)
         self.form.edited.connect(self._follow_typing)
@@ -98,9 +103,7 @@ class ReportPreview(Question):
         grid.addWidget(self.details, 0, 1)
         grid.addWidget(self.form, 1, 1)
         grid.addWidget(self.status, 2, 1, Qt.AlignmentFlag.AlignBottom)
-        grid.addWidget(
-            note("Drag over any name in an image to blank it. Right-click to clear."), 3, 0
-        )
+        grid.addWidget(self._advice, 3, 0, 1, 2)
         grid.addWidget(self.buttons, 4, 0, 1, 2)
         grid.setColumnStretch(0, 1)
         grid.setRowStretch(1, 1)

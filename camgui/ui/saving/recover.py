@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDialogButtonBox, QGridLayout, QListWidget, QWidge
 
 from camgui.io.scan import Scan
 from camgui.io.store.changes import with_recovered
-from camgui.io.store.journal import Entry
+from camgui.io.store.journal import PastEdit
 from camgui.io.store.saved_work import OtherWork, before_and_lost, losing_edits, work_on_same_pixels
 from camgui.study.model import Study
 from camgui.ui import theme
@@ -20,7 +20,7 @@ from camgui.ui.widgets import label, note
 from camgui.workspace.autosave import Autosave
 from camgui.workspace.workspace import Workspace
 
-EarlierWork = Entry | OtherWork  # of this scan's past, or of another file with the same pixels
+EarlierWork = PastEdit | OtherWork  # of this scan's past, or of another file with the same pixels
 
 
 @dataclass(frozen=True)
@@ -141,7 +141,7 @@ def _pen(colour: str) -> QPen:
 
 
 def _read(scan: Scan, source: EarlierWork, frame: int, hidden: bool) -> _Version:
-    if isinstance(source, Entry):
+    if isinstance(source, PastEdit):
         whole, lost = before_and_lost(scan, source)
     else:
         whole = lost = source.study
