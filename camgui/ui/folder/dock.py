@@ -3,6 +3,7 @@
 from collections.abc import Callable, Generator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QModelIndex, QPoint, QSize, Qt, QTimer
@@ -12,12 +13,12 @@ from camgui.errors import CamguiError
 from camgui.io.read.catalogue import Listing, list_folder
 from camgui.io.read.formats import read_scan
 from camgui.io.source import reading
-from camgui.ui.folder.glance import THUMBNAIL, glance_at
+from camgui.ui.folder.glance import THUMBNAIL, glance_at, state_in
 from camgui.ui.folder.model import ROW_HEIGHT, FolderModel, WholeNames
 from camgui.ui.folder.visit_bar import VisitBar
 from camgui.ui.services import Services
 from camgui.ui.widgets import action, heading, row
-from camgui.workspace.labelling import state_of
+from camgui.workspace.labelling import State, state_of
 from camgui.workspace.workspace import Workspace
 
 _WIDTH = 220
@@ -221,8 +222,15 @@ class FolderList(QDockWidget):
 
     def _mark(self) -> None:
         path, workspace = self.path, self._workspace
-        if path and self.model.place_of(path) is not None and not workspace.pending.held:
-            self.model.set_state(path, state_of(workspace.study))
+        if not (path and self.model.place_of(path) is not None) or workspace.pending.held:
+            return
+        state, mark = state_of(workspace.study), partial(self.model.set_state, path)
+        workspace.jobs.cancel("state")
+        if state is State.TO_REVIEW and workspace.study.exam:
+            work = partial(state_in, workspace.visit, workspace.scan)
+            workspace.jobs.latest("state", work, mark, failed=lambda _: None, scope="window")
+        else:
+            mark(state)
 
     def _follow_visibility(self, visible: bool) -> None:
         if visible and not self.model.paths:  # the remembered layout had a folder open

@@ -8,10 +8,11 @@ from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from camgui.errors import CamguiError
-from camgui.io.read.catalogue import fingerprint_of
 from camgui.io.read.formats import read_scan
 from camgui.io.scan import HoldsNoImage, LostFrame, Scan
-from camgui.io.store.saved_work import study_of
+from camgui.io.store.saved_work import saved_study
+from camgui.study.exams.catalogue import exam_of
+from camgui.study.visit import Visit
 from camgui.ui import theme
 from camgui.ui.export.drawing import image_of
 from camgui.workspace.labelling import State, state_of
@@ -36,10 +37,21 @@ def glance_at(path: Path) -> Glance:
     try:
         scan, state = read_scan(path), State.TO_DO
         with contextlib.suppress(CamguiError):  # reported when the scan is opened
-            state = state_of(study_of(fingerprint_of(path)))
+            state = state_in(Visit([(saved_study(scan), scan)], gathered=True), scan)
         return Glance(path, *_thumbnails(scan), len(scan), state)
     except CamguiError as error:
         return Glance(path, holds_no_image=isinstance(error, HoldsNoImage))
+
+
+def state_in(visit: Visit, scan: Scan) -> State:
+    """An exam is finished once the frames that it reads are reviewed, whatever else was carried."""
+    study = next(study for study, its_scan in visit.pairs if its_scan is scan)
+    state = state_of(study)
+    if state is State.TO_REVIEW and exam_of(study).grouping != "none":
+        read = [it.view for it in visit.examine().key_frames if it.view.scan is scan]
+        if read and not any(view.status for view in read):
+            return State.DONE
+    return state
 
 
 def _thumbnails(scan: Scan) -> tuple[QImage, QImage]:

@@ -10,7 +10,9 @@ from camgui.study.manual_scale import typed_calibration
 from camgui.study.model import Study
 from camgui.ui.folder.batch import Batch
 from camgui.ui.folder.chooser import Chooser, choose_images
-from tests.io.made import box, dark_disc, dicom, noise, region
+from camgui.ui.folder.glance import glance_at
+from camgui.workspace.labelling import State
+from tests.io.made import box, dark_disc, dicom, loop, noise, region
 from tests.ui.steps import answer, kept, listed, push, put, shown
 from tests.ui.user import LEFT, pause, wait_until
 
@@ -217,3 +219,16 @@ def test_a_long_name_runs_on_to_more_lines(user, files, tmp_path):
     user.open(tmp_path / "Ann")
     short, tall = (files.folder.view.visualRect(files.folder.model.index(n)) for n in (0, 1))
     assert tall.height() > 1.3 * short.height()
+
+
+def test_a_finished_echo_is_not_to_review_though_most_frames_were_only_carried(user, tmp_path):
+    (folder := tmp_path / "echo").mkdir()
+    loop(folder / "a4c")
+    user.open(folder)
+    carried = {n: box(30 + 3 * n, 5, 60, 50, carried=True, reviewed=False) for n in range(3)}
+    study = Study(exam="heart").with_outlines(1, carried).accepted(1, [0])
+    put(user, study)
+    assert listed(user)[0].endswith("to review")
+    put(user, study.accepted(1, [2]))
+    assert listed(user)[0].endswith("✓ outlined")
+    assert glance_at(folder / "a4c").state is State.DONE
