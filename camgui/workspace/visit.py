@@ -260,11 +260,8 @@ class OpenVisit:
         self._alike = []
         if scan and not scan.scale.trusted and len(paths := self.paths) > 1:
             others = (path for path in paths if path != scan.path)
-            alike = (path if may_share_scale(scan, path) else None for path in others)
-            found = self._alike
-            jobs.latest(
-                "alike", lambda: alike, progress=lambda it: it and found.append(it), scope="scan"
-            )
+            steps = ([path] if may_share_scale(scan, path) else [] for path in others)
+            jobs.latest("alike", lambda: steps, progress=self._alike.extend, scope="scan")
 
     def _record_scan(self) -> None:
         """Note where a DICOM file with work is, as its study may span several folders."""

@@ -111,7 +111,8 @@ def compare(other: Identity, scan: Scan, nearby: Iterable[Path] = ()) -> Match |
 def add_to_index(scan: Scan) -> None:
     """Let a scan's work be found from other files. `complete_index` does the slow part."""
     if not _indexed(scan, scan.fingerprint):
-        _write(Identity(scan.fingerprint, _sample_hash(scan), tags=_tag_hashes(scan)))
+        quick = Identity(scan.fingerprint, _sample_hash(scan), tags=_tag_hashes(scan))
+        _write(identity_of(scan) if len(scan) <= _SAMPLED_FRAMES else quick)
 
 
 def complete_index(scan: Scan) -> Iterator[None]:

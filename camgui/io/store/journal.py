@@ -100,6 +100,12 @@ class Journal:
             parts = {key: part for key, id in rows if (part := self._part(key, id))}
             return _assembled(parts) if parts else Study()
 
+    def choices(self) -> Mapping[str, Any]:
+        """The study's, without reading its outlines."""
+        (id,) = self._run("SELECT max(id) FROM records WHERE key = 'study'").fetchone()
+        with records.checking():
+            return dict(self._part("study", id)["choices"]) if id else {}
+
     def edits(self) -> list[PastEdit]:
         """Oldest first."""
         rows = self._run("SELECT * FROM steps ORDER BY first").fetchall()

@@ -57,7 +57,8 @@ class StudyFile:
             with contextlib.suppress(CamguiError):
                 if fingerprint(path) == self.made_on.fingerprint:
                     return read_scan(path), None
-        for candidate in [*filter(None, [shown]), *next(walk_scans(folder))]:
+        candidates: list[Scan | Path] = [shown] if shown else []
+        for candidate in candidates + next(walk_scans(folder)):
             with contextlib.suppress(CamguiError):
                 scan = read_scan(candidate) if isinstance(candidate, Path) else candidate
                 if match := self.match(scan, folder):

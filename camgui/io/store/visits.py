@@ -19,6 +19,7 @@ from camgui.io.read.formats import read_scan
 from camgui.io.read.listing import natural_order, walk_scans
 from camgui.io.scan import Scan
 from camgui.io.store import journal
+from camgui.io.store.places import journal_path
 from camgui.io.store.saved_work import saved_study, study_of, was_edited
 from camgui.io.store.visit_records import FilePlace, VisitRecord, check_count, record_of, records_of
 from camgui.study.model import SECOND_VIEW, Study
@@ -68,23 +69,24 @@ def saved_visit(scan: Scan, nearby: Sequence[Path] = ()) -> Visit:
         try:
             next(steps)
         except StopIteration as end:
-            return end.value[0].visit(scan)
+            return end.value[0].with_study(scan, saved_study(scan)).visit(scan)
 
 
 def visits_of(paths: Iterable[Path]) -> Iterator[Visit]:
     """Each visit that has work on any of these files, once. Unreadable files are passed over."""
     by_study: dict[str, list[Path]] = defaultdict(list)
-    worked: list[tuple[bool, Path]] = []
+    edited: dict[str, Path] = {}
     for path in paths:
         by_study[describe(path).visit_key].append(path)
         with contextlib.suppress(CamguiError):
-            if (study := study_of(fingerprint_of(path))).has_work:
-                worked.append((SECOND_VIEW not in study.choices, path))
+            if was_edited(key := fingerprint_of(path)):
+                edited.setdefault(key, path)
     seen: set[str] = set()
     # In a pair that version 2 saved, only one file may know of the other, so it goes first.
-    for _, path in sorted(worked, key=lambda entry: entry[0]):
+    for key in sorted(edited, key=lambda key: not _partner(key)):
         with contextlib.suppress(CamguiError):
-            if fingerprint_of(path) not in seen:
+            if key not in seen and study_of(key).has_work:
+                path = edited[key]
                 visit = _visit_or_scan(read_scan(path), by_study[describe(path).visit_key])
                 seen.update(scan.fingerprint for _, scan in visit.pairs)
                 yield visit
@@ -95,41 +97,38 @@ def gather(
 ) -> Generator[None, None, tuple[SavedVisit, dict[str, FilePlace]]]:
     """A scan's visit, and any files that its record lacks or has in another place.
 
-    `nearby` are the files of the open folder, if any. It yields often, so that it can be cancelled.
+    The scan's own study is not read. `nearby` are the files of the open folder, if any. This yields
+    often, so that it can be cancelled.
     """
-    record = record_of(scan)
-    nearby = around(scan, nearby)
-    found = {scan.fingerprint: scan.path}
-    for path in nearby if scan.visit_key else ():
-        with contextlib.suppress(CamguiError):
-            if describe(path).visit_key == record.id:
-                found.setdefault(fingerprint_of(path), path)
-        yield
-    wanted = {**_paired_files(found.keys() - record.files.keys()), **record.files}
-    for key in wanted.keys() - found.keys():
-        if path := (yield from _locate(key, wanted, found, nearby)):
-            found[key] = path
+    record, nearby = record_of(scan), around(scan, nearby)
+    found, recorded = yield from _find_files(scan, record, nearby)
     check_count(sum(map(was_edited, found)))
-    work = {scan.path: (saved_study(scan), scan)}
-    kinds = {(scan.details, scan.date): scan}
-    missing = [key for key in wanted.keys() - found.keys() if _has_annotations(key)]
-    for key, path in list(found.items())[1:]:
+    missing = [key for key in recorded.keys() - found.keys() if _has_annotations(key)]
+    work: dict[Path | None, tuple[Study, Scan]] = {}
+    kinds = {(scan.details, scan.date): scan}  # enough to check each next file against
+    for key, path in list(found.items()):
+        if path is None or path == scan.path or not was_edited(key):
+            continue
         try:
-            if path and was_edited(key):
-                other = read_scan(path)
-                if not _are_one([other, *kinds.values()]):
-                    del found[key]
-                    continue
+            other = read_scan(path)
+            if _are_one([other, *kinds.values()]):
                 kinds[other.details, other.date] = other
                 work[path] = saved_study(other), other
+            else:
+                del found[key]
         except CamguiError:
             missing.append(key)
         yield
     paths = sorted(found.values(), key=lambda path: _order(path or Path()))
-    exam = next((work[p][0].exam for p in reversed(paths) if p in work and work[p][0].exam), "")
     files = {path: stamp_of(path) for path in paths}
-    saved = SavedVisit(record.id, files, work, record.details, missing, exam, complete=True)
-    return saved, _unrecorded(record, found, wanted, saved)
+    exam = next((work[p][0].exam for p in reversed(paths) if p in work and work[p][0].exam), "")
+    # A picture that is alone needs no record, and a DICOM file none until it has work.
+    places = {key: recorded[key] for key in missing if key in recorded}
+    for key, path in found.items():
+        if (stamp := files[path]) and (key in recorded or (scan.visit_key and was_edited(key))):
+            places[key] = FilePlace(path, stamp.size)
+    unrecorded = {key: place for key, place in places.items() if record.files.get(key) != place}
+    return SavedVisit(record.id, files, work, record.details, missing, exam, True), unrecorded
 
 
 def around(scan: Scan, nearby: Sequence[Path]) -> Sequence[Path]:
@@ -160,15 +159,32 @@ def _visit_or_scan(scan: Scan, nearby: Sequence[Path]) -> Visit:
         return Visit([(saved_study(scan), scan)], gathered=True)
 
 
-def _paired_files(keys: Iterable[str]) -> dict[str, FilePlace]:
-    """Both files of each pair that version 2 saved on these. The visit's record then has them."""
-    files = {}
-    for key in filter(was_edited, keys):
+def _find_files(
+    scan: Scan, record: VisitRecord, nearby: Sequence[Path]
+) -> Generator[None, None, tuple[dict[str, Path | None], dict[str, FilePlace]]]:
+    """By fingerprint, where the visit's files are, and where those that it should have last were."""
+    found = {scan.fingerprint: scan.path}
+    for path in nearby if scan.visit_key else ():
         with contextlib.suppress(CamguiError):
-            other = study_of(key).choices.get(SECOND_VIEW)
-            if isinstance(other, str) and other.isalnum():
-                files |= {each: FilePlace(journal.last_path(each)) for each in (key, other)}
-    return files
+            if describe(path).visit_key == record.id:
+                found.setdefault(fingerprint_of(path), path)
+        yield
+    recorded = dict(record.files)
+    for key in found.keys() - record.files.keys():
+        if partner := _partner(key):  # this is needed only once, as the record then has both
+            recorded = {it: FilePlace(journal.last_path(it)) for it in (key, partner)} | recorded
+    for key in recorded.keys() - found.keys():
+        if place := (yield from _locate(key, recorded, found, nearby)):
+            found[key] = place
+    return found, recorded
+
+
+def _partner(key: str) -> str:
+    """The fingerprint of the file that version 2 paired with this one, if there is one."""
+    with contextlib.suppress(CamguiError), journal.opened(journal_path(key)) as file:
+        partner = file.choices().get(SECOND_VIEW)
+        return partner if isinstance(partner, str) and partner.isalnum() else ""
+    return ""
 
 
 def _locate(
@@ -191,21 +207,6 @@ def _locate(
                     return path
                 yield
     return None
-
-
-def _unrecorded(
-    record: VisitRecord,
-    found: Mapping[str, Path | None],
-    wanted: Mapping[str, FilePlace],
-    saved: SavedVisit,
-) -> dict[str, FilePlace]:
-    """A picture that is alone needs no record, and a DICOM file none until it has work."""
-    places = {key: wanted[key] for key in saved.missing if key in wanted}
-    for key, path in found.items():
-        study, scan = saved.work.get(path) or (Study(), None)
-        if (key in wanted or (scan and scan.visit_key and study.has_work)) and saved.files[path]:
-            places[key] = FilePlace(path, stamp.size if (stamp := saved.files[path]) else 0)
-    return {key: place for key, place in places.items() if record.files.get(key) != place}
 
 
 def _has_annotations(key: str) -> bool:

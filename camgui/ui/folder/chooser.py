@@ -56,7 +56,10 @@ class Chooser(Question):
         self._workspace, self._then, self._many = workspace, then, many
         self.items: dict[Path, QListWidgetItem] = {}
         self._unseen: dict[Path, None] = {}
-        self.list = view = QListWidget(wordWrap=True, iconSize=_ICON, spacing=2)
+        self.list = view = QListWidget()
+        view.setWordWrap(True)
+        view.setIconSize(_ICON)
+        view.setSpacing(2)
         view.setViewMode(QListView.ViewMode.IconMode)
         view.setMovement(QListView.Movement.Static)
         view.setResizeMode(QListView.ResizeMode.Adjust)
@@ -66,7 +69,7 @@ class Chooser(Question):
         view.setSelectionMode(modes.MultiSelection if many else modes.SingleSelection)
         view.setStyleSheet(f"QListView::item:selected {{ background: {theme.SELECTED}; }}")
         if not many:
-            view.itemClicked.connect(lambda item: item.isSelected() and self.accept())
+            view.itemClicked.connect(lambda item: self.accept() if item.isSelected() else None)
         role = QDialogButtonBox.ButtonRole.ResetRole
         more = self.buttons.addButton("Another folder…", role)
         more.setAutoDefault(False)

@@ -226,7 +226,7 @@ class FolderList(QDockWidget):
             return
         state, mark = state_of(workspace.study), partial(self.model.set_state, path)
         workspace.jobs.cancel("state")
-        if state is State.TO_REVIEW and workspace.study.exam:
+        if state is State.TO_REVIEW and workspace.study.exam and workspace.visit and workspace.scan:
             work = partial(state_in, workspace.visit, workspace.scan)
             workspace.jobs.latest("state", work, mark, failed=lambda _: None, scope="window")
         else:

@@ -36,9 +36,11 @@ class VisitBar(QWidget):
         self._entry = action(
             services.menus.file, "Pictures of this visit…", tip, lambda: when_listed(self._choose)
         )
-        self.together = QPushButton("These pictures are one visit", toolTip=_TIP)
+        self.together = QPushButton("These pictures are one visit")
+        self.together.setToolTip(_TIP)
         self.together.clicked.connect(lambda: self._visit.put_together(self._beside))
-        self.choose = QPushButton(toolTip=tip)
+        self.choose = QPushButton()
+        self.choose.setToolTip(tip)
         self.choose.clicked.connect(self._entry.trigger)
         self.missing = QPushButton(flat=True)
         self.missing.clicked.connect(self._explain_missing)

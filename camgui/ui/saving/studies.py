@@ -30,7 +30,7 @@ class Studies:
     def __init__(
         self, workspace: Workspace, services: Services, autosave: Autosave, exporter: Exporter
     ) -> None:
-        self._workspace, self._opener = workspace, services.opener
+        self._workspace, self._opener, self._visit = workspace, services.opener, services.visit
         self._autosave, self._exporter, self._ask = autosave, exporter, exporter.ask
         self._copied: Study | None = None
         menu = services.menus.file
@@ -81,6 +81,7 @@ class Studies:
             if has_work and not self._ask.confirm(question, "Replace"):
                 return
             workspace.edit("Open study", lambda _: saved.study)
+            self._visit.refresh()  # it may be one of a pair
         workspace.set_frame(saved.frame)
 
     def _save(self) -> None:
