@@ -284,7 +284,3 @@ def second_view(study: Study) -> tuple[Study, Scan] | None:
         if (path := journal.last_path(key)) and (scan := read_scan(path)).fingerprint == key:
             return saved_study(scan), scan
     raise CamguiError("The file of the second view has moved or changed. Choose it again.")
-
-
-def note_place(scan: Scan) -> None:
-    """Goes with `second_view`, once its callers have moved to visits."""

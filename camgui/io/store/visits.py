@@ -162,7 +162,7 @@ def _visit_or_scan(scan: Scan, nearby: Sequence[Path]) -> Visit:
 def _find_files(
     scan: Scan, record: VisitRecord, nearby: Sequence[Path]
 ) -> Generator[None, None, tuple[dict[str, Path | None], dict[str, FilePlace]]]:
-    """By fingerprint, where the visit's files are, and where those that it should have last were."""
+    """Where the visit's files are now, and where its record has them. Both are by fingerprint."""
     found = {scan.fingerprint: scan.path}
     for path in nearby if scan.visit_key else ():
         with contextlib.suppress(CamguiError):

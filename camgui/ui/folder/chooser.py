@@ -69,7 +69,9 @@ class Chooser(Question):
         view.setSelectionMode(modes.MultiSelection if many else modes.SingleSelection)
         view.setStyleSheet(f"QListView::item:selected {{ background: {theme.SELECTED}; }}")
         if not many:
-            view.itemClicked.connect(lambda item: self.accept() if item.isSelected() else None)
+            self.yes.hide()
+            view.itemClicked.connect(self._answer)
+            view.itemActivated.connect(self._answer)  # by the Enter key
         role = QDialogButtonBox.ButtonRole.ResetRole
         more = self.buttons.addButton("Another folder…", role)
         more.setAutoDefault(False)
@@ -129,6 +131,10 @@ class Chooser(Question):
         frames = f"{glance.frames} frames" if glance.frames > 1 else ""
         remark = ", ".join(filter(None, [frames, MARKS.get(glance.state, [""])[0]]))
         item.setText(f"{item.text()}\n{remark}".strip())
+
+    def _answer(self, item: QListWidgetItem) -> None:
+        if item.isSelected() and self.isVisible():
+            self.accept()
 
     def _finish(self, accepted: int) -> None:
         self._workspace.jobs.cancel(_JOB)
