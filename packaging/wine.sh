@@ -83,7 +83,7 @@ case $step in
     all | test) windows python 'packaging\bootstrap.py' test ;;&
     all | app)
         windows python 'packaging\bootstrap.py' app
-        windows '.venv\Scripts\python' 'packaging\check_installs.py' installer
+        windows '.venv\Scripts\python.exe' 'packaging\check_installs.py' installer
         mkdir -p "$project/dist"
         cp "$drive"/camgui/dist/camgui-*-setup.exe "$project/dist/"
         ;;
