@@ -116,7 +116,7 @@ def test_dialogs_start_in_the_scans_folder_but_give_away_no_hidden_name(user, fo
 
 
 def test_replacing_is_asked_about_and_the_scan_is_never_replaced(user, folder, tmp_path):
-    scan = folder / "IM3 <b>.png"
+    scan = folder / "IM3 &amp;.png"
     user.open(scan)
     put(user, Study().with_outlines(1, {0: box(20, 20, 29, 29)}))
     (tmp_path / "old.csv").write_text("precious")

@@ -19,11 +19,11 @@ from tests.ui.user import LEFT, pause, wait_until
 
 def test_the_list_marks_what_is_outlined_and_keys_pass_over_the_rest(user, files, folder):
     user.open(folder)
-    assert listed(user) == ["IM1", "IM2", "IM2b.png\ncannot be read", "IM3 <b>.png"]
+    assert listed(user) == ["IM1", "IM2", "IM2b.png\ncannot be read", "IM3 &amp;.png"]
     user.press("D")
     put(user, Study().with_outlines(1, {0: box(1, 1, 5, 5)}))
     assert listed(user)[1] == "IM2\n✓ outlined"
-    for key, name in (("D", "IM3 <b>.png"), ("D", "IM3 <b>.png"), ("A", "IM2")):
+    for key, name in (("D", "IM3 &amp;.png"), ("D", "IM3 &amp;.png"), ("A", "IM2")):
         user.press(key)
         assert user.workspace.scan.name == name
     assert files.folder.place.text() == "Image 2 of 4"
@@ -53,7 +53,7 @@ def test_d_works_on_a_file_opened_alone(user, files, folder):
 def test_only_rows_near_the_screen_are_read(user, files, folder, tmp_path):
     (tmp_path / "many").mkdir()
     for number in range(1000):
-        shutil.copy(folder / "IM3 <b>.png", tmp_path / f"many/{number}.png")
+        shutil.copy(folder / "IM3 &amp;.png", tmp_path / f"many/{number}.png")
     user.open(tmp_path / "many")
     model = files.folder.model
     files.folder.view.scrollToBottom()
