@@ -19,8 +19,8 @@ from camgui.outline.model import Point
 from camgui.study.calibration import Calibration, Scale, Spacing
 from camgui.study.exams.views import View
 from camgui.study.manual_scale import (
-    Corners,
     NeedsPane,
+    PaneCorners,
     checked_calibration,
     doubtful_length,
     two_point_calibration,
@@ -114,14 +114,14 @@ class ScalePanel(QWidget):
         """What the file's scale reads is told only afterwards, so that it cannot be copied."""
         scale = self._scale
 
-        def settle(mm: float, corners: Corners | None = None) -> Calibration:
+        def settle(mm: float, corners: PaneCorners | None = None) -> Calibration:
             calibration = checked_calibration(start, end, mm, scale, corners)
             read = f"The file's scale reads {doubtful_length(start, end, scale):.1f} mm there"
             verdict = "so your marks set the scale" if calibration.mm_per_pixel else "and stands"
             self._workspace.say(f"{read}, {verdict}.")
             return calibration
 
-        def in_pane(mm: float, corners: Corners | None) -> None:
+        def in_pane(mm: float, corners: PaneCorners | None) -> None:
             self._workspace.edit("Change scale", lambda it: it.calibrated(settle(mm, corners)))
 
         def make(mm: float) -> Calibration | None:
@@ -137,7 +137,7 @@ class ScalePanel(QWidget):
     def _take_line(self, start: Point, end: Point) -> None:
         scale = self._scale
 
-        def ask(corners: Corners | None) -> None:
+        def ask(corners: PaneCorners | None) -> None:
             self.line = start, end
             self._ask(
                 {"Between the points": 0.0},
@@ -150,13 +150,13 @@ class ScalePanel(QWidget):
         else:
             self._with_pane(ask)
 
-    def _with_pane(self, then: Callable[[Corners | None], None]) -> None:
+    def _with_pane(self, then: Callable[[PaneCorners | None], None]) -> None:
         if self._scale.mixed:
             self._pick_points(lambda first, second: then((first, second)), _WHICH_PANE)
         else:
             then(None)
 
-    def _ask_pixel_size(self, corners: Corners | None) -> None:
+    def _ask_pixel_size(self, corners: PaneCorners | None) -> None:
         scan, scale = self._workspace.scan, self._scale
         assert scan is not None
         panes = scale.panes(scan.shape, self._workspace.study.calibration)
