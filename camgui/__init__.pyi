@@ -21,11 +21,11 @@ from .io.read.formats import read_scan as read_scan
 from .io.scan import Scan as Scan
 from .io.store.study_file import load_study as load_study
 from .io.store.study_file import save_study as save_study
-from .outline.alternatives import alternatives as alternatives
+from .outline.editing.alternatives import alternatives as alternatives
 from .outline.guided.learning.teaching import teach as teach
 from .outline.model import Outline as Outline
+from .outline.model import outline_of as outline_of
 from .outline.roundness.start import propose_start as propose_start
-from .outline.shapes.contour import outline_of as outline_of
 from .outline.trace import trace as trace
 from .outline.tracking.propagate import propagate as propagate
 from .study.calibration import Calibration as Calibration

@@ -1,6 +1,6 @@
 """One outline on one frame. Importing this file loads neither the compiler nor OpenCV."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from camgui.errors import CamguiError
+from camgui.outline.annulus import seated
 from camgui.outline.edits import (
     Click,
     Crossing,
@@ -24,6 +25,7 @@ from camgui.outline.edits import Pixel as Pixel
 from camgui.outline.edits import Point as Point
 from camgui.outline.edits import pixel_at as pixel_at
 from camgui.outline.shapes import geometry
+from camgui.outline.shapes.contour import curves_of
 from camgui.outline.shapes.patch import Patch, fill
 
 METHODS = {
@@ -215,6 +217,60 @@ class Outline:
     def accepted(self) -> "Outline":
         """The outline, signed off by the user: the very same object if it already was."""
         return self if self.settled else replace(self, reviewed=True, doubtful=False)
+
+
+def outline_of(mask: ArrayLike) -> Outline:
+    """The outline of a mask, to measure, carry or export like a traced one.
+
+    Parameters
+    ----------
+    mask : 2-D array
+        Nonzero inside. It may have holes and separate parts.
+
+    Returns
+    -------
+    Outline
+        Its `mask` is exactly the one given, and its curves enclose as much area as its pixels.
+
+    Examples
+    --------
+    >>> ring = np.ones((20, 20), bool)
+    >>> ring[5:15, 5:15] = False
+    >>> outline = outline_of(np.pad(ring, 5))
+    >>> round(outline.area()), len(outline.holes)
+    (300, 1)
+    """
+    inside = np.ma.filled(mask, 0).astype(bool)
+    if inside.ndim != 2 or not inside.any():
+        raise CamguiError("A mask must be a 2-D array that is not all zero.")
+    shape = (inside.shape[0], inside.shape[1])
+    contour, *others = curves_of(Patch(inside), shape)
+    return Outline(contour, shape, "imported", others=tuple(others))
+
+
+def revised(outline: Outline, edit: Edit, curves: Sequence[np.ndarray]) -> Outline:
+    """The outline with new curves, signed off. The edit cancels the clicks that it contradicts."""
+    region = fill(curves, outline.shape)
+    kept = (
+        old
+        for old in outline.edits
+        if not isinstance(old, Click) or region.holds(old.point) == old.include
+    )
+    return replace(
+        outline.accepted(),
+        contour=curves[0],
+        others=tuple(curves[1:]),
+        edits=(*kept, edit),
+        landmarks=outline.landmarks and seated(outline.landmarks, curves[0]),
+    )
+
+
+def prompt_and_clicks(outline: Outline) -> tuple[Prompt | None, list[Click]]:
+    """The prompt that started an outline on this frame, if one did, and the clicks since."""
+    prompt = outline.edits[0] if outline.traceable else None
+    later = outline.edits[1:] if prompt else outline.edits
+    clicks = [edit for edit in later if isinstance(edit, Click)]
+    return prompt if isinstance(prompt, Prompt) else None, clicks
 
 
 def _repeatable(edit: HandEdit) -> bool:

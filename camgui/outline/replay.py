@@ -31,7 +31,7 @@ def replay(image: ImageLike, outline: Outline) -> list[Stage]:
     """Every stage that was tried as the outline's aggregate grew, then one for each correction."""
     if not replayable(outline):
         return []
-    from camgui.outline.alternatives import candidates
+    from camgui.outline.editing.alternatives import candidates
     from camgui.outline.editing.apply import apply
     from camgui.outline.roundness.method import first_aggregate
 

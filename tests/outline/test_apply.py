@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import camgui
-from camgui.outline.alternatives import alternatives
+from camgui.outline.editing.alternatives import alternatives
 from camgui.outline.editing.apply import apply, from_edits, retrace
 from camgui.outline.edits import Click, Move, Pull, Stroke
 from camgui.outline.image import Image

@@ -1,11 +1,12 @@
 import numpy as np
 import pytest
 
+from camgui.outline import annulus
 from camgui.outline.editing.hand import by_hand
 from camgui.outline.editing.points import ellipse_handles, handles, with_handle
 from camgui.outline.edits import Click, Landmarks, Move, Oval, Pull, Reshape, Stroke
 from camgui.outline.model import Outline
-from camgui.outline.shapes import annulus, geometry
+from camgui.outline.shapes import geometry
 from tests.outline.shapes import disc, disc_mask, outline_of
 
 SHAPE = (120, 160)

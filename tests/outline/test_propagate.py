@@ -6,8 +6,9 @@ from scipy import ndimage
 
 import camgui
 from camgui.lab.scores import dice
+from camgui.outline import annulus
 from camgui.outline.edits import Landmarks
-from camgui.outline.shapes import annulus, geometry
+from camgui.outline.shapes import geometry
 from camgui.outline.tracking.propagate import carry
 from tests.outline.shapes import disc, disc_mask, ellipse_mask, outline_of
 

@@ -8,7 +8,7 @@ from scipy import ndimage
 
 import camgui
 from camgui.lab.scores import best_union, dice
-from camgui.outline.alternatives import alternatives
+from camgui.outline.editing.alternatives import alternatives
 from camgui.outline.editing.apply import apply
 from camgui.outline.edits import Click
 from camgui.outline.replay import replay

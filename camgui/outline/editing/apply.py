@@ -5,12 +5,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from camgui.errors import CamguiError
-from camgui.outline.alternatives import alternative_near, unlike
 from camgui.outline.blas import one_blas_thread
+from camgui.outline.editing.alternatives import alternative_near, unlike
 from camgui.outline.editing.clicks import corrected
 from camgui.outline.editing.crossing import bent_through, longer_first
 from camgui.outline.editing.hand import by_hand
-from camgui.outline.editing.revision import prompt_and_clicks, revised
 from camgui.outline.editing.start import started
 from camgui.outline.edits import (
     Alternative,
@@ -25,7 +24,7 @@ from camgui.outline.edits import (
 )
 from camgui.outline.image import Image, ImageLike, as_image
 from camgui.outline.methods import Method
-from camgui.outline.model import Outline, checked_points
+from camgui.outline.model import Outline, checked_points, prompt_and_clicks, revised
 from camgui.outline.outer_edge import outer_ellipse
 from camgui.outline.shapes.contour import curves_of, untangled
 

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from camgui.outline import tissue
+from camgui.outline import annulus, tissue
 from camgui.outline.edits import Click, Crossing, Landmarks, Prompt
 from camgui.outline.image import Image
 from camgui.outline.methods import Method, finder_of
-from camgui.outline.shapes import annulus, geometry
+from camgui.outline.shapes import geometry
 from camgui.outline.shapes.boundary import edges
 from camgui.outline.shapes.morphology import dilated, filled, part_at, parts
 from camgui.outline.shapes.patch import EMPTY, Patch, sweep, winding

@@ -5,11 +5,11 @@ from dataclasses import astuple, replace
 import numpy as np
 
 from camgui.errors import CamguiError
+from camgui.outline import annulus
 from camgui.outline.editing.points import curve_through, handles
-from camgui.outline.editing.revision import revised
 from camgui.outline.edits import HandEdit, Landmarks, Move, Oval, Pull, Reshape, Stroke
-from camgui.outline.model import Outline
-from camgui.outline.shapes import annulus, geometry
+from camgui.outline.model import Outline, revised
+from camgui.outline.shapes import geometry
 from camgui.outline.shapes.contour import curves_of, smooth, untangled
 from camgui.outline.shapes.patch import EMPTY, Patch, fill, sweep
 

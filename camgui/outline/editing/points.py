@@ -6,9 +6,10 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
+from camgui.outline import annulus
 from camgui.outline.edits import Point, Reshape
 from camgui.outline.model import Outline
-from camgui.outline.shapes import annulus, geometry
+from camgui.outline.shapes import geometry
 from camgui.outline.shapes.geometry import Ellipse
 
 FEWEST, MOST, MOST_ON_A_WALL = 8, 16, 11

@@ -5,14 +5,14 @@ import math
 import numpy as np
 
 from camgui.errors import CamguiError
-from camgui.outline import tissue
+from camgui.outline import annulus, tissue
 from camgui.outline.editing.clicks import DOT, bent_past
 from camgui.outline.editing.crossing import bent_through, longer_first, meets
 from camgui.outline.edits import Click, Crossing, Drag, Landmarks, Prompt, pixel_at
 from camgui.outline.image import Image
 from camgui.outline.methods import Method, finder_of, name_of
 from camgui.outline.model import NothingToOutline, Outline, checked_points
-from camgui.outline.shapes import annulus, geometry
+from camgui.outline.shapes import geometry
 from camgui.outline.shapes.contour import curves_of, untangled
 from camgui.outline.shapes.morphology import filled, part_at, parts
 from camgui.outline.shapes.patch import Patch, fill, sweep

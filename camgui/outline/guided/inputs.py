@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from camgui.outline.annulus import bullet
 from camgui.outline.edits import Click, Landmarks
 from camgui.outline.guided.grid import ANGLES, RINGS, SIN, PolarGrid, grid_about, in_cells, pooled
 from camgui.outline.guided.layers import CHANNELS
 from camgui.outline.guided.pyramid import Pyramid
-from camgui.outline.shapes.annulus import bullet
 from camgui.outline.shapes.geometry import Point, oval, radii
 
 

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from camgui.outline.annulus import bullet
 from camgui.outline.edits import Click, Drag, Landmarks, Point, Prompt
 from camgui.outline.image import Image
 from camgui.outline.roundness import loops
 from camgui.outline.roundness.aggregate import Aggregate, aggregate
 from camgui.outline.roundness.polar import Pane
-from camgui.outline.shapes.annulus import bullet
 from camgui.outline.tissue import border_round
 
 RIVALS, RIVALS_APART = 7, 0.26  # radii 30% apart

@@ -3,44 +3,12 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from camgui.errors import CamguiError
-from camgui.outline.model import Outline
 from camgui.outline.shapes.boundary import edges
 from camgui.outline.shapes.geometry import perimeter, resample, signed_area
 from camgui.outline.shapes.patch import Patch, winding
 
 SLIDE = 0.48  # pixels: the most that a point leaves the side of its pixel
-
-
-def outline_of(mask: ArrayLike) -> Outline:
-    """The outline of a mask, to measure, carry or export like a traced one.
-
-    Parameters
-    ----------
-    mask : 2-D array
-        Nonzero inside. It may have holes and separate parts.
-
-    Returns
-    -------
-    Outline
-        Its `mask` is exactly the one given, and its curves enclose as much area as its pixels.
-
-    Examples
-    --------
-    >>> ring = np.ones((20, 20), bool)
-    >>> ring[5:15, 5:15] = False
-    >>> outline = outline_of(np.pad(ring, 5))
-    >>> round(outline.area()), len(outline.holes)
-    (300, 1)
-    """
-    inside = np.ma.filled(mask, 0).astype(bool)
-    if inside.ndim != 2 or not inside.any():
-        raise CamguiError("A mask must be a 2-D array that is not all zero.")
-    shape = (inside.shape[0], inside.shape[1])
-    contour, *others = curves_of(Patch(inside), shape)
-    return Outline(contour, shape, "imported", others=tuple(others))
 
 
 def curves_of(region: Patch, shape: tuple[int, ...]) -> list[np.ndarray]:

@@ -9,10 +9,11 @@ import numpy as np
 
 from camgui.engine.pixels import brightness_of
 from camgui.errors import CamguiError
+from camgui.outline import annulus
 from camgui.outline.blas import one_blas_thread
 from camgui.outline.edits import Landmarks
 from camgui.outline.model import Outline
-from camgui.outline.shapes import annulus, geometry
+from camgui.outline.shapes import geometry
 from camgui.outline.shapes.contour import untangled
 from camgui.outline.tracking.flow import Tracker
 

@@ -92,7 +92,7 @@ class Tracer:
 
     def sizes(self, outline: Outline, id: int | None) -> list[Outline]:
         """An annotation's outline and its alternatives, smallest first, less other outlines."""
-        from camgui.outline.alternatives import SAME, alternatives
+        from camgui.outline.editing.alternatives import SAME, alternatives
 
         others = self._others(id)
         sizes = [outline]

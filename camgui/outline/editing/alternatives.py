@@ -5,12 +5,11 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from camgui.errors import CamguiError
-from camgui.outline.editing.revision import prompt_and_clicks, revised
 from camgui.outline.editing.start import meant_part
 from camgui.outline.edits import Alternative, Click
 from camgui.outline.image import Image, ImageLike, as_image
 from camgui.outline.methods import Method, finished_aggregate, name_of
-from camgui.outline.model import NothingToOutline, Outline
+from camgui.outline.model import NothingToOutline, Outline, prompt_and_clicks, revised
 from camgui.outline.shapes.contour import curves_of
 from camgui.outline.shapes.morphology import deepest
 from camgui.outline.shapes.patch import Patch
