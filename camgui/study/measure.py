@@ -10,8 +10,9 @@ from camgui.errors import CamguiError
 from camgui.outline.model import Outline, Point
 from camgui.outline.shapes import geometry
 from camgui.outline.shapes.patch import Patch
-from camgui.study import discs
 from camgui.study.calibration import Calibration, Scale, Spacing
+
+_DISCS = 200
 
 
 @runtime_checkable
@@ -175,9 +176,9 @@ def _measured(outline: Outline, spacing: Spacing) -> Measurements:
     drawn = outline.ellipse  # which, unlike its contour, may reach past the frame
     ellipse = geometry.fit_ellipse(drawn.curve(720) * factors if drawn else main)
     area, perimeter = outline.area(factors), outline.perimeter(factors)
-    volume = discs.volume(disc_widths(outline, factors))
+    volume = volume_by_discs(disc_widths(outline, factors))
     for curve in others:  # a hole runs the other way round
-        volume += np.sign(geometry.signed_area(curve)) * discs.volume(discs.widths(curve))
+        volume += np.sign(geometry.signed_area(curve)) * volume_by_discs(_disc_stack(curve))
     return Measurements(
         unit=spacing.unit,
         area=area,
@@ -200,7 +201,7 @@ def disc_widths(outline: Outline, factors: np.ndarray) -> tuple[np.ndarray, floa
     """The discs of the largest part: a ventricle's run from its annulus to its apex."""
     ends = ventricle_axis(outline, factors)
     axis = None if ends is None else (ends[1] - ends[0]) * factors
-    return discs.widths(outline.contour * factors, axis)
+    return _disc_stack(outline.contour * factors, axis)
 
 
 def ventricle_axis(outline: Outline, factors: np.ndarray) -> np.ndarray | None:
@@ -210,3 +211,35 @@ def ventricle_axis(outline: Outline, factors: np.ndarray) -> np.ndarray | None:
     base = np.add(outline.landmarks.first_hinge, outline.landmarks.second_hinge) / 2
     reach = np.linalg.norm((outline.contour - base) * factors, axis=1)
     return np.array([base, outline.contour[reach.argmax()]])
+
+
+def _disc_stack(curve: np.ndarray, axis: np.ndarray | None = None) -> tuple[np.ndarray, float]:
+    """The diameters of equally thick discs stacked along `axis`, and the stack's length.
+
+    The axis is by default the long one of the curve's ellipse, pointing to its narrower end.
+    """
+    along = _long_axis(curve) if axis is None else axis / np.linalg.norm(axis)
+    depth, side = curve @ along, curve @ np.array([along[1], -along[0]])
+    length = float(np.ptp(depth))
+    levels = (depth - depth.min()) * (_DISCS / length) - 0.5  # whole at the middle of each disc
+    discs, sides, directions = geometry.row_crossings(np.column_stack([side, levels]))
+    return np.abs(np.bincount(discs, sides * directions, _DISCS)), length
+
+
+def volume_by_discs(
+    first: tuple[np.ndarray, float], second: tuple[np.ndarray, float] | None = None
+) -> float:
+    """The sum of round discs from one view's `disc_widths`, or of elliptical ones from two.
+
+    Two views take the longer of their lengths (Lang et al. 2015, doi:10.1016/j.echo.2014.10.003).
+    """
+    (one, length), (other, other_length) = first, second or first
+    return float(np.pi / 4 * np.mean(one * other) * max(length, other_length))
+
+
+def _long_axis(curve: np.ndarray) -> np.ndarray:
+    ellipse = geometry.fit_ellipse(curve)
+    turn = np.radians(ellipse.angle)
+    axis = np.array([np.cos(turn), np.sin(turn)])
+    reach = (curve - (ellipse.x, ellipse.y)) @ axis
+    return axis if reach.max() >= -reach.min() else -axis

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from camgui.errors import CamguiError
 from camgui.outline.model import Outline, Point
@@ -101,17 +101,6 @@ class Annotation:
         if self.line is None:
             raise AttributeError("Only a caliper has a frame, a start and an end.")
         return self.line
-
-
-if TYPE_CHECKING:  # until their users have moved
-    Structure = Caliper = Annotation
-else:
-
-    class _Kind(type):
-        def __instancecheck__(cls, it):
-            return isinstance(it, Annotation) and it.is_caliper == (cls is Caliper)
-
-    Structure, Caliper = _Kind("Structure", (), {}), _Kind("Caliper", (), {})
 
 
 @dataclass(frozen=True, repr=False)

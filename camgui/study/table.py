@@ -9,7 +9,7 @@ from camgui.study.exams.results import Result
 from camgui.study.exams.views import View
 from camgui.study.measure import Measurements, ScanPixels, mean_brightness
 from camgui.study.patient import ScanHeader
-from camgui.study.visit import Visit, visit_of
+from camgui.study.visit import Visit
 
 Row = dict[str, Any]
 
@@ -38,15 +38,13 @@ class Measurable(ScanPixels, ScanHeader, Protocol):
 
 
 def rows(
-    visit: Any, scan: Any = None, frames: Iterable[int] | None = None, other: Any = None
+    visit: Visit, scan: ScanHeader | None = None, frames: Iterable[int] | None = None
 ) -> list[Row]:
     """A row for each outline and caliper, by frame: `COLUMNS`, then the exams' results.
 
     They are those of one `scan`, or else of the whole visit, with a `file` column first. Empty
     cells are None. The `frame` column counts from 1, as the window does.
     """
-    if not isinstance(visit, Visit):  # until its users have moved
-        visit = visit_of(visit, scan, other)
     files = [file for file, (_, its) in enumerate(visit.pairs) if scan is None or its is scan]
     results = _results_by_view(visit, files)
     keys = [key for exam in visit.exams if exam.grouping != "none" for key in exam.columns]

@@ -101,7 +101,7 @@ def test_follicles_are_counted_and_sorted_and_a_doubtful_one_is_named():
         ("Follicle 1", "7.0 mm"),
     ]
     assert findings.to_review == ["Follicle 3: to be checked"]
-    assert (findings.step.action, findings.step.structure) == ("review", 3)
+    assert (findings.step.action, findings.step.view.annotation.id) == ("review", 3)
 
 
 def test_a_head_gives_its_ellipse_and_says_why_an_age_is_missing():

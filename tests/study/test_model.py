@@ -5,6 +5,7 @@ from camgui.io.scan import Scan
 from camgui.study.manual_scale import typed_calibration
 from camgui.study.model import LabelClass, Study
 from camgui.study.table import COLUMNS, describe, rows
+from camgui.study.visit import Visit
 from tests.outline.shapes import disc
 
 MINE = disc((40, 50), 20, method="guided")
@@ -58,7 +59,7 @@ def test_the_table_has_a_row_for_each_outline_and_caliper_on_its_own_frame():
     frames = [np.full((120, 160), index) for index in range(3)]
     scan = Scan.from_arrays(frames, frame_times=[0, 0.04, 0.1])
     study = Study().with_outlines(1, {1: MINE, 2: CARRIED}).with_caliper(2, 1, (0, 0), (30, 40))
-    table = rows(study.calibrated(typed_calibration(0.5)), scan)
+    table = rows(Visit([(study.calibrated(typed_calibration(0.5)), scan)]), scan)
     assert all(tuple(row) == COLUMNS for row in table)
     assert [(row["frame"], row["status"], row["mean_brightness"]) for row in table] == [
         (2, "clicked", 1),

@@ -17,11 +17,9 @@ from camgui.study.visit import Visit, visit_of
 Columns = Mapping[str, Iterable[Any]]
 
 
-def measurement_columns(
-    visit: Any, scan: Scan | None = None, other: Any = None
-) -> dict[str, list[Any]]:
+def measurement_columns(visit: Visit, scan: Scan | None = None) -> dict[str, list[Any]]:
     """The table of one of a visit's scans, or of them all."""
-    table = rows(visit, scan, other=other)
+    table = rows(visit, scan)
     return {column: [row[column] for row in table] for column in (table[0] if table else COLUMNS)}
 
 

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from camgui.outline.model import Outline
-from camgui.study import discs
 from camgui.study.exams import units
 from camgui.study.exams.model import Exam, Role
 from camgui.study.exams.results import (
@@ -22,7 +21,7 @@ from camgui.study.exams.results import (
 )
 from camgui.study.exams.views import View, frame_to_read
 from camgui.study.exams.worksheet import pending
-from camgui.study.measure import Measurements, disc_widths, ventricle_axis
+from camgui.study.measure import Measurements, disc_widths, ventricle_axis, volume_by_discs
 from camgui.study.model import Study, choice_name
 from camgui.study.patient import ScanHeader, VisitDetails
 
@@ -223,7 +222,7 @@ def _impossible(beat: Beat) -> str:
 
 def _volume(views: list[View]) -> float:
     """Millilitres, from one plane or two."""
-    return discs.volume(*(disc_widths(it.outline, it.measured.factors) for it in views)) / 1000
+    return volume_by_discs(*(disc_widths(it.outline, it.measured.factors) for it in views)) / 1000
 
 
 def _label(it: Measurements) -> str:

@@ -10,12 +10,7 @@ import numpy as np
 from camgui.outline.model import Outline
 from camgui.study.exams import units
 from camgui.study.exams.results import Finding, Findings, Quantity
-from camgui.study.exams.results import KeyFrame as KeyFrame  # until their users have moved
-from camgui.study.exams.results import Result as Result
-from camgui.study.exams.results import Step as Step
-from camgui.study.exams.results import scale_sentence as scale_sentence
 from camgui.study.exams.views import View
-from camgui.study.exams.views import caution as caution
 from camgui.study.measure import Measurements
 from camgui.study.model import Study
 from camgui.study.patient import ScanHeader, VisitDetails
@@ -128,22 +123,3 @@ class Exam:
         numbered = pattern if "{}" in pattern else f"{pattern} {{}}"
         names = (pattern.format(1) if n == 1 else numbered.format(n) for n in count(1))
         return next(name for name in names if name.casefold() not in used)
-
-    # Until their users have moved:
-
-    def next_name(self, study: Study) -> str:
-        return self.new_name(item.name for item in study.structures)
-
-    @property
-    def gesture(self) -> str:
-        return self.roles[0].gesture
-
-    @property
-    def one_each(self) -> bool:
-        return self.grouping == "by role"
-
-    @property
-    def two_views(self) -> bool:
-        return self.alternatives and not self.one_each
-
-    source = ""

@@ -199,11 +199,6 @@ class Step:
         if self.view and self.frame is None:
             object.__setattr__(self, "frame", self.view.frame)
 
-    @property
-    def structure(self) -> int | None:
-        """The id of the annotation that it is about."""
-        return self.view.annotation.id if self.view else None
-
 
 @dataclass(frozen=True)
 class KeyFrame:

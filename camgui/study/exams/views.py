@@ -9,8 +9,8 @@ from weakref import WeakKeyDictionary
 from camgui.outline.model import Outline
 from camgui.study.calibration import Spacing
 from camgui.study.measure import Measurements, measure_distance, measure_shape
-from camgui.study.model import SECOND_VIEW_OF, Annotation, Study, choice_name
-from camgui.study.patient import ScanHeader, check_one_visit
+from camgui.study.model import Annotation, Study, choice_name
+from camgui.study.patient import ScanHeader
 
 _KNOWN: WeakKeyDictionary[Outline, dict[object, Any]] = WeakKeyDictionary()
 
@@ -81,10 +81,6 @@ class View:
         ends = self.annotation.start, self.annotation.end
         return measure_distance(*ends, self.scan.scale, self.study.calibration)
 
-    @property
-    def structure(self) -> Annotation:  # until its users have moved
-        return self.annotation
-
 
 def frame_to_read(study: Study, annotation: Annotation, asked: int | None = None) -> int:
     """The frame asked for, or the one that the user chose, or else the largest reviewed one."""
@@ -107,19 +103,6 @@ def caution(*outlines: Outline) -> str:
 def status_of(views: Iterable[View]) -> str:
     """The `caution` for whatever rests on all these views."""
     return caution(*(view.outline for view in views if not view.is_caliper))
-
-
-def as_second_view(study: Study, id: int, of: int) -> Study:
-    """Make one structure another view of a second in the same file, without saying which."""
-    first = study.structure(of)
-    if first is None or id == of:
-        return study
-    study = study.with_role(id, f"{SECOND_VIEW_OF}{of}")
-    return study.renamed(id, f"{first.name}, second view")
-
-
-def check_same_visit(first: ScanHeader, second: ScanHeader) -> None:  # until its users have moved
-    check_one_visit([first, second])
 
 
 def remembered(measure: Callable[..., Value], outline: Outline, *given: object) -> Value:
