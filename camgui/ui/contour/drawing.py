@@ -113,7 +113,8 @@ def draw_caliper(pen: Pen, start: Point, end: Point, colour: str, size: str = ""
     pen.curve([start, end], colour, 1, closed=False, dashed=True)
     pen.cross(start, colour)
     pen.cross(end, colour)
-    pen.label(pen.box_at(min(start, end, key=lambda point: point[1]), 4), size, colour)
+    if size:
+        pen.label(pen.box_at(min(start, end, key=lambda point: point[1]), 4), size, colour)
 
 
 def draw_scale_bars(

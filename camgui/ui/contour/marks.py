@@ -106,8 +106,12 @@ class Pen:
             self.painter.drawLine(QLineF(centre - arm, centre + arm))
 
     def cross(self, point: ArrayLike, colour: str) -> None:
-        for arm in np.diag(6 * self.pixel):
-            self.curve([point - arm, point + arm], colour, closed=False)
+        """The end of a caliper."""
+        x, y = self._places(point)[0].tolist()
+        arms = [QLineF(x - 6, y, x + 6, y), QLineF(x, y - 6, x, y + 6)]
+        for pen in (QPen(_HALO, 3.2), QPen(QColor(colour), 1.6)):
+            self.painter.setPen(pen)
+            self.painter.drawLines(arms)
 
     def avoid(self, boxes: list[ScreenBox]) -> None:
         """Have labels keep off these curves' boxes, where there is room."""

@@ -125,7 +125,8 @@ class ContourMode(Mode):
         sketches = [mark for mark in marks if isinstance(mark, Sketch)]
         hidden = {preview.replaces, self.tool.hidden, *(sketch.replaces for sketch in sketches)}
         if preview.view and preview.firm:
-            drawing.draw_views(pen, [preview.view], self.editor.exam, preview.replaces)
+            reshaping = self.outlining.line is None  # a drag's own line is dimension enough
+            drawing.draw_views(pen, [preview.view], self.editor.exam, preview.replaces, reshaping)
         elif preview.outline:
             for curve in preview.outline.curves:
                 pen.curve(curve, theme.TEXT, 1.3, dashed=True)

@@ -127,8 +127,12 @@ class Tracer:
         )
 
     def _target(self) -> Target:
-        visit = self.visit.with_study(self.scan, self.study)
-        return next_target(visit, exam_of(self.study), self.scan, self.frame, self.target)
+        visit, exam = self.visit, exam_of(self.study)
+        if exam.grouping == "none":
+            return Target("")
+        if not any(study is self.study for study, _ in visit.pairs):  # or its findings are known
+            visit = visit.with_study(self.scan, self.study)
+        return next_target(visit, exam, self.scan, self.frame, self.target)
 
     def _method_for(self, id: int | None) -> "Method":
         """The network that was taught an annotation's class stands in for the shipped one."""

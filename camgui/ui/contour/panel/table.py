@@ -63,6 +63,7 @@ class WorksheetModel(QAbstractTableModel):
         self._examining, self._workspace = examining, examining.editor.workspace
         self.rows: Sequence[Row] = ()
         self.aim: Target | None = None
+        self._sizes: dict[int, tuple[str, str]] = {}
 
     def show_rows(self, rows: Sequence[Row]) -> None:
         """The list is never reset, so a name can be typed while the loop plays."""
@@ -70,7 +71,7 @@ class WorksheetModel(QAbstractTableModel):
         if new != old:
             begin = self.beginInsertRows if new > old else self.beginRemoveRows
             begin(QModelIndex(), min(old, new), max(old, new) - 1)
-        self.rows = rows
+        self.rows, self._sizes = rows, {}
         if new != old:
             self.endInsertRows() if new > old else self.endRemoveRows()
 
@@ -86,11 +87,11 @@ class WorksheetModel(QAbstractTableModel):
     def data(self, index: Cell, role: int = _ROLE.DisplayRole) -> Any:
         row, is_size = self.rows[index.row()], index.column() == 1
         if role == _ROLE.DisplayRole:
-            return self.size_of(row)[0] if is_size else row.label
+            return self.size_of(index.row())[0] if is_size else row.label
         if role == _ROLE.EditRole:
             return row.view.annotation.name if row.view else ""
         if role == _ROLE.ForegroundRole:
-            return QColor(self.size_of(row)[1] if is_size else self._ink_of(row))
+            return QColor(self.size_of(index.row())[1] if is_size else self._ink_of(row))
         if role == _ROLE.DecorationRole and not is_size:
             return self._icon_of(row)
         if role == _ROLE.TextAlignmentRole and is_size:
@@ -107,8 +108,13 @@ class WorksheetModel(QAbstractTableModel):
             self._examining.rename(view, name)
         return True
 
-    def size_of(self, row: Row) -> tuple[str, str]:
+    def size_of(self, index: int) -> tuple[str, str]:
         """The text at the right of a row, and its colour."""
+        if index not in self._sizes:
+            self._sizes[index] = self._worded(self.rows[index])
+        return self._sizes[index]
+
+    def _worded(self, row: Row) -> tuple[str, str]:
         view, sheet, workspace = row.view, self._examining.sheet, self._workspace
         if row.heading:
             main = next((it for it in row.heading.results if it.main and len(it.views) > 1), None)
@@ -142,6 +148,7 @@ class WorksheetTable(QTableView):
         self._examining, self._workspace = examining, examining.editor.workspace
         self.list = WorksheetModel(examining, self)
         self.setModel(self.list)
+        self._state: object = None  # what the rows on show follow from
         self.setMinimumHeight(1)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the arrow keys stay with the frames
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
@@ -166,7 +173,11 @@ class WorksheetTable(QTableView):
 
     def refresh(self) -> None:
         examining, model = self._examining, self.list
-        model.aim = examining.aim
+        workspace = self._workspace
+        state = examining.sheet, workspace.frame, examining.selected_id, examining.editor.target
+        if state == self._state:
+            return
+        self._state, model.aim = state, examining.aim
         model.show_rows(examining.sheet.rows if examining.sheet else ())
         if (current := self._current_row()) is None:
             self.selectionModel().clear()
@@ -219,7 +230,9 @@ class WorksheetTable(QTableView):
         metrics, header = self.fontMetrics(), self.verticalHeader()
         first = max(self.rowAt(0), 0)
         rows = self.list.rows[first : first + self.height() // header.defaultSectionSize() + 2]
-        sizes = (metrics.horizontalAdvance(self.list.size_of(row)[0]) for row in rows)
+        sizes = (
+            metrics.horizontalAdvance(self.list.size_of(first + at)[0]) for at in range(len(rows))
+        )
         self.setColumnWidth(1, round(1.1 * max(sizes, default=0)) + 12)
         for index, row in enumerate(rows, first):
             long = 1.15 * metrics.horizontalAdvance(row.label) + 44 > self.columnWidth(0)
