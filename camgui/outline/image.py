@@ -18,7 +18,8 @@ class Image:
     """A frame's pixels, and what has been worked out from them. Keep one for each frame.
 
     `jigsaw` gives the frame's jigsaw, and is called only if pieces are needed. An outline keeps to
-    the one of the `panes` that it starts in. Any thread may call.
+    the one of the `panes` that it starts in. `aspect` is a pixel's height over its width.
+    Any thread may call.
     """
 
     def __init__(
@@ -26,10 +27,11 @@ class Image:
         pixels: ArrayLike,
         jigsaw: Callable[[], Jigsaw] | None = None,
         panes: Iterable[Box] = (),
+        aspect: float = 1.0,
     ) -> None:
         self._pixels, self._get_jigsaw = pixels, jigsaw
         self._derived: dict[Any, Any] = {}
-        self.panes = tuple(panes)
+        self.panes, self.aspect = tuple(panes), aspect
 
     @cached_property
     def brightness(self) -> np.ndarray:
@@ -54,13 +56,13 @@ class Image:
 ImageLike = Image | Jigsaw | ArrayLike
 
 
-def as_image(image: ImageLike) -> Image:
+def as_image(image: ImageLike, aspect: float = 1.0) -> Image:
     if isinstance(image, Jigsaw):
         # The jigsaw keeps the results, not the image: that would be a circle, and freed late.
-        made = Image(image.brightness, lambda: image)
+        made = Image(image.brightness, lambda: image, aspect=aspect)
         made._derived = image.derived(_results)
         return made
-    return image if isinstance(image, Image) else Image(image)
+    return image if isinstance(image, Image) else Image(image, aspect=aspect)
 
 
 def _results(_: Jigsaw) -> dict[Any, Any]:

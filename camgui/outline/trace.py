@@ -1,7 +1,9 @@
 """The public way from clicks, a drag or landmarks to an outline."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from numbers import Real
 
 from camgui.errors import CamguiError
 from camgui.outline.blas import one_blas_thread
@@ -26,6 +28,7 @@ def trace(
     landmarks: Sequence[Point] | None = None,
     crossing: Sequence[Point] | None = None,
     existing: Iterable[Outline] = (),
+    pixel_aspect: float = 1.0,
 ) -> Outline:
     """Outline a structure from a click in it, a drag across it, or a ventricle's landmarks.
 
@@ -48,6 +51,9 @@ def trace(
         It gives the width. Either of two lines may be the longer.
     existing : outlines
         Those already on the frame. A first click gives none of them again.
+    pixel_aspect : float
+        A pixel's height over its width, as `Scan.pixel_aspect` gives it. The network does better
+        if it is told of oblong pixels.
 
     Returns
     -------
@@ -76,7 +82,9 @@ def trace(
     >>> bool(trace(pixels, [(80, 60)], [(105, 60)], "roundness").mask[60, 105])
     False
     """
-    image = as_image(jigsaw)
+    if not (isinstance(pixel_aspect, Real) and 0 < pixel_aspect < math.inf):
+        raise CamguiError("`pixel_aspect` must be a positive number.")
+    image = as_image(jigsaw, float(pixel_aspect))
     inside, outside = checked_points(include, image.shape), checked_points(exclude, image.shape)
     if both := set(map(pixel_at, inside)) & set(map(pixel_at, outside)):
         raise CamguiError(f"The pixel {min(both)} is both included and excluded.")

@@ -235,3 +235,17 @@ def test_plain_pixels_give_the_same_outline_and_the_network_loads_no_compiler():
         "camgui.trace(pixels, [(30, 30), (5, 5)], [(33, 33)]); sys.exit('numba' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+@pytest.mark.parametrize("step", [(3, 1), (1, 3)])
+def test_oblong_pixels_give_the_outline_of_square_ones(step):
+    across, down = step
+    phantom = speckle_phantom(3, "walled")
+    oblong, truth = (it[::down, ::across] for it in (phantom.pixels, phantom.mask))
+    ends = longest_diameter(camgui.outline_of(phantom.mask).contour)
+    square = camgui.trace(phantom.pixels, across=ends).mask[::down, ::across]
+    outline = camgui.trace(oblong, across=ends / step, pixel_aspect=down / across)
+    assert dice(outline.mask, square) > 0.97
+    x, y = (0.92 * ends[0] + 0.08 * ends[1]) / step
+    less = camgui.trace(oblong, [], [(x, y)], across=ends / step, pixel_aspect=down / across)
+    assert not less.mask[round(y), round(x)] and dice(less.mask, truth) > 0.85

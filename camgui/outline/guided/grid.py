@@ -103,7 +103,7 @@ class ProbabilityMap:
             borderValue=-SURE,
         )
 
-    def box(self, shape: tuple[int, ...]) -> Box:
+    def box(self, shape: tuple[float, ...]) -> Box:
         """The part of a frame that holds all that is likely, with a margin."""
         xs, ys, _ = self._likely()
         margin = 2 + 0.05 * max(np.ptp(xs), np.ptp(ys))

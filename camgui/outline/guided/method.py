@@ -27,6 +27,7 @@ GESTURE_WEIGHT, AGGREGATE_WEIGHT = 3.0, 8.0
 MARGIN_WEIGHT = 2.5
 CLEAR = 2.5  # squared contrast over variance
 UNSURE, SURE = 1.0, 2.5  # mean log odds about an edge
+MOST_OBLONG = 4  # pixels of a stranger shape are not of a scan's plane
 STRAYED = 0.85  # the Dice below which the network has outlined something else than an aggregate
 AGREED = 0.5  # the least Dice of a drawing's flat shape with the network's region
 CRISP = 0.08  # of the range: the least step along nine tenths of such a shape's edge
@@ -41,14 +42,14 @@ class Guided:
     def first_region(
         self, image: Image, prompt: Prompt, crossing: Crossing | None
     ) -> tuple[Patch, bool]:
-        hints = _hints(prompt, crossing)
+        hints = _hints(image, prompt, crossing)
         found = predict(_pyramid(image, prompt.inner_points), hints, self.network)
         if isinstance(prompt, Click):
             cells = _Cells(found, image)
             odds = cells.steadied() + MARGIN_WEIGHT * cells.dark_margin()
         else:
             # Where the network sees no edge its odds are weak, and the gesture's own shape decides.
-            shape = hints.plain_shape
+            shape = hints.plain_shape / _stretch(image)
             cells = _Cells(found, image, shape)
             # A ventricle's wall is drawn smooth, behind its trabeculae.
             odds = cells.smoothed() if isinstance(prompt, Landmarks) else cells.odds
@@ -66,9 +67,11 @@ class Guided:
         left, top, right, bottom = region.box
         middle = ((left + right) / 2, (top + bottom) / 2)
         pyramid = _pyramid(image, [middle, *(click.point for click in clicks if click.include)])
-        mask = region.mask * np.uint8(255)
         hints = replace(
-            _hints(prompt, crossing), clicks=tuple(clicks), mask=mask, origin=(left, top)
+            _hints(image, prompt, crossing),
+            clicks=tuple(Click(*_squared(image, [it.point]), it.include) for it in clicks),
+            mask=_stretched(region.mask * np.uint8(255), _stretch(image)),
+            origin=_squared(image, [(left, top)])[0],
         )
         cells = _Cells(predict(pyramid, hints, self.network), image)
         return cells.region(cells.steadied())
@@ -77,40 +80,65 @@ class Guided:
         """The aggregate, its edge moved to where the network sees one for a drag across it."""
         contour = edges(region)[0]
         across = Drag(*longest_diameter(contour))
-        found = predict(_pyramid(image, across.inner_points), Hints(across.points), self.network)
+        found = predict(_pyramid(image, across.inner_points), _hints(image, across), self.network)
         cells = _Cells(found, image, contour)
         moved = cells.region(cells.odds + AGGREGATE_WEIGHT * cells.depth_in(contour))
         return (moved, found.doubtful) if moved.dice(region) > STRAYED else (region, doubtful)
 
 
-def _hints(prompt: Prompt | None, crossing: Crossing | None) -> Hints:
-    return Hints(prompt.points if prompt else (), crossing=crossing.points if crossing else ())
+def _hints(image: Image, prompt: Prompt | None, crossing: Crossing | None = None) -> Hints:
+    first, second = (_squared(image, it.points) if it else () for it in (prompt, crossing))
+    return Hints(first, crossing=second)
+
+
+def _stretch(image: Image) -> Point:
+    """The factors on x and y that make the pixels square. The network knows no other kind."""
+    aspect = min(max(image.aspect, 1 / MOST_OBLONG), MOST_OBLONG)
+    return max(1 / aspect, 1), max(aspect, 1)
+
+
+def _squared(image: Image, points: Iterable[Point]) -> Points:
+    across, down = _stretch(image)
+    return tuple((x * across, y * down) for x, y in points)
+
+
+def _stretched(pixels: np.ndarray, stretch: Point) -> np.ndarray:
+    if stretch == (1, 1):
+        return pixels
+    size = [
+        math.ceil(side * times) for side, times in zip(pixels.shape[::-1], stretch, strict=True)
+    ]
+    pixels = pixels if pixels.dtype == np.uint8 else pixels.astype(np.float32)
+    return cv2.warpAffine(
+        pixels, np.diag((*stretch, 0.0))[:2], size, borderMode=cv2.BORDER_REPLICATE
+    )
 
 
 def _pyramid(image: Image, points: Sequence[Point]) -> Pyramid:
     """The scan that holds the points, alone: text or another pane would pass for a wall."""
-    return image.derived(_alone, tuple(map(tuple, border_round(image, *points).tolist())))
+    border = tuple(map(tuple, border_round(image, *points).tolist()))
+    return image.derived(_alone, border, _stretch(image))
 
 
-def _alone(brightness: np.ndarray, border: Points) -> Pyramid:
-    scan, shown = (
-        fill(np.array(border), brightness.shape),
-        np.full_like(brightness, brightness.min()),
-    )
+def _alone(brightness: np.ndarray, border: Points, stretch: Point) -> Pyramid:
+    scan = fill(np.array(border), brightness.shape)
+    shown = np.full_like(brightness, brightness.min())
     np.copyto(shown[scan.window], brightness[scan.window], where=scan.mask)
-    return Pyramid(shown)
+    return Pyramid(_stretched(shown, stretch))
 
 
 class _Cells:
     """A probability map's log odds at every `stride`th pixel of a box about its target."""
 
     def __init__(self, found: ProbabilityMap, image: Image, also: Iterable[Point] = ()) -> None:
-        left, top, right, bottom = found.box(image.shape)
-        self.box = EMPTY.around([(left, top), (right - 1, bottom - 1), *also], 0, image.shape)
+        across, down = stretch = _stretch(image)
+        left, top, right, bottom = found.box((image.shape[0] * down, image.shape[1] * across))
+        corners = np.divide([(left, top), (right - 1, bottom - 1)], stretch)
+        self.box = EMPTY.around([*corners, *also], 0, image.shape)
         self.stride = max(1, round(math.sqrt(self.box.mask.size) / CELLS))
         rows, columns = (np.arange(side.start, side.stop, self.stride) for side in self.box.window)
         self.xs, self.ys = columns[None], rows[:, None]
-        self.odds = found.odds_at(self.xs, self.ys)
+        self.odds = found.odds_at(self.xs * across, self.ys * down)
         self.brightness = image.brightness[self.box.window][:: self.stride, :: self.stride]
         self.radius = math.sqrt((self.odds > 0).sum() / math.pi) + 1
 
