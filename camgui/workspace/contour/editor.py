@@ -80,7 +80,9 @@ class Editor:
         workspace, scan, frame = self.workspace, self.workspace.scan, self.workspace.current
         assert scan is not None and frame is not None
         if self._image is None or self._image[0] != (frame, workspace.model):
-            image = Image(frame.shown, workspace.jigsaw_getter(), scan.panes)
+            image = Image(
+                frame.shown, workspace.jigsaw_getter(), scan.panes, aspect=scan.pixel_aspect
+            )
             self._image = (frame, workspace.model), image
         return self._image[1]
 
