@@ -10,6 +10,7 @@ from camgui.io.names import plain
 from camgui.io.source import fingerprint
 from camgui.io.store.classes import add_classes, classes_of, set_classes
 from camgui.io.store.saved_work import study_of
+from camgui.study.exams.catalogue import exam_of
 from camgui.study.model import LabelClass, Study
 from camgui.workspace.events import Event
 from camgui.workspace.workspace import Workspace
@@ -29,8 +30,12 @@ class State(Enum):
 
 
 def state_of(study: Study) -> State:
-    if not all(each.settled for item in study.structures for each in item.outlines.values()):
-        return State.TO_REVIEW
+    # An exam that asks for a review, as the heart's does, reads two frames of a carried loop.
+    key_frames_only = any(role.needs_review for role in exam_of(study).roles)
+    for item in study.structures:
+        needed = min(2, len(item.outlines)) if key_frames_only else len(item.outlines)
+        if sum(outline.settled for outline in item.outlines.values()) < needed:
+            return State.TO_REVIEW
     if study.structures or study.calipers:
         return State.DONE
     return State.EMPTY if study.empty_frames else State.TO_DO
@@ -91,7 +96,10 @@ class Labelling:
 
     def set_classes(self, labels: Iterable[LabelClass]) -> None:
         if folder := self.folder:
+            current, labels = self.current, list(labels)
             set_classes(folder, labels)
+            renamed = (it.name for it in labels if current and it.value == current.value)
+            self._name = plain(next(renamed, ""))
             self.read_classes()
 
     def choose(self, label: LabelClass) -> None:

@@ -108,8 +108,8 @@ def _read_labelmap(text: str) -> dict[int, str]:
     lines = re.findall(r"(?m)^([^#:\n][^:\n]*):(?: *(\d+), *(\d+), *(\d+))?", text)
     for index, (name, *bands) in enumerate(lines):
         names[index] = name.strip()
-        if colour := bands[0] and int.from_bytes(bytes(map(int, bands))):
-            names[COLOUR + colour] = name.strip()
+        if bands[0]:
+            names[COLOUR + int.from_bytes(bytes(map(int, bands)))] = name.strip()
     return names
 
 

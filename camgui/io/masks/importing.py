@@ -10,7 +10,7 @@ from camgui.io.masks.classes import COLOUR, unnamed
 from camgui.io.masks.files import MaskFile, Request
 from camgui.io.masks.matching import Pairs, find_pairs
 from camgui.io.masks.model import DrawnOn, ImportOptions, Mask, Segment
-from camgui.io.masks.objects import as_objects, filled
+from camgui.io.masks.objects import as_objects, filled, is_thin_ring
 from camgui.io.masks.placing import fitted
 from camgui.io.names import plain
 from camgui.io.progress import Progress, Tally
@@ -22,7 +22,6 @@ from camgui.io.store.saved_work import change_saved
 from camgui.io.writing import Target
 from camgui.outline.model import Outline
 from camgui.outline.shapes.contour import curves_of
-from camgui.outline.shapes.geometry import area
 from camgui.study.model import Annotation, LabelClass, Study
 
 HAS_WORK = "its scan already has saved work, which was kept"
@@ -158,9 +157,10 @@ class Importer:
             name = label.name if counts[label.name] == 1 else f"{label.name} {counts[label.name]}"
             outlines = self._outlines(segment, scan)
             structures.append(Annotation(id, name, label.colour, outlines, label=label))
-        outlines_made = (it for item in structures for it in item.outlines.values())
         notices = [notice for mask in masks for notice in mask.notices]
-        notices += [THIN_RING] * any(map(_is_thin_ring, outlines_made))
+        notices += [THIN_RING] * any(
+            is_thin_ring(it) for s in segments for it in s.regions.values()
+        )
         empty = frozenset[int]().union(*(mask.empty or () for mask in masks))
         empty = empty.difference(*(item.outlines for item in structures))
         return Study(tuple(structures), empty_frames=empty), list(dict.fromkeys(notices))
@@ -245,7 +245,3 @@ def _content(study: Study) -> object:
 
 def _class(item: Annotation) -> str:
     return plain((item.label or item).name)
-
-
-def _is_thin_ring(outline: Outline) -> bool:
-    return sum(map(area, outline.holes)) > 5 * outline.area()

@@ -1,5 +1,6 @@
 """Masks that are pictures or volumes, with a value or a colour for each class."""
 
+import contextlib
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -40,28 +41,34 @@ def read_label_image(path: Path, scan: Scan, names: Names, frame: int | None) ->
             segment.value, name = own.get(segment.value, (segment.value, ""))
             segment.name = name or names.get(segment.value, "")
         return _as_stamped(mask, stamp, scan)
-    notices = []
+    soft = False
     if palette is None:
-        stack, cut = exact_values(stack, image.format in ("JPEG", "video"), names)
-        notices += ["soft edges were cut at half their level"] * cut
+        stack, soft = exact_values(stack, image.format in ("JPEG", "video"), names)
+    else:
+        with contextlib.suppress(CamguiError):  # a GIF keeps each shade of a soft edge as an index
+            sharp, soft = exact_values(_shown_values(image), named=names)
+            stack, palette = (sharp, None) if soft else (stack, palette)
 
     def name_of(value: int) -> str:
-        colour = value * 0x010101 + COLOUR if palette is None else int(palette[value])
-        return names.get(value) or names.get(colour if value or palette is not None else 0, "")
+        grey = value * 0x010101 if value < 256 else value
+        colour = COLOUR | (grey if palette is None else int(palette[value]))
+        return names.get(colour) or names.get(value, "")
 
-    present = range(int(stack.max()) + 1) if stack.max() < 256 else names
-    stated = [value for value in present if value and name_of(value).casefold() == BACKGROUND]
-    stated = [value for value in stated if (stack == value).any()]
-    if ground := stated[0] if stated else background_of(stack, palette is not None):
-        notices += ["the colour that surrounds everything was taken as background"] * (not stated)
-        names = {**names, ground: name_of(0)} if name_of(0).casefold() != BACKGROUND else names
-        black = 0 if name_of(0).casefold() == BACKGROUND else ground  # takes the freed value
-        stack = np.where(np.isin(stack, [ground, *stated]), 0, np.where(stack == 0, black, stack))
+    possible = range(256) if stack.max() < 256 else sorted({0, *names})
+    grounds = (value for value in possible if name_of(value).casefold() == BACKGROUND)
+    stated = next((value for value in grounds if (stack == value).any()), None)
+    ground = background_of(stack, palette is not None) if stated is None else stated
+    if ground:  # it changes places with 0, which may be a class
+        stack = np.where(stack == ground, 0, np.where(stack == 0, ground, stack))
     mask = _laid(stack, image, scan, frame)
     for segment in mask.segments:
         segment.name = name_of(0 if segment.value == ground else segment.value)
-    says_turn = image.orientation > 1 or stamp is not None
-    return replace(mask, as_shown=mask.as_shown or says_turn, notices=notices)
+    mask.segments = [it for it in mask.segments if it.name.casefold() != BACKGROUND]
+    mask.as_shown |= image.orientation > 1 or stamp is not None
+    mask.notices += ["soft edges were cut at half their level"] * soft
+    if ground and stated is None:
+        mask.notices.append("the colour that surrounds everything was taken as background")
+    return mask
 
 
 def _as_stamped(mask: Mask, stamp: dict[str, Any], scan: Scan) -> Mask:
@@ -82,10 +89,14 @@ def _pixels(path: Path, image: Scan) -> tuple[np.ndarray, np.ndarray | None]:
         and (found := _indices(path))
     ):
         return upright(found[0], image.orientation)[None], found[1]
+    return _shown_values(image), None
+
+
+def _shown_values(image: Scan) -> np.ndarray:
     pictures = [image.picture(index) for index in range(len(image))]
     if any(picture.ndim == 3 for picture in pictures):
         pictures = [packed(image.colour_frame(index)) for index in range(len(image))]
-    return np.array(pictures), None
+    return np.array(pictures)
 
 
 def _indices(path: Path) -> tuple[np.ndarray, np.ndarray] | None:
@@ -99,11 +110,8 @@ def _indices(path: Path) -> tuple[np.ndarray, np.ndarray] | None:
         return None
     colours[: len(listed)] = listed
     black = colours.max(axis=1) == 0
-    # A program that shrinks files may have put the black background anywhere in the palette,
-    # and one that saves a GIF keeps every shade of a soft edge.
-    used = np.unique(indices)
-    greys = len(used) > 2 and np.ptp(colours[used], axis=1).max() == 0
-    if (black[used].any() and not black[0]) or (greys and (colours[used, 0] == used).all()):
+    # A program that shrinks files may have put the black background anywhere in the palette.
+    if black[indices].any() and not black[0]:
         return None
     return indices, packed(colours)
 

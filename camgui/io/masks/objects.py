@@ -14,12 +14,23 @@ def filled(patch: Patch) -> Patch:
     """All that a line encloses. One that the picture's edge has cut open gives its convex hull."""
     import cv2
 
-    lines, result = np.ascontiguousarray(patch.mask, np.uint8), np.zeros(patch.mask.shape, np.uint8)
-    contours = cv2.findContours(lines, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]
-    cv2.drawContours(result, contours, -1, 1, cv2.FILLED)
-    hull = cv2.fillConvexPoly(np.zeros_like(result), cv2.convexHull(cv2.findNonZero(lines)), 1)
-    open_line = np.array_equal(result, lines) and 4 * lines.sum() < hull.sum()
-    return patch._replace(mask=(hull if open_line else result) > 0)
+    lines, inside = np.ascontiguousarray(patch.mask, np.uint8), _without_holes(patch)
+    thin = not cv2.erode(np.pad(lines, 1), np.ones((7, 7), np.uint8)).any()
+    if thin and inside.sum() < 1.5 * lines.sum():
+        cv2.fillConvexPoly(inside, cv2.convexHull(cv2.findNonZero(lines)), 1)
+    return patch._replace(mask=inside > 0)
+
+
+def is_thin_ring(patch: Patch) -> bool:
+    return 6 * patch.area < patch.mask.size and 6 * patch.area < _without_holes(patch).sum()
+
+
+def _without_holes(patch: Patch) -> np.ndarray:
+    import cv2
+
+    pixels = patch.mask.astype(np.uint8, order="C")
+    contours = cv2.findContours(pixels, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]
+    return cv2.drawContours(pixels, contours, -1, 1, cv2.FILLED)
 
 
 def as_objects(segments: list[Segment], name: str) -> list[Segment]:

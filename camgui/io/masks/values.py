@@ -71,49 +71,70 @@ def background_of(stack: np.ndarray, palette: bool) -> int:
 
 
 def _sharpened(sheet: np.ndarray, lossy: bool, named: Iterable[int]) -> np.ndarray | None:
-    """Each pixel as the nearest of a few flat levels, if its other shades are only blur."""
-    import cv2
-
-    def spread(mask: np.ndarray, side: int) -> np.ndarray:
-        return cv2.dilate(mask.view(np.uint8), np.ones((side, side), np.uint8)).view(bool)
-
-    def is_flat(numbers: np.ndarray) -> np.ndarray:
-        square = np.ones((3, 3), np.uint8)
-        return cv2.morphologyEx(numbers.astype(np.float32), cv2.MORPH_GRADIENT, square) == 0
-
-    values = np.unique(sheet)
-    index, tones = np.searchsorted(values, sheet), _tones(values, int(values[-1]))
-    areas = np.bincount(index.ravel())
-    flats = np.bincount(index[is_flat(index)], minlength=len(values))
-    levels: list[int] = []
-    for each in np.argsort(-flats)[: np.count_nonzero(flats)].tolist():
-        if flats[each] >= max(4, areas[each] / 5):
-            if all(np.abs(tones[each] - tones[level]).max() >= _DISTINCT for level in levels):
-                levels.append(each)
-            elif not lossy:
-                return None
-    if len(levels) == 1:  # a small structure is all edge
-        levels.append(int(np.abs(tones - tones[levels[0]]).sum(axis=1).argmax()))
+    """Each pixel as the nearest of a few levels, or None unless its other shades are only blur."""
+    values, top = np.unique(sheet), int(sheet.max())
+    index, tones = np.searchsorted(values, sheet), _tones(values, top)
+    levels = _levels(index, tones, lossy)
     if not 2 <= len(levels) <= _FEW_VALUES:
         return None
     distances = np.linalg.norm(tones[:, None] - tones[levels], axis=2)
     nearest = distances.argmin(axis=1)
     if not lossy and len(set(np.delete(nearest, levels))) < 2:  # blur goes both ways
         return None
-    chosen = nearest[index]
-    step = np.sort(distances[levels], axis=1)[:, 1].min()
-    between = (distances.min(axis=1) > step / 4)[index]
-    flat = is_flat(chosen)
-    if np.count_nonzero(between & ~spread(~flat, 11)) > 0.02 * np.count_nonzero(between):
-        return None
+    chosen, step = nearest[index], np.sort(distances[levels], axis=1)[:, 1].min()
+    between, flat = (distances.min(axis=1) > step / 4)[index], _is_flat(chosen)
+    if np.count_nonzero(between & ~_grown(~flat, 11)) > 0.02 * np.count_nonzero(between):
+        return None  # blur lies along edges
     if len(levels) > 2:  # the edge of a bright class passes through a darker one's level
-        edge = ~flat & (distances.min(axis=1) > 0)[index] | ~flat & ~spread(is_flat(index), 3)
-        near = np.array([spread(flat & (chosen == n), 9)[edge] for n in range(len(levels))]).T
+        edge = ~flat & ~_grown(_is_flat(index), 3)
+        near = np.array([_grown(flat & (chosen == n), 9)[edge] for n in range(len(levels))]).T
         chosen[edge] = (distances[index[edge]] + 1e6 * ~near).argmin(axis=1)
-    usual = np.array([*named, 0, _WHITE] if values[-1] < COLOUR else [*named, 0])
-    misses = np.abs(tones[levels, None] - _tones(usual, int(values[-1]))).max(axis=2)
+    usual = np.array([0, *(v for v in (*named, _WHITE) if v % COLOUR >= _DISTINCT)])
+    usual = usual[(usual == 0) | (usual // COLOUR == top // COLOUR)]
+    misses = np.abs(tones[levels, None] - _tones(usual, top)).max(axis=2)
     fitted = np.where(misses.min(axis=1) < _DISTINCT / 2, usual[misses.argmin(1)], values[levels])
     return fitted.astype(np.min_scalar_type(fitted.max()))[chosen]
+
+
+def _levels(index: np.ndarray, tones: np.ndarray, lossy: bool) -> list[int]:
+    """Which of a mask's tones are those of its classes and background. `index` has each pixel's."""
+    areas = np.bincount(index.ravel())
+    flats = np.bincount(index[_is_flat(index)], minlength=len(tones))
+    solid = np.flatnonzero(flats >= np.maximum(4, areas / 5))
+    noisy, levels = lossy or len(tones) >= 8 * len(solid), list[int]()
+
+    def gaps() -> np.ndarray:
+        return np.abs(tones[:, None] - tones[levels]).max(axis=2).min(axis=1, initial=2**31)
+
+    for each in solid[np.argsort(-flats[solid])].tolist():
+        if gaps()[each] >= _DISTINCT:
+            levels.append(each)
+        elif not noisy or len(levels) > _FEW_VALUES:  # these are classes, numbered closely
+            return []
+    # Compression leaves a small structure nowhere quite flat, and a tiny one all edge.
+    while noisy and 0 < len(levels) <= _FEW_VALUES:
+        inner = index[~_grown((gaps() < 2 * _DISTINCT)[index], 11)]
+        if not len(inner):
+            break
+        misses = np.abs(tones - np.median(tones[inner], axis=0)).max(axis=1)
+        if np.quantile(misses[inner], 0.8) > _DISTINCT / 2:
+            break
+        levels.append(int(misses.argmin()))
+    return [*levels, int(gaps().argmax())] if len(levels) == 1 else levels
+
+
+def _grown(mask: np.ndarray, side: int) -> np.ndarray:
+    import cv2
+
+    return cv2.dilate(mask.view(np.uint8), np.ones((side, side), np.uint8)).view(bool)
+
+
+def _is_flat(numbers: np.ndarray) -> np.ndarray:
+    """Where a pixel equals all eight of its neighbours."""
+    import cv2
+
+    square = np.ones((3, 3), np.uint8)
+    return cv2.morphologyEx(numbers.astype(np.float32), cv2.MORPH_GRADIENT, square) == 0
 
 
 def _tones(values: np.ndarray, top: int) -> np.ndarray:

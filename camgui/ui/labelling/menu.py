@@ -126,9 +126,7 @@ class LabelMenu(QMenu):
         labelling, scan = self.labelling, self._workspace.scan
         shown = bool(scan and scan.path) and self._modes.current.title == "Contour"
         on, current, networks = labelling.on, labelling.current, self.learning.networks
-        self._editor.label, self._editor.taught = current, dict(networks)  # type: ignore
-        named = ((it.value, networks.get(it.name.casefold())) for it in labelling.classes)
-        self._editor.taught |= {value: network for value, network in named if network}
+        self._editor.label, self._editor.taught = current, dict(networks)
         self._editor.changed.emit()
         if labelling.wanted != settings().value(_WANTED, True, bool):
             settings().setValue(_WANTED, labelling.wanted)
