@@ -108,6 +108,16 @@ def write_visit_report(path: Target, visit: Visit, overwrite: bool = False) -> N
         Of DICOM files. The report carries their patient and study tags.
     overwrite : bool
         Whether to replace a file that exists.
+
+    Examples
+    --------
+    >>> import camgui, pydicom.examples, tempfile
+    >>> scan = camgui.read_scan(pydicom.examples.get_path("rgb_color"))
+    >>> visit = camgui.Visit([(camgui.Study().with_caliper(1, 0, (10, 10), (40, 50)), scan)])
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     camgui.write_visit_report(f"{folder}/report.dcm", visit.with_details(comments="Well"))
+    ...     pydicom.dcmread(f"{folder}/report.dcm").Modality
+    'SR'
     """
     measured = ((file, scan) for file, (study, scan) in enumerate(visit.pairs) if study.frames())
     sources = {file: (scan, DicomSource(scan, "report")) for file, scan in measured}

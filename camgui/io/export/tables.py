@@ -101,6 +101,17 @@ def write_visit_table(path: Target, visit: Visit, overwrite: bool = False) -> No
     visit : Visit
     overwrite : bool
         Whether to replace a file that exists.
+
+    Examples
+    --------
+    >>> import camgui, tempfile
+    >>> study = camgui.Study().with_caliper(1, 0, (0, 0), (3, 4))
+    >>> scans = [camgui.Scan.from_arrays([np.zeros((9, 9))], name) for name in ("a", "b")]
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     write_visit_table(f"{folder}/table.csv", camgui.Visit((study, it) for it in scans))
+    ...     with open(f"{folder}/table.csv") as file:
+    ...         [(row["file"], row["distance"]) for row in csv.DictReader(file)]
+    [('a', '5'), ('b', '5')]
     """
     write_csv(path, measurement_columns(visit), overwrite)
 
