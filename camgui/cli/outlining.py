@@ -8,7 +8,7 @@ from typing import TypeVar
 import camgui
 from camgui.cli.inputs import checked_frame, is_batch
 from camgui.cli.terminal import Bar
-from camgui.engine.jigsaw import model_for
+from camgui.engine.jigsaw import Jigsaw, model_for
 from camgui.errors import CamguiError
 from camgui.io.clicks import Mark, edits_of, gestures_of
 from camgui.io.masks.classes import taught_as
@@ -37,22 +37,23 @@ def outlined(study: Study, scan: Scan, marks: list[Mark], arguments: Namespace) 
     @functools.lru_cache(2)
     def image(frame: int) -> Image:
         picture = scan.picture(checked_frame(scan, frame))
-        model = lambda: arguments.model or model_for(picture)  # noqa: E731
-        return Image(scan.frame(frame), lambda: camgui.segment(picture, model()), scan.panes)
+
+        def segmented() -> Jigsaw:
+            return camgui.segment(picture, arguments.model or model_for(picture))
+
+        return Image(scan.frame(frame), segmented, scan.panes, aspect=scan.pixel_aspect)
 
     def frame_of(mark: Mark) -> int:
         return arguments.frame - 1 if mark.frame is None else mark.frame
 
-    groups = _by(marks, lambda mark: (plain(mark.outline), plain(mark.role))).values()
-    for own in groups or [[]]:
-        first = own[0] if own else Mark((0, 0))
-        name = first.outline or arguments.name
-        target = Target(name, _role(exam, first.role or arguments.role, name))
+    for own in _by(marks, lambda mark: (plain(mark.outline), plain(mark.role))).values() or [[]]:
+        own_name, role = (own[0].outline, own[0].role) if own else ("", "")
+        name = own_name or arguments.name
+        target = Target(name, _role(exam, role or arguments.role, name))
         method = arguments.method or (_taught(name, scan) if name else None) or "guided"
-        by_caliper = exam.role(target.role).gesture == "caliper"
-        counted = exam.grouping == "by role" and not first.outline
-        one_by_one = counted or bool(chosen and not name)
-        id = None
+        gesture = functools.partial(apply_gesture, exam=exam, target=target, method=method)
+        one_by_one = not own_name if exam.grouping == "by role" else bool(chosen and not name)
+        by_caliper, id = exam.role(target.role).gesture == "caliper", None
         for frame, here in (_by(own, frame_of) or {arguments.frame - 1: []}).items():
             lines = [it for it in here if it.kind == "caliper" or (by_caliper and it.end)]
             for mark in lines:
@@ -63,16 +64,7 @@ def outlined(study: Study, scan: Scan, marks: list[Mark], arguments: Namespace) 
             here = _started([it for it in here if it not in lines], image(frame), arguments.auto)
             if one_by_one or by_caliper:
                 for edit in gestures_of(here):
-                    study, id = apply_gesture(
-                        study,
-                        image(frame),
-                        frame,
-                        edit,
-                        exam=exam,
-                        target=target,
-                        selected=id,
-                        method=method,
-                    )
+                    study, id = gesture(study, image(frame), frame, edit, selected=id)
             else:
                 id, others = id or study.next_id, [it for _, it in study.outlines_on(frame)]
                 outline = from_edits(image(frame), edits_of(here), method, others)

@@ -48,7 +48,8 @@ def apply_gesture(
     id = selected if extend else _aimed_at(study, frame, edit, exam, selected)
     own, old = study.structure(id), study.outline(id, frame)
     new_id, new_role = new_id or study.next_id, exam.role(target.role if target else "")
-    if isinstance(edit, Drag):
+    adding = extend and isinstance(edit, Drag)
+    if isinstance(edit, Drag) and not adding:
         edit = drag_on(old, edit.start, edit.end)
 
     def traced(outline: Outline | None, edit: Edit, role: Role) -> Outline | None:
@@ -64,7 +65,7 @@ def apply_gesture(
         return place(study, id, frame, shape, exam=exam, target=target, label=label), id
 
     counting = exam.grouping == "by role" and not extend
-    if own and old and not _may_be_apart(old, edit, counting):
+    if own and old and not (adding or _may_be_apart(old, edit, counting)):
         return placed(own.id, traced(old, edit, exam.role(own.role)))
     if new_role.gesture == "caliper" and isinstance(edit, Prompt) and not extend:
         if not isinstance(edit, Drag):
@@ -127,7 +128,9 @@ def place(
             study if shape is study.outline(id, frame) else study.with_outlines(id, {frame: shape})
         )
     name, role = target or ("", "")
-    taken = [item.name for item in study.annotations]
+    # A view that has a role and no name goes with the first finding that lacks that role.
+    rivals = (it for it in study.annotations if not role or it.role == role or not it.role)
+    taken = [item.name for item in rivals]
     if not name or (exam.grouping in ("by role", "none") and name in taken):
         name = exam.new_name(taken, role)
     if isinstance(shape, Outline):

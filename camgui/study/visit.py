@@ -137,7 +137,9 @@ class Visit:
             used = {it.role for study, _ in self.pairs for it in study.structures}
             unused = (key for key in keys if key not in used)
             role = next((it for it in chain([role], here, unused) if it in keys), keys[-1])
-        elif chosen.grouping == "single" or not chosen.asks_for_role:
+        elif chosen.grouping == "single" or (
+            chosen.grouping == "named" and not chosen.asks_for_role
+        ):
             tasks = self.examine(exam).worksheet
             begun = any(task.done for task in tasks) or not chosen.asks_for_role
             if begun and (wanted := [it.target for it in tasks if not it.view and not it.optional]):

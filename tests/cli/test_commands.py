@@ -314,6 +314,15 @@ def test_a_growth_scan_from_three_files_has_the_windows_ellipse(capsys):
     assert (float(row["fl_mm"]), float(row["efw_g"]) > 500) == (pytest.approx(45), True)
 
 
+def test_two_roles_in_one_file_need_no_names(capsys):
+    sheet = "file,x,y,x2,y2,kind,role\ndisc,34,30,66,30,,transverse\ndisc,5,5,45,5,caliper,sagittal"
+    Path("c.csv").write_text(sheet, "utf-8")
+    place = "--side Left --site kidney"
+    assert run(f"trace disc.png --clicks c.csv --exam organ --mm-per-pixel 1 {place} --csv t") == 0
+    assert float(read("t")[0]["volume_ml"]) == pytest.approx(np.pi / 6 * 4 * 3.2**2, rel=0.15)
+    assert capsys.readouterr().out.startswith("Left kidney\n")
+
+
 def test_a_click_on_a_second_lesion_starts_a_second_finding():
     Image.fromarray(np.hstack([dark_disc(), dark_disc(seed=1)])).save("two.png")
     assert run("trace two.png --exam lesion --click 50,30 --click 150,30 --csv t") == 0

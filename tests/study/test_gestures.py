@@ -36,6 +36,13 @@ def test_shift_adds_a_part_without_the_tissue_between():
     assert (len(outline.parts), outline.mask[150, 185]) == (2, False)
 
 
+def test_shift_makes_any_drag_add_to_the_outline():
+    inner = Drag((120, 135), (120, 165))
+    ((_, outline),) = after("lesion", LARGE, inner, extend=True).outlines_on(0)
+    assert (outline.crossing, outline.across) == (None, LARGE.points)
+    assert outline.mask[after("lesion", LARGE).outline(1, 0).mask].mean() > 0.99
+
+
 def test_a_gesture_on_the_outline_corrects_it_crosses_it_or_starts_it_again():
     (corrected,) = after("lesion", LARGE, Click((164, 150))).structures
     assert corrected.outlines[0].mask[150, 164]

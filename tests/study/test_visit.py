@@ -136,6 +136,11 @@ def test_views_that_names_and_roles_do_not_join_stay_apart(marks):
     assert (len(found.subjects), "volume_ml" in found) == (len(marks), False)
 
 
+def test_two_namesakes_on_one_image_are_not_taken_for_two_views():
+    study, scan = image((oval(20, 10), "", "cyst"), (oval(9, 9, x=300), "", "cyst"))
+    assert "volume_ml" not in camgui.examine(study, scan, "lesion")
+
+
 def test_the_right_and_the_left_are_never_one_finding():
     files = zip(lesion(30, 20, 10).pairs, ("right", "left"), strict=True)
     found = Visit([(study.with_site(1, side), scan) for (study, scan), side in files]).examine()

@@ -83,7 +83,8 @@ def _go_together(one: View, other: View) -> bool:
     """Whether a view with no role is known to be of the same thing as another."""
     if one.file != other.file:
         return one.company == other.company
-    return _name_of(one).casefold() == _name_of(other).casefold()
+    first, second = one.annotation, other.annotation
+    return first.id in (second.id, second.second_view_of) or first.second_view_of == second.id
 
 
 def _may_pool(exam: Exam, views: Sequence[View]) -> bool:
