@@ -9,7 +9,6 @@ from camgui.outline.guided.layers import Network
 from camgui.outline.guided.method import Guided
 from camgui.outline.image import Image
 from camgui.outline.model import METHODS
-from camgui.outline.shapes.boundary import edges
 from camgui.outline.shapes.patch import Patch
 
 Method = str | Network
@@ -50,36 +49,6 @@ def name_of(method: Method) -> str:
 def finder_of(method: Method) -> RegionFinder:
     if name_of(method) != "roundness":
         return Guided(method if isinstance(method, Network) else None)
-    return _Roundness()
+    from camgui.outline.roundness.method import Roundness  # it loads the compiler
 
-
-class _Roundness:
-    def first_region(
-        self, image: Image, prompt: Prompt, crossing: Crossing | None
-    ) -> tuple[Patch, bool]:
-        from camgui.outline.roundness.method import first_aggregate
-
-        found = first_aggregate(image, prompt)
-        return found.region, found.is_doubtful(prompt)
-
-    def next_region(
-        self,
-        image: Image,
-        region: Patch,
-        prompt: Prompt | None,
-        crossing: Crossing | None,
-        clicks: Sequence[Click],
-    ) -> Patch:
-        from camgui.outline.roundness.method import next_aggregate
-
-        first = [prompt] if isinstance(prompt, Click) else []
-        return next_aggregate(image, edges(region)[0], [*first, *clicks]).region
-
-    def finished(self, image: Image, region: Patch, doubtful: bool) -> tuple[Patch, bool]:
-        return region, doubtful
-
-
-def finished_aggregate(
-    image: Image, region: Patch, doubtful: bool, method: Method
-) -> tuple[Patch, bool]:
-    return finder_of(method).finished(image, region, doubtful)
+    return Roundness()

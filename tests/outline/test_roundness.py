@@ -13,6 +13,8 @@ from camgui.outline.editing.apply import apply
 from camgui.outline.edits import Click
 from camgui.outline.replay import replay
 from camgui.outline.roundness.growth import grow
+from camgui.outline.roundness.polar import ANGLES, RINGS
+from camgui.outline.roundness.search import STEEPEST, _forward_backward
 from camgui.samples.speckle import speckle_phantom
 
 pytestmark = pytest.mark.kernels
@@ -89,7 +91,7 @@ def test_the_replay_adds_a_piece_at_a_time_and_ends_on_the_outline():
     assert tried[0].pieces.tolist() == [jigsaw.labels[phantom.click[::-1]]]
     assert [len(stage.pieces) for stage in tried] == list(range(1, len(tried) + 1))
     assert best.kept and not tried[-1].kept and best.roundness >= 4 * np.pi
-    assert dice(np.isin(jigsaw.labels, best.pieces), outline.mask) > 0.95
+    assert dice(np.isin(best.labels, best.pieces), outline.mask) > 0.95
     assert replay(jigsaw, camgui.trace(jigsaw, [phantom.click])) == []
 
 
@@ -100,11 +102,61 @@ def test_a_correction_adds_or_removes_pieces_and_is_replayed(include):
     after = apply(jigsaw, outline, Click(point, include), "roundness")
     assert dice(best_union(jigsaw.labels, after.mask), after.mask) > 0.97
     *_, first, last = replay(jigsaw, after)
-    assert (len(last.pieces) > len(first.pieces)) == include
+    before, now = (np.isin(stage.labels, stage.pieces) for stage in (first, last))
+    assert (now.sum() > before.sum()) == include and dice(now, after.mask) > 0.95
 
 
 def test_an_alternative_replays_its_own_pieces():
     _, jigsaw, outline = lesion()
     for other in alternatives(jigsaw, outline):
-        pieces = np.isin(jigsaw.labels, replay(jigsaw, other)[-1].pieces)
+        last = replay(jigsaw, other)[-1]
+        pieces = np.isin(last.labels, last.pieces)
         assert dice(pieces, other.mask) > max(dice(pieces, outline.mask), 0.8)
+
+
+@pytest.mark.small
+def test_the_chances_of_rings_equal_a_product_of_matrices():
+    rng = np.random.default_rng(0)
+    weights = rng.uniform(0.5, 2, (ANGLES, RINGS)).astype(np.float32)
+    weights[0] = 1e-9 + (np.arange(RINGS) == 20)  # pinned, so that the loop closes exactly
+    bends = rng.uniform(0.1, 1, (ANGLES, 2 * STEEPEST + 1)).astype(np.float32)
+    steps = [
+        sum(np.eye(RINGS, k=move - STEEPEST) * odds for move, odds in enumerate(bend)) * weight
+        for bend, weight in zip(bends, weights, strict=True)
+    ]
+    chances = np.empty_like(weights)
+    scratch = np.zeros((ANGLES + 2, RINGS + 2 * STEEPEST), np.float32)
+    _forward_backward(weights, bends, scratch, chances)
+    there, back = np.linalg.multi_dot(steps[1:31]), np.linalg.multi_dot([*steps[31:], steps[0]])
+    wanted = there[20] * back[:, 20]
+    assert chances[30] == pytest.approx(wanted / wanted.sum(), abs=1e-4)
+
+
+def test_a_piece_that_spans_an_unseen_edge_is_cut():
+    """A vessel whose shadow is as black as it is."""
+    y, x = np.mgrid[:200, :200]
+    vessel = np.hypot(x - 100, y - 60) < 30
+    dark = vessel | ((abs(x - 100) < 22) & (y > 60))
+    pixels = np.where(dark, 10, 120) + np.random.default_rng(0).normal(0, 4, dark.shape)
+    outline = camgui.trace(pixels, across=((70, 60), (130, 60)), method="roundness")
+    assert dice(outline.mask, vessel) > 0.93
+
+
+@pytest.mark.parametrize("height", [20, 45])
+def test_where_there_is_no_edge_the_crossing_gives_the_width(height):
+    pixels = np.random.default_rng(0).normal(100, 10, (160, 200))
+    lines = ((50, 80), (150, 80)), ((100, 80 - height), (100, 80 + height))
+    one, other = (
+        camgui.trace(pixels, across=first, crossing=second, method="roundness")
+        for first, second in (lines, lines[::-1])
+    )
+    assert one.area() == pytest.approx(np.pi * 50 * height, rel=0.08)
+    assert np.array_equal(one.mask, other.mask) and one.doubtful
+
+
+def test_a_drag_the_short_way_finds_clear_edges():
+    y, x = np.mgrid[:200, :200]
+    target = np.hypot((x - 100) / 1.5, y - 100) < 30
+    pixels = np.where(target, 40, 120) + np.random.default_rng(0).normal(0, 10, target.shape)
+    outline = camgui.trace(pixels, across=((100, 70), (100, 130)), method="roundness")
+    assert dice(outline.mask, target) > 0.97

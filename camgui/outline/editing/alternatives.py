@@ -8,7 +8,7 @@ from camgui.errors import CamguiError
 from camgui.outline.editing.start import meant_part
 from camgui.outline.edits import Alternative, Click
 from camgui.outline.image import Image, ImageLike, as_image
-from camgui.outline.methods import Method, finished_aggregate, name_of
+from camgui.outline.methods import Method, finder_of, name_of
 from camgui.outline.model import NothingToOutline, Outline, prompt_and_clicks, revised
 from camgui.outline.shapes.contour import curves_of
 from camgui.outline.shapes.morphology import deepest
@@ -84,7 +84,7 @@ def candidates(image: Image, outline: Outline, method: Method) -> list[Candidate
             continue
         doubtful = found.is_doubtful(click)
         if found.growth.kept > FEW:
-            region, doubtful = finished_aggregate(image, region, doubtful, method)
+            region, doubtful = finder_of(method).finished(image, region, doubtful)
         region = meant_part(image, region, click)
         size = region.area
         for other in chosen:
@@ -105,13 +105,14 @@ def alternative_near(image: Image, outline: Outline, area: float, method: Method
 
 def unlike(image: Image, outline: Outline, existing: Iterable[Outline], method: Method) -> Outline:
     """A new outline, or if it is there already, the smallest alternative that is not."""
-    taken = [other.patch for other in existing]
+    existing = list(existing)
 
     def is_new(region: Patch) -> bool:
-        return all(region.dice(other) < SAME for other in taken)
+        left, top, right, bottom = region.box
+        near = (it for it in existing if _meet(it.bounds, (left - 1, top - 1, right, bottom)))
+        return all(region.dice(other.patch) < SAME for other in near)
 
-    own = outline.patch if taken else None
-    if own is None or is_new(own):
+    if not existing or is_new(outline.patch):
         return outline
     fresh = [found for found in candidates(image, outline, method) if is_new(found.region)]
     if not fresh:
@@ -121,6 +122,10 @@ def unlike(image: Image, outline: Outline, existing: Iterable[Outline], method: 
     # A click in something that has its outline means a part of it, as a follicle of an ovary.
     best = min(fresh, key=lambda found: found.region.area)
     return _outline(outline, best, method)
+
+
+def _meet(a: tuple[float, ...], b: tuple[float, ...]) -> bool:
+    return a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3]
 
 
 def _outline(outline: Outline, found: Candidate, method: Method) -> Outline:

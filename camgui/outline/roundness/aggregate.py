@@ -1,4 +1,4 @@
-"""From a loop to an aggregate of whole pieces, and from that to a lightly smoothed region."""
+"""From a loop to an aggregate of pieces, and from that to a lightly smoothed region."""
 
 import math
 from collections.abc import Sequence
@@ -11,88 +11,108 @@ import numpy as np
 from camgui.engine.jigsaw import Jigsaw
 from camgui.outline.edits import Click, Prompt, pixel_at
 from camgui.outline.roundness.growth import Growth, grow
+from camgui.outline.roundness.polar import pieces_at
 from camgui.outline.roundness.search import Loop
 from camgui.outline.shapes.morphology import enlarged, filled
 from camgui.outline.shapes.patch import EMPTY, Patch, fill
 
-CELLS = (
-    128  # along a side of the grid that growth is worked on, so its cost is the same at any size
-)
+CELLS = 128  # along a side of the grid that growth works on, so that it costs the same at any size
 MARGIN = 0.5  # of the loop's radius
-EDGE_SHARE = 0.07  # people draw a little outside the steepest point
-RAGGED = 0.25  # of log(perimeter² / area), against a contrast that is 1 at best
-WEAK, WEAK_BY_CLICK = -0.62, -0.35  # scores; a click leaves a choice of size, so should do better
-SMOOTHING = 0.05  # of the aggregate's radius
+SPAN = 3  # points of the loop: a piece that spans so many, with no visible edge, is cut
+WHOLE = 0.7  # a piece that matches the loop with this Dice is the target, and nothing is cut
+RAGGED = 0.45  # the weight of log(perimeter² / area) in an aggregate's score
+WEAK, FAINT = 0.86, 0.55  # the score of a click, and the contrast of a drag, that are in doubt
+SMOOTHING = 0.05  # of the loop's radius
 
 
 @dataclass(frozen=True, eq=False)
 class Aggregate:
-    """A loop, how pieces joined towards it, and the region of those that were kept."""
+    """A loop, how pieces joined towards it, and the region of those that were kept.
+
+    Of each piece in `cut`, only the part inside the loop can join.
+    """
 
     jigsaw: Jigsaw
     loop: Loop
+    cut: np.ndarray
     growth: Growth
 
     @cached_property
     def region(self) -> Patch:
-        return region_of(self.jigsaw, self.growth.order[: self.growth.kept])
+        """The kept pieces and those that they enclose, lightly smoothed."""
+        jigsaw, pieces = self.jigsaw, self.growth.order[: self.growth.kept]
+        chosen = np.zeros(jigsaw.count + 1, bool)
+        chosen[pieces] = True
+        corners = jigsaw.derived(_boxes)[np.setdiff1d(pieces, self.cut)].reshape(-1, 2)
+        blur = SMOOTHING * self.loop.radius
+        box = EMPTY.around(
+            np.vstack([corners, self.loop.curve]), int(3 * blur) + 1, jigsaw.labels.shape
+        )
+        stride = max(int(blur / 2), 1)
+        cells = filled(chosen[self.labels(box, stride)]).astype(np.float32)
+        smooth = cv2.GaussianBlur(cells, (0, 0), blur / stride, borderType=cv2.BORDER_REPLICATE)
+        region = box._replace(mask=enlarged(smooth, stride, box.mask.shape) > 0.5)
+        if not region.area:  # a thread, which any smoothing wipes out
+            region = box._replace(mask=chosen[self.labels(box)])
+        return region.trimmed()
 
     @property
     def score(self) -> float:
-        """The loop's contrast, against the roundness of the pieces themselves."""
+        """The loop's score, against the roundness of the pieces themselves."""
         return self.loop.score - RAGGED * math.log(self.growth.roundness[self.growth.kept - 1])
 
     def is_doubtful(self, prompt: Prompt) -> bool:
-        return self.score < (WEAK_BY_CLICK if isinstance(prompt, Click) else WEAK)
+        if isinstance(prompt, Click):
+            return bool(self.score < WEAK)
+        return bool(np.abs(self.loop.contrast).mean() < FAINT)
+
+    def labels(self, box: Patch, stride: int = 1) -> np.ndarray:
+        """The pieces in a box. What was cut off them has the label after the last piece's."""
+        return _cut_labels(self.jigsaw, self.loop, self.cut, box, stride)[0]
 
 
 def aggregate(jigsaw: Jigsaw, loop: Loop, clicks: Sequence[Click] = ()) -> Aggregate:
     """Grow from the included pieces, or with none from the piece that fills most of the loop."""
-    labels, shape = jigsaw.labels, jigsaw.labels.shape
-    points = loop.centre + (loop.points - loop.centre) * (1 + EDGE_SHARE)
-    curve = np.column_stack([points.real, points.imag])
+    hidden = np.bincount(pieces_at(jigsaw, loop.unseen), minlength=jigsaw.count)
+    cut = np.flatnonzero(hidden >= SPAN)
     wanted = [click.point for click in clicks if click.include]
-    box = EMPTY.around([*curve, *wanted], int(MARGIN * loop.radius) + 2, shape)
-    stride = _stride(box)
-    grid = labels[box.window][::stride, ::stride].copy()
-    inside = fill((curve - (box.left, box.top)) / stride, grid.shape)
-    shares = np.bincount(grid[inside.window][inside.mask], minlength=jigsaw.count) * stride**2
-    votes = (2 * shares - jigsaw.pieces.size) / max(shares.sum(), 1)
+    margin = int(MARGIN * loop.radius) + 2
+    box = EMPTY.around(np.vstack([loop.curve, *wanted]), margin, jigsaw.labels.shape)
+    stride = max(1, round(math.sqrt(box.mask.size) / CELLS))
+    grid, inside = _cut_labels(jigsaw, loop, cut, box, stride)
+    shares = np.bincount(grid[inside], minlength=jigsaw.count + 1) * stride**2
+    sizes = np.append(jigsaw.pieces.size, np.inf)
+    if (2 * shares > WHOLE * (sizes + shares.sum())).any():
+        cut = cut[:0]
+        grid, _ = _cut_labels(jigsaw, loop, cut, box, stride)
+    sizes[cut] = shares[cut]
+    votes = (2 * shares - sizes) / max(shares.sum(), 1)
 
     seeds = []
     for click in clicks:
         x, y = pixel_at(click.point)
+        piece = jigsaw.labels[y, x]
         if click.include:
-            seeds.append(labels[y, x])
-            grid[(y - box.top) // stride, (x - box.left) // stride] = labels[y, x]
-        else:
-            votes[labels[y, x]] = -np.inf
-    seen = np.unique(grid)
+            seeds.append(piece)
+            grid[(y - box.top) // stride, (x - box.left) // stride] = piece
+        elif piece not in cut:
+            votes[piece] = -np.inf
+    seen = np.flatnonzero(np.bincount(grid.ravel()))
     seeds = [seed for seed in seeds if seed in seen] or [seen[votes[seen].argmax()]]
     votes[seeds] = 0
-    growth = grow(grid, votes, seeds)
-    return Aggregate(jigsaw, loop, growth)
+    return Aggregate(jigsaw, loop, cut, grow(grid, votes, seeds))
 
 
-def region_of(jigsaw: Jigsaw, pieces: np.ndarray) -> Patch:
-    """The pixels of some pieces and of those that they enclose, lightly smoothed."""
-    chosen = np.zeros(jigsaw.count, np.uint8)
-    chosen[pieces] = 1
-    boxes = jigsaw.derived(_boxes)[pieces]
-    corners = [boxes[:, :2].min(0), boxes[:, 2:].max(0)]
-    blur = SMOOTHING * math.sqrt(jigsaw.pieces.size[pieces].sum() / math.pi)
-    box = EMPTY.around(corners, int(3 * blur) + 1, jigsaw.labels.shape)
-    stride = max(int(blur / 2), 1)
-    cells = filled(chosen[jigsaw.labels[box.window][::stride, ::stride]] > 0).astype(np.float32)
-    smooth = cv2.GaussianBlur(cells, (0, 0), blur / stride, borderType=cv2.BORDER_REPLICATE)
-    region = box._replace(mask=enlarged(smooth, stride, box.mask.shape) > 0.5)
-    if not region.area:  # a thread, which any smoothing wipes out
-        region = box._replace(mask=chosen[jigsaw.labels[box.window]] > 0)
-    return region.trimmed()
-
-
-def _stride(box: Patch) -> int:
-    return max(1, round(math.sqrt(box.mask.size) / CELLS))
+def _cut_labels(
+    jigsaw: Jigsaw, loop: Loop, cut: np.ndarray, box: Patch, stride: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Every `stride`th label in a box, after the cuts, and which of them lie inside the loop."""
+    labels = jigsaw.labels[box.window][::stride, ::stride]
+    curve = (loop.curve - (box.left, box.top)) / stride
+    inside = fill(curve, labels.shape).in_frame(labels.shape)
+    outer = np.arange(jigsaw.count, dtype=labels.dtype)
+    outer[cut] = jigsaw.count
+    return np.where(inside, labels, outer[labels]), inside
 
 
 def _boxes(jigsaw: Jigsaw) -> np.ndarray:

@@ -1,19 +1,15 @@
-"""Log-polar grids about a point, and the means of a jigsaw's pieces as seen on one."""
+"""Log-polar grids about a point, and a jigsaw's pieces as they appear on one."""
 
-import cmath
-import math
 from typing import NamedTuple
 
 import numpy as np
 
 from camgui.engine.jigsaw import Jigsaw
 from camgui.outline.shapes import geometry
+from camgui.outline.shapes.rings import Rings
 
 ANGLES, RINGS = 64, 48
-DIRECTIONS = np.exp(2j * np.pi * (np.arange(ANGLES) + 0.5) / ANGLES)
-_HALF_STEPS = np.exp(np.array([-0.5j, 0.5j]) * np.pi / ANGLES)
-
-
+DIRECTIONS = np.exp(2j * np.pi * np.arange(ANGLES) / ANGLES)
 INSET = 0.92  # of the way to the side of the scan, which is no edge of anything in it
 
 
@@ -25,68 +21,62 @@ class Pane(NamedTuple):
 
 
 class Polar(NamedTuple):
-    """A grid of (angle, ring). Its rings are `inner` to `outer` times a shape about the centre.
+    """A grid of (angle, ring). The rings' radii are multiples of a shape about the centre.
 
-    `reach` is that shape's radius at each angle, in pixels.
+    `rays` lead from the centre to that shape, clockwise. Points are complex numbers, x + iy.
     """
 
     centre: complex
-    reach: np.ndarray
-    inner: float
-    outer: float
-
-    @property
-    def growth(self) -> float:
-        """The log of the ratio of one ring's radius to the last's."""
-        return math.log(self.outer / self.inner) / RINGS
-
-    def scales(self) -> np.ndarray:
-        return self.inner * np.exp(self.growth * (np.arange(RINGS) + 0.5))
-
-    def areas(self) -> np.ndarray:
-        """In proportion to each cell's area. The first ring's cells reach to the centre."""
-        return np.diff(self.scales() ** 2, prepend=0) * self.reach[:, None] ** 2
+    rays: np.ndarray
+    rings: Rings
 
     def place(self, point: complex) -> tuple[int, float]:
-        """The angle of a point, and how many times the shape's reach it lies from the centre."""
-        angle = math.floor(cmath.phase(point - self.centre) / math.tau * ANGLES) % ANGLES
-        return angle, (abs(point - self.centre) + 1e-3) / self.reach[angle]
+        """The ray nearest to a point, and how many times that ray's length away the point lies."""
+        seen = (point - self.centre) / self.rays
+        angle = int(np.abs(np.angle(seen)).argmin())
+        return angle, abs(seen[angle]) + 1e-4
 
     def look(self, pane: Pane) -> tuple[np.ndarray, np.ndarray]:
         """Each cell's brightness, from the pieces at four points, and whether it is in the pane."""
         jigsaw = pane.jigsaw
-        within = np.outer(_HALF_STEPS, np.exp(np.array([-0.25, 0.25]) * self.growth))
-        offsets = np.outer(DIRECTIONS * self.reach, self.scales())
-        points = self.centre + offsets * within.reshape(4, 1, 1)
-        height, width = jigsaw.labels.shape
-        column = np.rint(points.real).astype(np.intp).clip(0, width - 1)
-        row = np.rint(points.imag).astype(np.intp).clip(0, height - 1)
-        brightness = jigsaw.derived(_levels)[jigsaw.labels[row, column]].mean(0)
-        room = _reach(pane.border, self.centre) / self.reach
-        return blurred(brightness.T).T, (self.scales() < INSET * room[:, None]).astype(np.float32)
-
-
-def circles(centre: complex, inner: float, outer: float) -> Polar:
-    return Polar(centre, np.ones(ANGLES), inner, outer)
+        tangents = (np.roll(self.rays, -1) - np.roll(self.rays, 1)) / 2
+        rays = self.rays + np.array([[-0.25], [0.25]]) * tangents
+        scales = self.rings.radii * np.exp(np.array([[-0.25], [0.25]]) * self.rings.growth)
+        points = (self.centre + rays[:, None, :, None] * scales[:, None]).reshape(4, ANGLES, RINGS)
+        brightness = jigsaw.derived(_levels)[pieces_at(jigsaw, points)].mean(0)
+        room = _scales_to(pane.border, self.centre, self.rays)
+        return blurred(brightness.T).T, (self.rings.radii < INSET * room[:, None]).astype(
+            np.float32
+        )
 
 
 def around(curve: np.ndarray, inner: float, outer: float) -> Polar:
     """A grid whose rings have the shape of a curve, as seen from its centroid."""
     ellipse = geometry.fit_ellipse(curve)
     centre = complex(ellipse.x, ellipse.y)
-    return Polar(centre, np.maximum(blurred(_reach(curve, centre)[None])[0], 1), inner, outer)
+    rays = ellipse._replace(minor=max(ellipse.minor, 1)).curve(ANGLES) @ (1, 1j) - centre
+    scales = np.maximum(blurred(_scales_to(curve, centre, rays)), 1 / np.abs(rays))
+    return Polar(centre, rays * scales, Rings(inner, outer, RINGS))
+
+
+def pieces_at(jigsaw: Jigsaw, points: np.ndarray) -> np.ndarray:
+    """The piece at each complex point, or the nearest at the image's side."""
+    height, width = jigsaw.labels.shape
+    column = (points.real + 0.5).clip(0, width - 1).astype(np.intp)
+    row = (points.imag + 0.5).clip(0, height - 1).astype(np.intp)
+    return jigsaw.labels.ravel()[row * width + column]
 
 
 def blurred(rows: np.ndarray) -> np.ndarray:
     """Each row smoothed round the angles."""
-    wrapped = np.concatenate([rows[:, -1:], rows, rows[:, :1]], 1)
-    return (wrapped[:, :-2] + 2 * rows + wrapped[:, 2:]) / 4
+    wrapped = np.concatenate([rows[..., -1:], rows, rows[..., :1]], -1)
+    return (wrapped[..., :-2] + 2 * rows + wrapped[..., 2:]) / 4
 
 
-def _reach(curve: np.ndarray, centre: complex) -> np.ndarray:
-    """How far a curve round a centre lies from it at each angle."""
-    offsets = geometry.resample(curve, 4 * ANGLES) @ (1, 1j) - centre
-    return np.interp(np.angle(DIRECTIONS), np.angle(offsets), np.abs(offsets), period=math.tau)
+def _scales_to(curve: np.ndarray, centre: complex, rays: np.ndarray) -> np.ndarray:
+    """How many times its own length each ray runs before it meets a curve round the centre."""
+    reach = geometry.radii(geometry.resample(curve, 4 * ANGLES), centre, np.angle(rays))
+    return reach / np.abs(rays)
 
 
 def _levels(jigsaw: Jigsaw) -> np.ndarray:

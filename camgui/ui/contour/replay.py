@@ -88,13 +88,13 @@ class Replay(QObject):
         )
         if (stage := film.stages[index]) is self.stage:
             return
-        self.stage, table = stage, np.zeros(film.pieces, np.uint32)
+        self.stage, table = stage, np.zeros(film.pieces + 1, np.uint32)
         kept = next(it for it in film.stages[index::-1] if it.kept)
         for pieces, colour in ((stage.pieces, _TRIED), (kept.pieces, self._editor.colour())):
             # Neighbours differ in shade, so that the pieces can be told apart.
             shades = np.array([rgba(colour, it) for it in (0.2, 0.5, 0.3, 0.6, 0.4)], np.uint32)
             table[pieces] = shades[pieces % len(shades)]
-        self.overlay.set_fill(film.labels, table)
+        self.overlay.set_fill(stage.labels, table)
         self.changed.emit()
 
 
