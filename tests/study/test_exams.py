@@ -189,13 +189,17 @@ def test_biplane_discs_pair_apex_with_apex_however_the_views_are_turned():
         (oval(38, 70), {"frame_times": (0, 0.03)}, "0.03 s apart"),
         (oval(49.8, 80), {}, "hardly changes"),
         (oval(10, 30), {}, "all but vanishes"),
-        (oval(38, 70), {"axis": "slice"}, "slices"),
     ],
 )
 def test_an_ejection_fraction_that_cannot_be_right_is_withheld_with_why(empty, header, why):
     findings = examine(study_of("heart", {0: oval(50, 80), 1: empty}), scan_of(2, **header))
     assert (findings.results, findings.step.action) == ([], "review")
     assert why in findings.notes[0]
+
+
+def test_a_loop_that_is_stored_as_slices_gives_its_results_with_a_note():
+    findings = examine(study_of("heart", beat()), scan_of(9, axis="slice", slice_spacing=1.0))
+    assert ("ef_percent" in findings, "slices" in findings.notes[0]) == (True, True)
 
 
 def test_the_area_change_is_the_a4c_views_whichever_file_is_open():

@@ -181,6 +181,8 @@ def _results(beats: list[Beat], reviewed: bool) -> tuple[list[Result], list[str]
     lengths = [disc_widths(view.outline, view.measured.factors)[1] for view in full]
     if min(lengths) < _FORESHORTENED * max(lengths):
         notes.append("The two views differ in length by over a tenth: one may be foreshortened.")
+    if any(view.scan.axis == "slice" for view in full):  # public loops are often stored so
+        notes.append("The file calls its frames slices. These results hold only if they are times.")
     planes = "biplane" if len(beats) > 1 else f"single plane {full[0].role}".strip()
     method, results = f"by discs, {planes}", []
     if full[0].in_mm and largest > _LARGEST_VOLUME:
@@ -205,8 +207,6 @@ def _area_change(beats: list[Beat]) -> Result:
 def _impossible(beat: Beat) -> str:
     """Why two outlines cannot be the two phases of a beat, if they cannot."""
     (full, empty), times = beat, beat.full.scan.frame_times
-    if full.scan.axis == "slice":
-        return "These frames are slices, not times, so they cannot give an ejection fraction."
     if not np.allclose(full.measured.factors, empty.measured.factors):
         return "The two outlines do not share a scale, so they cannot be compared."
     if times and (apart := abs(times[empty.frame] - times[full.frame])) < _SYSTOLE[0] - 1e-6:
