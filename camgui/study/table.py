@@ -128,10 +128,6 @@ def unit_of(row: Row, key: str) -> str:
     return ("", row["unit"], f"{row['unit']}²")[MEASURES[key][1]]
 
 
-def quantity(value: float, unit: str, power: int = 1) -> str:  # until its users have moved
-    return units.precise(value, ("", unit, f"{unit}²")[power])
-
-
 def _results_by_view(visit: Visit, files: list[int]) -> dict[tuple[int, int, int], list[Result]]:
     """Each result under the first of its views in these files, or if overall under them all."""
     found: dict[tuple[int, int, int], list[Result]] = {}

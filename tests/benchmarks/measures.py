@@ -19,7 +19,7 @@ from camgui.lab.cases import read_cases
 from camgui.lab.scores import dice
 from camgui.outline.shapes import geometry
 from camgui.samples.speckle import beating_cavity
-from camgui.study.exams.catalogue import examine
+from camgui.study.visit import examine
 from tests.benchmarks.timing import HEADING, row
 from tests.outline.shapes import disc, ellipse_mask, outline_of
 

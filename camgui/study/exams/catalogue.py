@@ -1,8 +1,5 @@
 """The exams that the user can pick. To add one, write its file and list it here."""
 
-import importlib
-from typing import Any
-
 from camgui.errors import CamguiError
 from camgui.study.exams import fetus, follicles, general, head, heart, lesion, organ
 from camgui.study.exams.model import Exam
@@ -19,7 +16,3 @@ def exam_named(key: str) -> Exam:
     if key not in EXAMS:
         raise CamguiError(f"There is no exam {key!r}: choose from {', '.join(EXAMS)}.")
     return EXAMS[key]
-
-
-def examine(*given: Any, **named: Any) -> Any:  # until its users have moved
-    return importlib.import_module("camgui.study.visit").examine(*given, **named)

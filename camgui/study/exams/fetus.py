@@ -12,9 +12,9 @@ from camgui.study.exams.results import (
     DicomCode,
     Finding,
     Findings,
+    NextStep,
     Quantity,
     Result,
-    Step,
 )
 from camgui.study.patient import VisitDetails, days_between
 
@@ -53,7 +53,7 @@ def find(fetuses: Sequence[Finding], details: VisitDetails) -> Findings:
         results += own
     keys = {result.key for result in results}
     cited = {head.SOURCE: head.AGE.key in keys, _HADLOCK: WEIGHT.key in keys, _INTERGROWTH: charts}
-    ask = Step("Give the pregnancy's dates for centiles, or make the report.", "dates")
+    ask = NextStep("Give the pregnancy's dates for centiles, or make the report.", "dates")
     sources = [source for source, used in cited.items() if used]
     return Findings(ask if days is None else REPORT, results, (), notes, sources, charts)
 

@@ -5,7 +5,15 @@ from itertools import pairwise
 
 from camgui.study.exams import units
 from camgui.study.exams.model import Exam, Role
-from camgui.study.exams.results import REPORT, DicomCode, Finding, Findings, Quantity, Result, Step
+from camgui.study.exams.results import (
+    REPORT,
+    DicomCode,
+    Finding,
+    Findings,
+    NextStep,
+    Quantity,
+    Result,
+)
 from camgui.study.exams.views import View, remembered
 from camgui.study.exams.worksheet import pending
 from camgui.study.measure import measure_area
@@ -52,12 +60,12 @@ def through_slices(view: View) -> list[Result]:
     return [Result(VOLUME, millilitres, views, "sum of the slices", detail, main=True)]
 
 
-def slice_step(views: Sequence[View]) -> Step:
+def slice_step(views: Sequence[View]) -> NextStep:
     """Ask for a structure to be carried through the slices, once nothing is more pressing."""
     for view in views:
         if view.scan.slice_spacing and (len(view.annotation.outlines) == 1 or _has_gaps(view)):
             text = f"Carry {view.annotation.name} through the slices to get its volume."
-            return pending(views) or Step(text, "carry", view)
+            return pending(views) or NextStep(text, "carry", view)
     return REPORT
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from camgui.outline.model import Outline
 from camgui.study.exams import growth, units
 from camgui.study.exams.model import Exam, Role
-from camgui.study.exams.results import DicomCode, Finding, Findings, Quantity, Result, Step
+from camgui.study.exams.results import DicomCode, Finding, Findings, NextStep, Quantity, Result
 from camgui.study.exams.views import View
 from camgui.study.measure import Measurements
 from camgui.study.patient import VisitDetails
@@ -69,7 +69,7 @@ def find(findings: Sequence[Finding], _: VisitDetails) -> Findings:
         dated = age(around)
         results += [around, *([dated] if dated else []), *diameters]
         notes += [] if dated else [NO_AGE]
-    step = Step("Fit the ellipse to the skull's outer edge, then make the report.", "report")
+    step = NextStep("Fit the ellipse to the skull's outer edge, then make the report.", "report")
     return Findings(step, results, notes=notes, sources=[SOURCE] if results else [])
 
 

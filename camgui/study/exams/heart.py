@@ -15,9 +15,9 @@ from camgui.study.exams.results import (
     Finding,
     Findings,
     KeyFrame,
+    NextStep,
     Quantity,
     Result,
-    Step,
 )
 from camgui.study.exams.views import View, frame_to_read
 from camgui.study.exams.worksheet import pending
@@ -80,7 +80,7 @@ def find(findings: Sequence[Finding], _: VisitDetails) -> Findings:
     ):
         notes.append(f"{other.name} is left out: only one A4C and one A2C view can be used.")
     if beats and not results and not steps:
-        step = Step("Choose other frames, or correct the outlines.", "review", beats[0].empty)
+        step = NextStep("Choose other frames, or correct the outlines.", "review", beats[0].empty)
     return Findings(step, results, frames, notes, [_SOURCE] if results else [])
 
 
@@ -143,25 +143,27 @@ def _systole(view: View, full: int) -> range:
     return range(full + 1, end if whole else full)
 
 
-def _unfinished(view: View, beat: Beat | None) -> Step | None:
+def _unfinished(view: View, beat: Beat | None) -> NextStep | None:
     """What stands between this view and an ejection fraction."""
     for phase, name in zip(PHASES, _choices(view.annotation.id), strict=True):
         frame = view.study.choices.get(name)
         if frame is not None and frame not in view.annotation.outlines:
-            return Step(f"Outline the ventricle at {phase.lower()}.", "outline", view, frame)
+            return NextStep(f"Outline the ventricle at {phase.lower()}.", "outline", view, frame)
     for each in beat or [view]:
         if _wants_crossing(each.outline):
-            return Step("Drag from wall to wall, halfway down the ventricle.", "crossing", each)
+            return NextStep("Drag from wall to wall, halfway down the ventricle.", "crossing", each)
     if beat:
         for item in (item for item in beat.key_frames if item.view.status):
             phase = item.label[0].lower() + item.label[1:]
-            return Step(f"Review {phase}: correct the outline, or accept it.", "review", item.view)
+            return NextStep(
+                f"Review {phase}: correct the outline, or accept it.", "review", item.view
+            )
         return None
     if view.outline.doubtful or (view.status and len(view.scan) == 1):
-        return Step("Check the ventricle: correct it, or accept it.", "review", view)
+        return NextStep("Check the ventricle: correct it, or accept it.", "review", view)
     if len(view.scan) == 1:
-        return Step("An ejection fraction needs a loop, and this is one picture.", "report")
-    return Step("Carry the ventricle through the loop.", "carry", view)
+        return NextStep("An ejection fraction needs a loop, and this is one picture.", "report")
+    return NextStep("Carry the ventricle through the loop.", "carry", view)
 
 
 def _wants_crossing(outline: Outline) -> bool:

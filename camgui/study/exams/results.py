@@ -186,7 +186,7 @@ class Task:
 
 
 @dataclass(frozen=True)
-class Step:
+class NextStep:
     """What to do next. It may be about a `view`, on another `frame` of it, or a new `target`."""
 
     text: str
@@ -220,7 +220,7 @@ class Chart(NamedTuple):
     point: tuple[float, float]
 
 
-REPORT = Step("Make the report.", "report")
+REPORT = NextStep("Make the report.", "report")
 
 
 @dataclass(frozen=True, repr=False)
@@ -236,7 +236,7 @@ class Findings(Mapping[str, float]):
         Each thing that was measured, with its `name`, `side`, `site` and own `results`.
     text : str
         A line for each subject, then the notes, for pasting into a patient's record.
-    step : Step
+    step : NextStep
         What to do next.
     worksheet : sequence of Task
         What the exam needs, and which of it is `done`.
@@ -259,7 +259,7 @@ class Findings(Mapping[str, float]):
     'Drag across each follicle of the right ovary.'
     """
 
-    step: Step = REPORT
+    step: NextStep = REPORT
     results: Sequence[Result] = ()
     key_frames: Sequence[KeyFrame] = ()
     notes: Sequence[str] = ()

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from camgui.study.exams.model import Exam, Role
-from camgui.study.exams.results import REPORT, Finding, Step, Target, Task
+from camgui.study.exams.results import REPORT, Finding, NextStep, Target, Task
 from camgui.study.exams.views import View
 
 
@@ -21,14 +21,16 @@ def worksheet(exam: Exam, findings: Sequence[Finding], taken: Sequence[str]) -> 
     return tasks
 
 
-def next_step(exam: Exam, findings: Sequence[Finding], tasks: Sequence[Task], own: Step) -> Step:
+def next_step(
+    exam: Exam, findings: Sequence[Finding], tasks: Sequence[Task], own: NextStep
+) -> NextStep:
     """The exam's `own` step comes first, unless it is only about finishing."""
     if own.action not in ("report", "dates"):
         return own
     views = [view for finding in findings for view in finding.views]
     if not views:
         first = next((task.target for task in tasks if not exam.asks_for_role), None)
-        return Step(
+        return NextStep(
             exam.prompt or exam.roles[0].prompt.format(first.name if first else "it"),
             "outline",
             target=first,
@@ -39,24 +41,24 @@ def next_step(exam: Exam, findings: Sequence[Finding], tasks: Sequence[Task], ow
     if task := min(undone, key=lambda task: bool(task.target.role), default=None):
         if task.view and not task.target.role:
             choices = " or ".join(role.title for role in exam.roles)
-            return Step(f"Say which view {task.target.name} is: {choices}.", "role", task.view)
+            return NextStep(f"Say which view {task.target.name} is: {choices}.", "role", task.view)
         prompt = exam.role(task.target.role).prompt.format(task.target.name)
-        return Step(f"{prompt} Or make the report.", "outline", target=task.target)
+        return NextStep(f"{prompt} Or make the report.", "outline", target=task.target)
     if own is REPORT and exam.grouping != "single":
-        return Step("Outline another, or make the report.", "report")
+        return NextStep("Outline another, or make the report.", "report")
     return own
 
 
-def pending(views: Sequence[View]) -> Step | None:
+def pending(views: Sequence[View]) -> NextStep | None:
     """The step that any exam asks for first: look at a doubtful outline, or set a scale."""
     for view in views:
         if view.status:
-            return Step(
+            return NextStep(
                 f"Check {view.annotation.caption}: correct it, or accept it.", "review", view
             )
     for view in views:
         if not view.in_mm:
-            return Step("Set the scale to get millimetres.", "scale", view)
+            return NextStep("Set the scale to get millimetres.", "scale", view)
     return None
 
 

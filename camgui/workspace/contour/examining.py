@@ -4,7 +4,7 @@ from functools import partial
 from typing import cast
 
 from camgui.io.scan import Scan
-from camgui.study.exams.results import Finding, KeyFrame, Step, Target
+from camgui.study.exams.results import Finding, KeyFrame, NextStep, Target
 from camgui.study.exams.views import View
 from camgui.study.model import SIDES, Study
 from camgui.study.visit import Visit
@@ -54,18 +54,18 @@ class Examining:
         return next_target(sheet.visit, sheet.exam, sheet.scan, frame, chosen)
 
     @property
-    def step(self) -> Step | None:
+    def step(self) -> NextStep | None:
         """The exam's next step, in words that suit what is on screen."""
         workspace, exam, scan = self._workspace, self.editor.exam, self._workspace.scan
         if target := self.editor.target:
             own = exam.role(target.role).prompt.format(target.name)
-            return Step(own if target.role else exam.prompt or own, "outline", target=target)
+            return NextStep(own if target.role else exam.prompt or own, "outline", target=target)
         if (step := self.sheet.findings.step if self.sheet else None) is None or scan is None:
             return None
         if not self.is_at(step):
             return step
         if step.action == "scale" and scan.scale.doubtful and not workspace.study.calibration:
-            return Step("The file's scale may be wrong. Check it by the depth marks.", "scale")
+            return NextStep("The file's scale may be wrong. Check it by the depth marks.", "scale")
         outline = workspace.outline
         if (
             step.action == "review"
@@ -75,10 +75,10 @@ class Examining:
             and not outline.crossing
         ):
             text = "This outline is doubtful. Drag across its width too, correct it, or accept it."
-            return Step(text, "review", step.view)
+            return NextStep(text, "review", step.view)
         return step
 
-    def is_at(self, step: Step) -> bool:
+    def is_at(self, step: NextStep) -> bool:
         """Whether what a step is about is on show. Any annotation will do for setting a scale."""
         workspace, view = self._workspace, step.view
         if view is None or view.scan is not workspace.scan:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QComboBox, QMenu, QStyledItemDelegate, QVBoxLayout
 
 from camgui.engine.pixels import is_colour_photograph
 from camgui.study.exams.catalogue import EXAMS
-from camgui.study.exams.results import Step
+from camgui.study.exams.results import NextStep
 from camgui.study.visit import Visit
 from camgui.ui import theme, widgets
 from camgui.ui.contour import style
@@ -88,7 +88,7 @@ class ExamPanel(QWidget):
             entry.setEnabled(has_work)
         style.set_role(self._report, "lead" if action == "report" and not asked else "plain")
 
-    def _caption_for(self, step: Step) -> str:
+    def _caption_for(self, step: NextStep) -> str:
         if not self._examining.is_at(step):
             return "Show"
         return self._steps[step.action]().iconText() if step.action in self._steps else ""

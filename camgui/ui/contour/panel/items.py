@@ -6,9 +6,10 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QMenu, QVBoxLayout, QWidget
 
+from camgui.study.exams import units
 from camgui.study.measure import Measurements, measure
 from camgui.study.model import COLOURS
-from camgui.study.table import MEASURES, cells, quantity
+from camgui.study.table import MEASURES, cells, unit_of
 from camgui.ui import theme, widgets
 from camgui.ui.contour import style
 from camgui.ui.contour.panel.table import WorksheetTable, swatch
@@ -149,6 +150,6 @@ class Details(QWidget):
         row = cells(result) if result else {}
         for key, value in self.values.items():
             known = row.get(key) is not None
-            text = quantity(row[key], row["unit"], MEASURES[key][1]) if known else "–"
+            text = units.precise(row[key], unit_of(row, key)) if known else "–"
             unit = brightness_unit if known and key == "mean_brightness" else ""
             value.setText(f"{text} {unit}".strip())
