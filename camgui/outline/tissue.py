@@ -42,7 +42,7 @@ def on_tissue(image: Image, region: Patch, points: Sequence[Point]) -> Patch:
     """
     for limits in ([_corners(pane) for pane in image.panes], image.derived(_screen).scans):
         holders = [[curve for curve in limits if _holds(curve, point)] for point in points]
-        if all(holders) and region.mask.size:
+        if all(holders) and region.mask.size and not _covers(holders[0][0], region.box):
             curves = [curve - (region.left, region.top) for found in holders for curve in found]
             allowed = fill(curves, region.mask.shape).in_frame(region.mask.shape)
             region = region._replace(mask=region.mask & allowed)
@@ -189,6 +189,10 @@ def _hull(part: Patch, stride: int, box: Box) -> np.ndarray:
 def _corners(box: Box) -> np.ndarray:
     left, top, right, bottom = box
     return np.array([(left, top), (right, top), (right, bottom), (left, bottom)]) - 0.5
+
+
+def _covers(curve: np.ndarray, box: Box) -> bool:
+    return all(_holds(curve, corner) for corner in _corners(box))
 
 
 def _holds(curve: np.ndarray, point: Point) -> bool:

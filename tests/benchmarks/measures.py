@@ -95,6 +95,17 @@ def ventricle(data, sheet):
     return areas, dice(returned.mask, first.mask)
 
 
+def real_loop(data):
+    """Dice at end-systole, and the ejection fractions of the carried and the expert's outlines."""
+    loop, labels = (
+        camgui.read_scan(data / "loops" / f"camus-2CH{end}.nii.gz") for end in ("", "_gt")
+    )
+    full, empty = (outline_of(labels.frame(index) == 1) for index in (0, len(loop) - 1))
+    carried = camgui.propagate(loop, full)[len(loop) - 1]
+    volumes = np.array([camgui.measure(it).volume for it in (full, carried, empty)])
+    return dice(carried.mask, empty.mask), 100 * (1 - volumes[1:] / volumes[0])
+
+
 def main(data=None, sheet=None):
     print(HEADING)
     names = ("Area", "Perimeter", "Longest diameter", "Perpendicular", "Ellipse circumference")
@@ -112,6 +123,9 @@ def main(data=None, sheet=None):
         off = np.abs(list(ejection_errors(Path(data))))
         figure = f"Ejection fraction against counted discs, {len(off)} beats: mean / worst"
         row(figure, f"{off.mean():.2f} / {off.max():.2f} points")
+        score, (ours, theirs) = real_loop(Path(data))
+        row("CAMUS ventricle carried to end-systole: Dice", f"{score:.3f}")
+        row("Its ejection fraction, carried / the expert's", f"{ours:.0f}% / {theirs:.0f}%")
         areas, returned = ventricle(Path(data), sheet)
         row("DIRW0007 ventricle: area", f"{min(areas):.0f} to {max(areas):.0f} mm²")
         row("DIRW0007 ventricle: Dice after carrying there and back", f"{returned:.3f}")

@@ -12,18 +12,22 @@ from scipy import ndimage
 import camgui
 from camgui.lab.cases import SETS, TAUGHT, UNSEEN, read_cases
 from camgui.lab.scores import dice
-from camgui.outline.editing.apply import apply
+from camgui.outline.editing.apply import apply, on_outer_edge
 from camgui.outline.edits import Click
 from camgui.outline.guided.layers import Network
+from camgui.outline.image import Image
 from camgui.outline.model import NothingToOutline
+from camgui.outline.shapes.geometry import oval
 from camgui.outline.shapes.morphology import deepest
 from camgui.outline.shapes.patch import Patch
 
+FAINT = ("fetal-heart", "nerve")
 COLUMNS = {
     "Taught": TAUGHT,
+    "Taught, less `fetal-heart` and `thorax`": TAUGHT[:-2],
     "Unseen": UNSEEN,
     "Unseen, test half": [(source, "test") for source in UNSEEN],
-    "`breast`, `hc18`, `mmotu`": ("breast", "hc18", "mmotu"),
+    "Faint": FAINT,
 }
 
 
@@ -32,13 +36,13 @@ class Trial:
 
     def __init__(self, case, method):
         self.case, self.method = case, method
-        self.jigsaw, self.truth = camgui.segment(case.pixels()), case.mask()
+        self.image, self.truth = Image(case.pixels()), case.mask()
         self.random = np.random.default_rng(zlib.crc32(case.mask_path.name.encode()))
 
     def trace(self, *clicks, jigsaw=None, **prompt):
         """A refusal scores as a doubtful speck in a corner."""
         try:
-            return camgui.trace(jigsaw or self.jigsaw, *clicks, method=self.method, **prompt)
+            return camgui.trace(jigsaw or self.image, *clicks, method=self.method, **prompt)
         except NothingToOutline:
             speck = np.zeros_like(self.truth)
             speck[0, 0] = True
@@ -58,6 +62,24 @@ def drag(trial):
     return {"One drag": trial.dice(outline)} | head_error(trial, outline, "a drag")
 
 
+def short_drag(trial):
+    return {"One drag, the short way": trial.dice(trial.trace(across=trial.case.crossing))}
+
+
+def crossed(trial):
+    outline = trial.trace(across=trial.case.drag, crossing=trial.case.crossing)
+    return {"Two crossed drags": trial.dice(outline)}
+
+
+def blind(trial):
+    """Ovals on the drags, which ignore the image."""
+    case, shape = trial.case, trial.truth.shape
+    return {
+        "An oval on one drag": trial.dice(camgui.Outline(oval(case.drag), shape)),
+        "An oval on two": trial.dice(camgui.Outline(oval(case.drag, case.crossing), shape)),
+    }
+
+
 def click(trial):
     outline = trial.trace([trial.case.click])
     step = ((1, 0), (-1, 0), (0, 1), (0, -1))[trial.random.integers(4)]
@@ -73,7 +95,7 @@ def click(trial):
 
 def best(trial):
     outline = trial.trace([trial.case.click])
-    choices = [outline, *camgui.alternatives(trial.jigsaw, outline, trial.method)]
+    choices = [outline, *camgui.alternatives(trial.image, outline, trial.method)]
     return {"The best of a click and its alternatives": max(map(trial.dice, choices))}
 
 
@@ -101,18 +123,22 @@ def ordered(trial):
     for _ in range(2):
         if (outline.mask != trial.truth).any():
             new = trial.next_click(outline)
-            outline = apply(trial.jigsaw, outline, new, trial.method) or outline
+            outline = apply(trial.image, outline, new, trial.method) or outline
     return {"Three clicks, as ordered edits": trial.dice(outline)}
 
 
 def upside_down(trial):
-    wrong = camgui.Jigsaw(trial.jigsaw.pixels, trial.jigsaw.labels[::-1])
+    right = trial.image.jigsaw
+    wrong = camgui.Jigsaw(right.pixels, right.labels[::-1])
     outline = trial.trace([trial.case.click], jigsaw=wrong)
     return {"One click, the labels upside down": trial.dice(outline)}
 
 
 def ventricle(trial):
-    """From the ends of its border with the atrium and its farthest pixel, each missed by 2%."""
+    """From the ends of its border with the atrium and its farthest pixel, each missed by 2%.
+
+    Then also with the chord halfway up, each end missed by 4% of its length.
+    """
     path = trial.case.mask_path
     if trial.case.source != "ventricle":
         return {}
@@ -125,21 +151,47 @@ def ventricle(trial):
     pixels = np.argwhere(trial.truth)[:, ::-1]
     reach = np.linalg.norm(pixels - hinges.mean(axis=0), axis=1)
     points = np.vstack([pixels[reach.argmax()], hinges])
+    axis = (hinges.mean(axis=0) - points[0]) / reach.max()
+    halfway = pixels[np.abs((pixels - points[0]) @ axis - reach.max() / 2) < 0.7]
+    aside = halfway @ (-axis[1], axis[0])
+    walls = halfway[[aside.argmin(), aside.argmax()]]
     points = points + trial.random.normal(0, 0.02 * reach.max(), (3, 2))
-    outline = trial.trace(landmarks=points.clip(0, np.array(trial.truth.shape[::-1]) - 1))
-    volumes = [camgui.measure(it).volume for it in (outline, camgui.outline_of(trial.truth))]
-    return {"A ventricle from three points": trial.dice(outline), "volumes": (path.name, volumes)}
+    points = points.clip(0, np.array(trial.truth.shape[::-1]) - 1)
+    walls = walls + trial.random.normal(0, 0.04 * np.ptp(aside), (2, 2))
+    scores, true_volume = {}, camgui.measure(camgui.outline_of(trial.truth)).volume
+    for count, crossing in (("three", None), ("five", walls)):
+        outline = trial.trace(landmarks=points, crossing=crossing)
+        scores[f"A ventricle from {count} points"] = trial.dice(outline)
+        scores[count] = path.name, (camgui.measure(outline).volume, true_volume)
+    return scores
 
 
 def head_error(trial, outline, gesture):
     case = trial.case
     if not case.circumference_mm:
         return {}
-    measured = camgui.measure(outline, mm_per_pixel=case.mm_per_pixel).ellipse_circumference
-    return {f"Head circumference from {gesture}, mm off": abs(measured - case.circumference_mm)}
+    return {
+        f"Head circumference from {gesture}{how}, mm off": abs(
+            camgui.measure(it, mm_per_pixel=case.mm_per_pixel).ellipse_circumference
+            - case.circumference_mm
+        )
+        for how, it in (("", outline), (", on the outer edge", on_outer_edge(trial.image, outline)))
+    }
 
 
-FIGURES = {f.__name__: f for f in (drag, click, best, corrections, ordered, upside_down, ventricle)}
+GESTURES = (
+    drag,
+    short_drag,
+    crossed,
+    blind,
+    click,
+    best,
+    corrections,
+    ordered,
+    upside_down,
+    ventricle,
+)
+FIGURES = {figure.__name__: figure for figure in GESTURES}
 
 
 def summary(by_set, sets, pooled):
@@ -155,23 +207,22 @@ def summary(by_set, sets, pooled):
     return f"{np.mean([values.mean() for values in groups]):.3f} ± {1.96 * means.std():.3f}"
 
 
-def print_ejection_fractions(volumes):
-    pairs = [
-        (volumes[name], volumes.get(name.replace("_ED", "_ES")))
-        for name in volumes
-        if "_ED" in name
-    ]
-    fractions = np.array([100 * (1 - np.divide(empty, full)) for full, empty in pairs if empty])
-    if len(fractions):
-        errors = fractions[:, 0] - fractions[:, 1]
+def print_ejection_fractions(count, volumes):
+    beats = [(name, name.replace("_ED", "_ES")) for name in volumes if "_ED" in name]
+    beats = np.array([(volumes[full], volumes[empty]) for full, empty in beats if empty in volumes])
+    if len(beats):
+        ours, true = (100 * (1 - beats[:, 1] / beats[:, 0])).T
+        errors = ours - true
+        full, empty = (beats[..., 0] / beats[..., 1]).mean(axis=0)
         print(
-            f"\nEjection fraction in one plane, {len(errors)} beats, uncorrected: "
+            f"\nEjection fraction from {count} points, in one plane, {len(beats)} beats: "
             f"{np.abs(errors).mean():.1f} points off, with a bias of {errors.mean():+.1f}."
+            f" The volumes are {full:.2f} and {empty:.2f} of the experts'."
         )
 
 
 def report(scores):
-    volumes = dict(scores.pop("volumes", {}).get("ventricle", []))
+    volumes = {n: dict(scores.pop(n, {}).get("ventricle", [])) for n in ("three", "five")}
     print("| Figure |", " | ".join(COLUMNS), "|\n|---|" + "---|" * len(COLUMNS))
     shares = {name for name, by_set in scores.items() if _is_flag(by_set)}
     for name, by_set in scores.items():
@@ -187,7 +238,8 @@ def report(scores):
         if columns and source in scores[columns[0]]:
             cells = [f"{np.mean(scores[name][source]):.3f}" for name in columns]
             print(f"| `{source}` | {len(scores[columns[0]][source])} |", " | ".join(cells), "|")
-    print_ejection_fractions(volumes)
+    for count, pairs in volumes.items():
+        print_ejection_fractions(count, pairs)
 
 
 def _is_flag(by_set):

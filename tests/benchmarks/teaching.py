@@ -22,10 +22,11 @@ def score(case, **prompt):
 
 
 def scores(cases, method):
-    """Mean Dice by one click and by one drag."""
+    """Mean Dice by one click, by one drag and by two."""
     return (
         np.mean([score(case, include=[case.click], method=method) for case in cases]),
         np.mean([score(case, across=case.drag, method=method) for case in cases]),
+        np.mean([score(it, across=it.drag, crossing=it.crossing, method=method) for it in cases]),
     )
 
 
@@ -34,7 +35,7 @@ def main():
     parser.add_argument("data", type=Path)
     parser.add_argument("--sets", nargs="+", choices=UNSEEN, default=["ventricle", "nodule"])
     arguments = parser.parse_args()
-    print("| Set | Kept | One click | One drag | Processor time |\n|---|---|---|---|---|")
+    print("| Set | Kept | One click | One drag | Two drags | Processor time |\n" + "|---" * 6 + "|")
     for source in arguments.sets:
         cases = [case for case in read_cases(arguments.data) if case.source == source]
         own = [case for case in cases if case.use == "validate"]

@@ -65,7 +65,7 @@ def test_variation_moves_the_mask_with_the_image():
     varied = (vary(rng, scene) for _ in range(20))
     lit = [np.mean(pixels[inside == 255] > 40) for pixels, inside, *_ in varied]
     assert np.median(lit) > 0.99
-    assert min(lit) > 0.7  # some variations hide a stretch of the edge
+    assert min(lit) > 0.8  # some variations hide a stretch of the edge
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -108,7 +108,7 @@ def test_numpy_runs_the_network_that_was_trained(batch):
     dice = [learner.learn(batch, 1)[1].mean() for _ in range(10)]
     assert dice[-1] > dice[0] + 0.03
     expected = learner.layers.eval()(batch.shown).detach().numpy()
-    np.testing.assert_allclose(forward(learner.layers.export(), batch.shown), expected, atol=0.02)
+    np.testing.assert_allclose(forward(learner.layers.export(), batch.shown), expected, atol=0.01)
 
 
 def test_training_can_go_on_from_a_network(batch):

@@ -81,3 +81,12 @@ def test_roundness_scores_less_on_pieces_that_are_upside_down(data):
         scores.append([dice(outline.mask, case.mask()) for outline in outlines])
     true, wrong = np.mean(scores, axis=0)
     assert true > 0.7 and wrong < true - 0.05
+
+
+def test_a_carry_follows_a_real_wall_to_end_systole(data):
+    loop, labels = (
+        camgui.read_scan(data / "loops" / f"camus-2CH{end}.nii.gz") for end in ("", "_gt")
+    )
+    last = len(loop) - 1
+    carried = camgui.propagate(loop, camgui.outline_of(labels.frame(0) == 1))[last]
+    assert dice(carried.mask, labels.frame(last) == 1) > 0.92

@@ -46,14 +46,11 @@ def longer_first(prompt: Prompt, crossing: Crossing) -> tuple[Prompt, Crossing]:
     return Drag(*longer), Crossing(*shorter)
 
 
-def bent_through(contour: np.ndarray, ends: Points, slack: float = 0) -> np.ndarray:
-    """A contour, pulled to the ends of a line, or to within `slack` of the line's length."""
-    allowed = slack * math.dist(*ends)
+def bent_through(contour: np.ndarray, ends: Points) -> np.ndarray:
+    """A contour, pulled to each of the ends in a broad curve."""
+    contour = geometry.dense(contour)
     for end in ends:
-        nearest = geometry.nearest_point(contour, end)
-        if (miss := math.dist(nearest, end)) > allowed:
-            reached = end + (nearest - end) * (allowed / miss)
-            contour = geometry.dragged(geometry.dense(contour), nearest, reached)
+        contour = geometry.dragged(contour, geometry.nearest_point(contour, end), end)
     return contour
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from camgui.errors import CamguiError
 from camgui.outline import annulus, tissue
 from camgui.outline.editing.clicks import DOT, bent_past
-from camgui.outline.editing.crossing import bent_through, longer_first, meets
+from camgui.outline.editing.crossing import longer_first, meets
 from camgui.outline.edits import Click, Crossing, Drag, Landmarks, Prompt, pixel_at
 from camgui.outline.image import Image
 from camgui.outline.methods import Method, finder_of, name_of
@@ -18,7 +18,6 @@ from camgui.outline.shapes.morphology import filled, part_at, parts
 from camgui.outline.shapes.patch import Patch, fill, sweep
 
 SHORTEST = 3.0  # pixels: of a drag, or between landmarks
-SLACK = 0.04  # of a drag's length: how far a hand may miss an edge that the network sees
 
 
 def started(
@@ -37,10 +36,7 @@ def started(
     if tissue.is_blank(image, anchor):
         raise NothingToOutline("There is nothing to outline here: the image is blank.")
     region, unsure = finder_of(method).first_region(image, prompt, crossing)
-    contour = curves_of(meant_part(image, region, prompt), image.shape)[0]
-    # Roundness is made of whole pieces, so only the network's border is bent to a drag's ends.
-    lines = [it for it in (prompt, crossing) if isinstance(it, Drag | Crossing)]
-    contour = _through(image, contour, prompt, [] if name == "roundness" else lines)
+    contour = _contour(image, region, prompt)
     astray = tissue.beside_the_scan(image, anchor) or tissue.has_no_edge(image, anchor, contour)
     doubtful = bool(unsure or astray)
     landmarks = annulus.seated(prompt, contour) if isinstance(prompt, Landmarks) else None
@@ -56,19 +52,11 @@ def started(
     )
 
 
-def _through(
-    image: Image, contour: np.ndarray, prompt: Prompt, lines: list[Drag | Crossing]
-) -> np.ndarray:
-    """A contour, bent through a ventricle's landmarks and near to the ends of the lines."""
-    bent = annulus.fitted(contour, prompt) if isinstance(prompt, Landmarks) else contour
-    for line in lines:
-        bent = bent_through(bent, line.points, SLACK)
-    if bent is contour:
-        return contour
+def _contour(image: Image, region: Patch, prompt: Prompt) -> np.ndarray:
+    contour = curves_of(meant_part(image, region, prompt), image.shape)[0]
     if isinstance(prompt, Landmarks):
-        bent = annulus.fitted(bent, prompt) if lines else bent
-        return untangled([bent], image.shape)[0]
-    return curves_of(meant_part(image, fill(bent, image.shape), prompt), image.shape)[0]
+        return untangled([annulus.fitted(contour, prompt)], image.shape)[0]
+    return contour
 
 
 def meant_part(image: Image, region: Patch, prompt: Prompt) -> Patch:
@@ -86,10 +74,13 @@ def meant_part(image: Image, region: Patch, prompt: Prompt) -> Patch:
 
 def _plain_shape(prompt: Prompt, shape: tuple[int, int]) -> Patch:
     """What the prompt alone suggests, where a method finds nothing."""
-    if isinstance(prompt, Landmarks):
-        return fill(annulus.bullet(prompt), shape).plus(sweep(np.array([prompt.anchor]), 1, shape))
-    radius = math.dist(prompt.start, prompt.end) / 2 if isinstance(prompt, Drag) else DOT
-    return sweep(np.array([prompt.anchor]), radius, shape)
+    dot = sweep(np.array([prompt.anchor]), DOT, shape)
+    if isinstance(prompt, Click):
+        return dot
+    curve = (
+        annulus.bullet(prompt) if isinstance(prompt, Landmarks) else geometry.oval(prompt.points)
+    )
+    return fill(curve, shape).plus(dot)
 
 
 def _check(prompt: Prompt, shape: tuple[int, int]) -> None:

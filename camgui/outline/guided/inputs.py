@@ -1,5 +1,6 @@
 """The channels that the network is shown: the picture and the prompt, on a log-polar grid."""
 
+import functools
 import math
 from dataclasses import dataclass
 
@@ -37,7 +38,7 @@ class Hints:
         x, y = np.mean(self.points[1:], 0).tolist()
         return self.points[0], (x, y)
 
-    @property
+    @functools.cached_property
     def plain_shape(self) -> np.ndarray:
         """The curve that the drags or the landmarks alone suggest."""
         if len(self.points) == 3:

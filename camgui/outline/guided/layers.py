@@ -107,21 +107,26 @@ def shipped() -> Network:
     return Network.load(WEIGHTS)
 
 
-def neighbourhoods(x: np.ndarray) -> np.ndarray:
-    """A row for each cell, holding the channels of the three by three cells about it."""
+def neighbourhoods(x: np.ndarray) -> list[np.ndarray]:
+    """For the angle before each cell, its own and the next: the channels of three rings there.
+
+    Each is (example, cell, 3 x channel). They share their memory, which keeps it in the cache.
+    """
     count, angles, rings, channels = x.shape
     padded = np.zeros((count, angles + 2, rings + 2, channels), np.float32)
     padded[:, 1:-1, 1:-1], padded[:, 0, 1:-1], padded[:, -1, 1:-1] = x, x[:, -1], x[:, 0]
-    steps = padded.strides
-    windows = as_strided(
-        padded, (count, angles, rings, 3, 3 * channels), (*steps[:3], *steps[1::2])
-    )
-    return windows.reshape(-1, 9 * channels)
+    windows = as_strided(padded, (count, angles + 2, rings, 3 * channels), padded.strides)
+    rows = windows.reshape(count, -1, 3 * channels)
+    return [rows[:, step * rings : (step + angles) * rings] for step in range(3)]
 
 
 def convolved(x: np.ndarray, kernel: np.ndarray) -> np.ndarray:
-    """By a kernel of (3, 3, channel, width)."""
-    return (neighbourhoods(x) @ kernel.reshape(-1, kernel.shape[3])).reshape(*x.shape[:3], -1)
+    """The convolution of (example, angle, ring, channel) by a kernel of (3, 3, channel, width)."""
+    pairs = zip(neighbourhoods(x), kernel.reshape(3, -1, kernel.shape[3]), strict=True)
+    total, *others = (rows @ weights for rows, weights in pairs)
+    for other in others:
+        total += other
+    return total.reshape(*x.shape[:3], -1)
 
 
 def halved(x: np.ndarray) -> np.ndarray:

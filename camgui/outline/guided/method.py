@@ -15,7 +15,7 @@ from camgui.outline.guided.predict import predict
 from camgui.outline.guided.pyramid import Pyramid
 from camgui.outline.image import Image
 from camgui.outline.shapes.boundary import edges
-from camgui.outline.shapes.geometry import longest_diameter
+from camgui.outline.shapes.geometry import longest_diameter, nearest_index
 from camgui.outline.shapes.morphology import dilated, enlarged, filled, part_at, signed_depth
 from camgui.outline.shapes.patch import EMPTY, Patch, fill
 from camgui.outline.tissue import border_round
@@ -27,6 +27,7 @@ GESTURE_WEIGHT, AGGREGATE_WEIGHT = 3.0, 8.0
 MARGIN_WEIGHT = 2.5
 CLEAR = 2.5  # squared contrast over variance
 UNSURE, SURE = 1.0, 2.5  # mean log odds about an edge
+SLACK = 0.04  # of a drag's length: how far a hand may miss an edge that the network sees
 MOST_OBLONG = 4  # pixels of a stranger shape are not of a scan's plane
 STRAYED = 0.85  # the Dice below which the network has outlined something else than an aggregate
 AGREED = 0.5  # the least Dice of a drawing's flat shape with the network's region
@@ -54,6 +55,8 @@ class Guided:
             # A ventricle's wall is drawn smooth, behind its trabeculae.
             odds = cells.smoothed() if isinstance(prompt, Landmarks) else cells.odds
             odds = odds + GESTURE_WEIGHT * cells.depth_in(shape)
+            lines = (it.points for it in (prompt, crossing) if isinstance(it, Drag | Crossing))
+            odds = cells.bent_to(odds, lines)
         return _snapped(cells.region(odds), image.brightness, prompt.anchor), found.doubtful
 
     def next_region(
@@ -160,6 +163,20 @@ class _Cells:
         inside = fill((curve - self.box.box[:2]) / self.stride, shape).in_frame(shape)
         return signed_depth(inside) / (math.sqrt(inside.sum() / math.pi) + 1)
 
+    def bent_to(self, odds: np.ndarray, lines: Iterable[Points]) -> np.ndarray:
+        """Odds, warped so that their border passes within `SLACK` of both ends of each line."""
+        for line in lines:
+            ends = (np.array(line) - self.box.box[:2]) / self.stride
+            length, inside = math.dist(*ends), (odds > 0).view(np.uint8)
+            borders, _ = cv2.findContours(inside, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
+            for end in ends if borders else ():
+                border = max(borders, key=len)[:, 0]
+                nearest = border[nearest_index(border, end)]
+                if (excess := math.dist(end, nearest) - SLACK * length) > 0.5:
+                    pull = (end - nearest) * excess / math.dist(end, nearest)
+                    odds = _pulled(odds, nearest + pull, pull, 0.15 * length + 0.7 * excess)
+        return odds
+
     def dark_margin(self) -> np.ndarray:
         """From -1 to 1, whether a cell looks like the inside, where that is clearly the darker.
 
@@ -200,6 +217,15 @@ def _snapped(region: Patch, brightness: np.ndarray, point: Point) -> Patch:
     if step <= CRISP * (float(brightness.max()) - float(brightness.min())):
         return region
     return part_at(box._replace(mask=(apart < step / 2) & far), point)
+
+
+def _pulled(values: np.ndarray, place: np.ndarray, pull: np.ndarray, reach: float) -> np.ndarray:
+    """An image warped so that what lay at `place - pull` comes to `place`, with what is near it."""
+    ys, xs = (np.arange(side, dtype=np.float32) for side in values.shape)
+    (x, y), (dx, dy) = place.tolist(), pull.tolist()
+    share = np.outer(*(np.exp(-0.5 * (apart / float(reach)) ** 2) for apart in (ys - y, xs - x)))
+    places = xs - dx * share, ys[:, None] - dy * share
+    return cv2.remap(values, *places, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 
 
 def _blurred(values: np.ndarray, deviation: float) -> np.ndarray:

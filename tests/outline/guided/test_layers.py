@@ -52,6 +52,12 @@ def test_the_loss_has_the_gradient_that_is_stated():
     np.testing.assert_allclose(gradient, autograd.grad(loss)(odds), atol=1e-6)
 
 
+def test_weights_without_the_newest_channels_ignore_them():
+    old = Network(shipped().weights | {"in": shipped().weights["in"][:, :, :24]})
+    x = np.random.default_rng(0).normal(size=SHAPE).astype("f4")
+    assert np.array_equal(forward(old, x), forward(old, x * (np.arange(CHANNELS) < 24)))
+
+
 def test_a_packed_network_is_the_same_network(tmp_path):
     network = Network({name: 1.001 * array for name, array in shipped().weights.items()})
     (tmp_path / "n.npz").write_bytes(network.packed())

@@ -47,6 +47,20 @@ def test_a_habit_is_learned_and_holds_on_a_new_scan(brief):
     assert dice(after.mask, mask) > dice(before.mask, mask) + 0.05
 
 
+def test_teaching_practises_crossed_drags(brief, monkeypatch):
+    learn, crossed = teaching.Tuner.learn, []
+
+    def watched(tuner, batch, pace):
+        crossed.extend(bool(example.hints.crossing) for example in batch.examples)
+        return learn(tuner, batch, pace)
+
+    monkeypatch.setattr(teaching.Tuner, "learn", watched)
+    steps = teaching_steps(lesions(4, margin=10))
+    while len(crossed) < 30:
+        next(steps)
+    assert 0 < sum(crossed) < len(crossed)
+
+
 def test_without_a_gain_the_network_stays_as_shipped(brief):
     taught = teach(lesions(2, margin=0) + lesions(2, margin=10))  # the halves disagree
     assert not taught.kept

@@ -78,8 +78,9 @@ _rectified = primitive(lambda x: np.maximum(x, 0))
 
 
 def _by_kernel(x: np.ndarray, gradient: np.ndarray) -> np.ndarray:
-    width = gradient.shape[3]
-    return (layers.neighbourhoods(x).T @ gradient.reshape(-1, width)).reshape(3, 3, -1, width)
+    cells = gradient.reshape(len(x), -1, gradient.shape[3])
+    parts = [(rows.swapaxes(1, 2) @ cells).sum(axis=0) for rows in layers.neighbourhoods(x)]
+    return np.reshape(parts, (3, 3, x.shape[3], -1))
 
 
 def _by_vector(vector: np.ndarray, where: slice, gradient: np.ndarray) -> SparseObject:
