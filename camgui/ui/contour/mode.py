@@ -107,7 +107,7 @@ class ContourMode(Mode):
 
     def redraw(self) -> None:
         self.marks.update()
-        if not self.preview.firm:  # nothing else changes during a drag
+        if not (self.preview.view and self.outlining.line):  # nothing else changes during a drag
             self.toolbox.refresh()
             self.set_hint(self.tool.hint() if self.workspace.scan else "")
 

@@ -62,6 +62,13 @@ class Examining:
             return NextStep(own if target.role else exam.prompt or own, "outline", target=target)
         if (step := self.sheet.findings.step if self.sheet else None) is None or scan is None:
             return None
+        if (
+            exam.grouping == "by role"
+            and step.action in ("outline", "report")
+            and (aim := self.aim)
+        ):
+            prompt = exam.role(aim.role).prompt.format(aim.name)
+            return Step(f"{prompt} For the other side, click its row.", step.action, target=aim)
         if not self.is_at(step):
             return step
         if step.action == "scale" and scan.scale.doubtful and not workspace.study.calibration:
@@ -136,7 +143,7 @@ class Examining:
     def describe(self, finding: Finding, side: str | None = None, site: str | None = None) -> None:
         """Give a finding its side or site. A site such as "left breast" gives both."""
         first, _, rest = (site or "").strip().partition(" ")
-        if first.casefold() in SIDES and rest and finding.side in ("", first.casefold()):
+        if first.casefold() in SIDES and rest:
             side, site = first.casefold(), rest
         change = partial(Visit.described, finding=finding, side=side, site=site)
         self.visit.update("Change side" if site is None else "Change site", change)

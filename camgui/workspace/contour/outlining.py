@@ -4,13 +4,21 @@ import math
 from functools import partial
 
 from camgui.errors import CamguiError
+from camgui.outline.editing.crossing import drag_on
 from camgui.outline.edits import Click, Drag, Landmarks, Point
 from camgui.outline.model import Outline
 from camgui.study.exams.model import Role
 from camgui.study.gestures import holds, under
 from camgui.workspace.contour.editor import Editor, Sketch
 from camgui.workspace.contour.preview import Preview
-from camgui.workspace.contour.tracer import PIECES, Outcome, Tracer, is_corrected, next_target
+from camgui.workspace.contour.tracer import (
+    PIECES,
+    Outcome,
+    Tracer,
+    is_beside,
+    is_corrected,
+    next_target,
+)
 
 
 class Outlining:
@@ -78,12 +86,12 @@ class Outlining:
             return
         self._start, self._stepped = None, False
         outline = self._workspace.outline
+        no_change = bool(outline and holds(outline, point)) == include
+        selects = include and not extend and self.other_under(point)
         if self.wants_landmarks:
             if len(self.landmarks) == 2:
                 self.preview.of_edit(_ventricle([*self.landmarks, point]))
-        elif bool(outline and holds(outline, point)) == include or (
-            include and not extend and self.other_under(point)
-        ):
+        elif no_change or selects or self._misses_ventricle(Click(point)):
             self.preview.clear()
         else:
             counting = self.editor.exam.grouping == "by role"
@@ -107,6 +115,8 @@ class Outlining:
             editor.submit("Outline", action, None, Sketch(curves=chosen.outline.curves))
         elif include and not extend and (other := self.other_under(point)):
             self._workspace.select(other)
+        elif self._misses_ventricle(Click(point)):
+            self._workspace.say("To outline another view on this image, press New first.")
         else:
             text = "Add to outline" if extend else "Outline" if include else "Remove from outline"
             editor.apply(text, Click(point, include), Sketch([point]), extend=extend)
@@ -114,12 +124,19 @@ class Outlining:
     def drag(self, start: Point, end: Point, extend: bool = False) -> None:
         self._start, self._stepped = None, False
         self.line = Drag(start, end)
-        self.preview.of_edit(self.line, extend=extend, firm=True)
+        if self._misses_ventricle(self.line):
+            self.preview.clear()
+        else:
+            firm = extend or not _heads_across(self._workspace.outline, self.line)
+            self.preview.of_edit(self.line, extend=extend, firm=firm)
 
     def end_drag(self, start: Point, end: Point, extend: bool = False) -> None:
         text, sketch = "Add to outline" if extend else "Outline", self.preview.sketch
         self.cancel()
-        self.editor.apply(text, Drag(start, end), sketch, extend=extend)
+        if self._misses_ventricle(line := Drag(start, end)):
+            self._workspace.say("Drag right across the ventricle, from wall to wall.")
+        else:
+            self.editor.apply(text, line, sketch, extend=extend)
 
     def resize(self, step: int, wrap: bool = False) -> None:
         """Go to the next larger (1) or smaller (-1) size of the preview, or else of the outline."""
@@ -141,6 +158,14 @@ class Outlining:
     def cancel(self) -> None:
         self.landmarks, self.line = [], None
         self.rest()
+
+    def _misses_ventricle(self, gesture: Click | Drag) -> bool:
+        """Only landmarks start a ventricle, so any other gesture must be about the one there is."""
+        if self.role.gesture != "landmarks" or (outline := self._workspace.outline) is None:
+            return False
+        if isinstance(gesture, Click):
+            return not is_beside(outline, gesture.point, math.sqrt(outline.area()) / 4)
+        return isinstance(drag_on(outline, *gesture.points), Drag)
 
     def _keeps_size(self, point: Point) -> bool:
         """A size that was stepped to stays while the pointer is in the smallest of them."""
@@ -178,6 +203,17 @@ class Outlining:
             which = "other" if wrap else "larger" if step > 0 else "smaller"
             raise CamguiError(f"There is no {which} outline here. Drag across what you mean.")
         return sizes[index % len(sizes)]
+
+
+def _heads_across(outline: Outline | None, line: Drag) -> bool:
+    """Whether a drag is not yet a second one, but will be if it goes on as it has begun."""
+    length = math.dist(*line.points)
+    if not (outline and length) or not isinstance(drag_on(outline, *line.points), Drag):
+        return False
+    (x, y), (far_x, far_y) = line.points
+    times = math.sqrt(outline.area()) / length
+    ahead = x + times * (far_x - x), y + times * (far_y - y)
+    return times > 1 and not isinstance(drag_on(outline, line.start, ahead), Drag)
 
 
 def _ventricle(points: list[Point]) -> Landmarks:

@@ -181,6 +181,17 @@ def test_a_biplane_heart_from_two_files_takes_at_most_20_actions(she, user):
     assert "Ejection fraction" not in numbers(she.mode)
 
 
+def test_a_site_that_is_typed_and_left_for_another_image_is_kept(she, user):
+    she.start("Lesion", scenes.two_discs(), scenes.two_discs(seed=1))
+    she.drag(*scenes.ACROSS_LEFT)
+    she.push("Transverse")
+    QTest.mouseClick(she.mode.exam.site.field, LEFT)
+    QTest.keyClicks(user.window.focusWidget(), "left neck")
+    she.go(1)
+    assert listed(she.mode)[0][0] == "Lesion 1: Left neck"
+    assert steps.kept(she.folder / "scans" / "IM0").structures[0].site == "neck"
+
+
 def test_an_organ_in_two_panes_takes_its_kind_from_the_list(she):
     she.start("Organ", scenes.two_discs())
     for ends, view in (

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 
@@ -14,7 +14,7 @@ from camgui.ui.contour.tools.click import ClickTool
 from camgui.ui.contour.tools.hand import BrushTool
 from tests.outline.shapes import disc_mask
 from tests.ui.contour.conftest import listed, numbers
-from tests.ui.user import RIGHT, wait_until
+from tests.ui.user import LEFT, NO_BUTTON, RIGHT, wait_until
 from tests.workspace.contour.scenes import ACROSS_LEFT, ACROSS_RIGHT, SHAPE, across, nested
 
 CTRL, SHIFT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier
@@ -111,7 +111,10 @@ def test_a_second_drag_from_the_border_refines_live_and_one_along_starts_again(u
     user.drag(ACROSS_LEFT)
     first = user.workspace.outline
     top = tuple(first.contour[first.contour[:, 1].argmin()])
-    user.hold([top, (80, 85), (80, 124)])
+    user.hold([top, (80, 78), (80, 85)])
+    user.settle()
+    assert mode.preview.replaces is None  # it may yet be a pull of the border
+    user.mouse(QEvent.Type.MouseMove, (80, 124), NO_BUTTON, LEFT)
     user.settle()
     assert user.workspace.outline is first and mode.preview.replaces == user.workspace.structure_id
     assert mode.preview.outline.bounds[3] < first.bounds[3] - 3

@@ -128,6 +128,7 @@ def test_follicles_go_to_the_ovary_that_was_chosen(clinic):
     choose(clinic, "Left ovary")
     for follicle in scenes.FOLLICLES[:2]:
         clinic.drag(scenes.across(*follicle))
+    assert "left ovary" in clinic.examining.step.text
     choose(clinic, "Right ovary")
     clinic.drag(scenes.across(*scenes.FOLLICLES[2]))
     labels = [row.label for row in clinic.examining.sheet.rows]
@@ -187,3 +188,13 @@ def test_a_second_loop_gives_biplane_volumes(clinic, file):
         assert "ef_percent" in clinic.findings
     assert clinic.findings.results[0].method.endswith("biplane")
     assert clinic.workspace.structure.role == "A4C"
+
+
+def test_a_stray_click_or_drag_starts_no_second_view_of_a_heart(clinic):
+    clinic.open(scenes.heart(), "heart")
+    clinic.click(scenes.APEX, *scenes.HINGES)
+    before = clinic.study
+    clinic.click((30, 30))
+    clinic.drag([(20, 100), (70, 100)])
+    clinic.drag([(150, 40), (150, 150)])
+    assert clinic.study is before and "wall to wall" in clinic.said[-1]

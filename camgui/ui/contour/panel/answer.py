@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
 from camgui.outline.model import Outline
-from camgui.study.exams.results import Result
+from camgui.study.exams.results import YES_OR_NO, Result
 from camgui.study.exams.views import status_of
 from camgui.ui import theme
 from camgui.ui.contour import style
@@ -79,7 +79,7 @@ def _parts(answer: Answer, compact: bool) -> Iterator[str]:
         yield _table([f"<td><b>{escape(answer.title)}</b></td><td align=right>{badge}</td>"])
     # The results that rest on the most views are the exam's conclusions.
     main = sorted((it for it in answer.results if it.main), key=lambda it: -len(it.views))
-    large = main[: 1 if compact else 2] or list(answer.results[:1])
+    large = main[: 1 if compact else 2] or [it for it in answer.results[:1] if it.unit != YES_OR_NO]
     cells = [_large(result) for result in large]
     beside = sum(len(result.text) for result in large) <= _SHORT
     yield _table(["".join(cells)] if beside else cells)

@@ -91,7 +91,8 @@ class ExamPanel(QWidget):
     def _caption_for(self, step: NextStep) -> str:
         if not self._examining.is_at(step):
             return "Show"
-        return self._steps[step.action]().iconText() if step.action in self._steps else ""
+        entry = self._steps[step.action]() if step.action in self._steps else None
+        return entry.iconText() if entry and entry.isEnabled() else ""
 
     def _take_step(self) -> None:
         if (step := self._examining.step) is None:

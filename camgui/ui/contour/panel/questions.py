@@ -11,6 +11,7 @@ from camgui.study.model import SIDES
 from camgui.ui import widgets
 from camgui.ui.contour import style
 from camgui.workspace.contour.examining import Examining
+from camgui.workspace.workspace import Workspace
 
 _MOST_ANSWERS = 8
 _DATES = {"due_date": "Due date", "last_period": "Last period"}
@@ -69,7 +70,7 @@ class SiteRow(QWidget):
         for side, entry in self.sides.items():
             entry.setToolTip(f"It is on the patient's {side}")
             entry.triggered.connect(lambda on, side=side: self._describe(side=side if on else ""))
-        self.field = _Field()
+        self.field = _Field(examining.editor.workspace)
         self.sites = QComboBox(insertPolicy=QComboBox.InsertPolicy.NoInsert)
         self.sites.setLineEdit(self.field)
         self.sites.setCompleter(None)  # type: ignore[arg-type]
@@ -80,8 +81,6 @@ class SiteRow(QWidget):
         self.sites.activated.connect(self._take_site)
         self.field.editingFinished.connect(self._take_site)
         style.line(self, style.switch(*self.sides.values()), self.sites).setStretch(1, 1)
-        # Before the selection or the scan moves on, so that what is typed goes to its own finding.
-        examining.editor.workspace.scan_closing.connect(self.sites.clearFocus)
 
     def refresh(self, hidden: bool) -> None:
         sites, finding = self._examining.editor.exam.sites, self._examining.finding
@@ -129,7 +128,7 @@ class DatesForm(QWidget):
         self.kind.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         for key, title in _DATES.items():
             self.kind.addItem(title, key)
-        self.pregnancy, self.scan_date = _Field(), _Field()
+        self.pregnancy, self.scan_date = _Field(self._workspace), _Field(self._workspace)
         self._scan_label = widgets.label("Date of the scan", "small")
         column = QVBoxLayout(self)
         column.setContentsMargins(8, 6, 0, 0)
@@ -142,7 +141,6 @@ class DatesForm(QWidget):
             field.setAccessibleName(name)
             field.setPlaceholderText("YYYY-MM-DD")
             field.editingFinished.connect(partial(self._take, field))
-            self._workspace.scan_closing.connect(field.clearFocus)
         self.kind.activated.connect(lambda _: self._take(self.pregnancy))
         self.ask = QAction("Dates", self)
         self.ask.triggered.connect(lambda: self.pregnancy.setFocus())
@@ -181,9 +179,15 @@ class DatesForm(QWidget):
 class _Field(QLineEdit):
     """Takes the keys only when it is clicked, since single letters are the tools' shortcuts."""
 
-    def __init__(self) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        workspace.guards.append(self._finish)
+
+    def _finish(self) -> bool:
+        """Take what is typed before the scan is left: a click on a thumbnail moves no focus."""
+        self.clearFocus()
+        return True
 
     def event(self, event: QEvent) -> bool:
         enter = isinstance(event, QKeyEvent) and event.key() in (

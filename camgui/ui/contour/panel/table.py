@@ -121,6 +121,8 @@ class WorksheetModel(QAbstractTableModel):
             text, status = (main.text, main.status) if main else ("", "")
         elif row.task or not (view and sheet):
             text, status = row.task.text if row.task else "", status_of([view] if view else [])
+            if view and view.scan is workspace.scan and view.frame != workspace.frame:
+                text = f"frame {view.frame + 1}: {text}"
         elif view.scan is workspace.scan and workspace.frame not in view.annotation.frames:
             return "not on this frame", theme.MUTED
         else:

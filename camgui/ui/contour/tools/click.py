@@ -67,8 +67,12 @@ class ClickTool(SketchingTool):
         if self._border:
             return "Drag to move the border, or right across to give the width."
         width = "Drag across the first line for the width. " if len(outline.ends) == 2 else ""
-        add = "Shift+click adds" if self.editor.exam.grouping == "by role" else "Click adds"
-        return f"{width}{add}, right-click removes, Shift adds a part.{rest}"
+        add = (
+            "Shift+click adds"
+            if self.editor.exam.grouping == "by role"
+            else "Click beside it to add"
+        )
+        return f"{width}{add}, right-click removes.{rest}"
 
     def sketch(self, pen: Pen) -> None:
         outlining, outline, colour = self.outlining, self.workspace.outline, self.editor.colour()
