@@ -131,7 +131,7 @@ def test_three_lesions_in_two_views_each_take_at_most_30_actions(she):
 
 
 def test_a_growth_scan_takes_at_most_15_actions(she):
-    images = scenes.oval((100, 78)), scenes.oval((84, 78), 1), scenes.oval((60, 6), 2)
+    images = scenes.walled((100, 78)), scenes.walled((84, 78), 1), scenes.oval((60, 6), 2)
     she.start("Fetal growth", *images, cm=0.05)
     she.drag(*across(100))
     she.go(1)
@@ -231,7 +231,7 @@ def test_follicles_are_numbered_on_the_image_as_in_the_list(she, monkeypatch):
 
 
 def test_a_heads_ellipse_is_fitted_by_its_handles(she):
-    she.start("Fetal head", scenes.oval((110, 85)))
+    she.start("Fetal head", scenes.walled((110, 85)))
     she.drag(*across(110))
     before = numbers(she.mode)
     assert (

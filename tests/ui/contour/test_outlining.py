@@ -117,7 +117,7 @@ def test_a_second_drag_from_the_border_refines_live_and_one_along_starts_again(u
     user.mouse(QEvent.Type.MouseMove, (80, 124), NO_BUTTON, LEFT)
     user.settle()
     assert user.workspace.outline is first and mode.preview.replaces == user.workspace.structure_id
-    assert mode.preview.outline.bounds[3] < first.bounds[3] - 3
+    assert mode.preview.outline.crossing and mode.preview.outline.bounds[3] < first.bounds[3] - 1
     user.release((80, 124))
     user.settle()
     refined = user.workspace.outline

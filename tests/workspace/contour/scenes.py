@@ -50,6 +50,13 @@ def oval(semi_axes, seed=0):
     return picture(ellipse_mask(SHAPE, (150, 100), semi_axes), seed)
 
 
+def walled(semi_axes, seed=0):
+    """A skull or an abdomen: a bright wall, with these as the semi-axes of its outer edge."""
+    outer, inner = (ellipse_mask(SHAPE, (150, 100), np.subtract(semi_axes, by)) for by in (0, 5))
+    levels = np.select([inner, outer], [60, 220], 90)
+    return (levels + np.random.default_rng(seed).normal(0, 8, SHAPE)).clip(0, 255).astype(np.uint8)
+
+
 def beat(seed=0):
     """Twelve frames of half an ellipse, widest on frame 1 and narrowest on frame 5."""
     widths = [38, 41, 38, 33, 29, 26, 29, 32, 34, 35, 36, 36]

@@ -154,7 +154,7 @@ def test_each_gesture_is_a_follicle_and_a_click_in_one_selects_it(clinic):
 
 
 def test_a_head_is_an_ellipse_by_either_method_and_counts_as_uncorrected(clinic):
-    clinic.open(scenes.oval((90, 65)), "head")
+    clinic.open(scenes.walled((90, 65)), "head")
     clinic.drag([(60, 100), (240, 100)])
     for method in ("guided", "roundness"):
         clinic.editor.set_method(method)
