@@ -11,7 +11,7 @@ from camgui.study.visit import Visit
 from camgui.workspace.contour.carrying import Carrying
 from camgui.workspace.contour.editor import Editor
 from camgui.workspace.contour.tracer import is_waiting, next_target
-from camgui.workspace.contour.worksheet import Row, Worksheet
+from camgui.workspace.contour.worksheet import Worksheet, WorksheetRow
 from camgui.workspace.events import Event
 from camgui.workspace.visit import OpenVisit
 
@@ -97,7 +97,7 @@ class Examining:
         """Go to an annotation, in whichever image of the visit it is."""
         self.visit.go_to(cast(Scan, view.scan), frame, view.annotation.id)
 
-    def choose_row(self, row: Row) -> None:
+    def choose_row(self, row: WorksheetRow) -> None:
         """Show what fills a row, or have the next gesture fill it."""
         workspace, view, task = self._workspace, row.view, row.task
         if view:

@@ -12,7 +12,7 @@ from camgui.study.exams.views import View
 from camgui.study.visit import Visit
 
 
-class Row(NamedTuple):
+class WorksheetRow(NamedTuple):
     """A line of the list: a finding's `heading`, a `task` of the exam, or just an annotation."""
 
     label: str
@@ -80,37 +80,41 @@ class Worksheet:
                 answers[role.title if alone else f"{name}, {key}"] = Target(name, key)
         return answers
 
-    def _rows(self) -> Iterator[Row]:
+    def _rows(self) -> Iterator[WorksheetRow]:
         exam, tasks = self.exam, self.findings.worksheet
         if exam.grouping == "by role":
             for task in tasks:
-                yield Row(task.label, None, task)
+                yield WorksheetRow(task.label, None, task)
                 counted = _counted(self.findings.subject(task.label))
-                yield from (Row(view.annotation.name, view, indented=True) for view in counted)
+                yield from (
+                    WorksheetRow(view.annotation.name, view, indented=True) for view in counted
+                )
         elif exam.grouping == "named" and len(exam.roles) > 1:
             yield from self._rows_under_headings()
         else:
-            yield from (Row(task.label, task.view, task) for task in tasks)
+            yield from (WorksheetRow(task.label, task.view, task) for task in tasks)
         outlines_too = exam.grouping in ("none", "by role")
         for _, view in self._own.values():
             if not view.role and (outlines_too or view.is_caliper):
-                yield Row(view.annotation.name, view)
+                yield WorksheetRow(view.annotation.name, view)
 
-    def _rows_under_headings(self) -> Iterator[Row]:
+    def _rows_under_headings(self) -> Iterator[WorksheetRow]:
         owners = {view: finding for finding in self.findings.subjects for view in finding.views}
         last = None
         for task in self.findings.worksheet:
             name, role = task.target
             if task.optional:
-                yield Row(task.label, None, task)
+                yield WorksheetRow(task.label, None, task)
                 continue
             if name != last or role == self.exam.roles[0].key:
                 found = owners[task.view] if task.view else self.findings.subject(name)
                 last, finding = name, found or Finding(name, [])
                 label = f"{name}: {finding.title}" if finding.site else finding.title
-                yield Row(label, finding.views[0] if finding.views else None, heading=finding)
+                yield WorksheetRow(
+                    label, finding.views[0] if finding.views else None, heading=finding
+                )
             label = self.exam.role(role).title if role else "Which view?"
-            yield Row(label, task.view, task, indented=True)
+            yield WorksheetRow(label, task.view, task, indented=True)
 
 
 def _counted(finding: Finding | None) -> list[View]:

@@ -28,7 +28,7 @@ from camgui.study.exams.results import Target
 from camgui.study.exams.views import View, status_of
 from camgui.ui import theme
 from camgui.workspace.contour.examining import Examining
-from camgui.workspace.contour.worksheet import Row
+from camgui.workspace.contour.worksheet import WorksheetRow
 
 Cell = QModelIndex | QPersistentModelIndex
 _ROLE = Qt.ItemDataRole
@@ -61,11 +61,11 @@ class WorksheetModel(QAbstractTableModel):
     def __init__(self, examining: Examining, parent: QWidget) -> None:
         super().__init__(parent)
         self._examining, self._workspace = examining, examining.editor.workspace
-        self.rows: Sequence[Row] = ()
+        self.rows: Sequence[WorksheetRow] = ()
         self.aim: Target | None = None
         self._sizes: dict[int, tuple[str, str]] = {}
 
-    def show_rows(self, rows: Sequence[Row]) -> None:
+    def show_rows(self, rows: Sequence[WorksheetRow]) -> None:
         """The list is never reset, so a name can be typed while the loop plays."""
         old, new = len(self.rows), len(rows)
         if new != old:
@@ -114,7 +114,7 @@ class WorksheetModel(QAbstractTableModel):
             self._sizes[index] = self._worded(self.rows[index])
         return self._sizes[index]
 
-    def _worded(self, row: Row) -> tuple[str, str]:
+    def _worded(self, row: WorksheetRow) -> tuple[str, str]:
         view, sheet, workspace = row.view, self._examining.sheet, self._workspace
         if row.heading:
             main = next((it for it in row.heading.results if it.main and len(it.views) > 1), None)
@@ -130,12 +130,12 @@ class WorksheetModel(QAbstractTableModel):
             text, status = sheet.exam.size_of(here), here.status
         return f"{status}  {text}".strip(), _INKS.get(status, theme.TEXT)
 
-    def _ink_of(self, row: Row) -> str:
+    def _ink_of(self, row: WorksheetRow) -> str:
         if row.task and row.task.target == self.aim:
             return theme.SKY
         return theme.MUTED if row.task and not (row.view or row.task.done) else theme.TEXT
 
-    def _icon_of(self, row: Row) -> QIcon | None:
+    def _icon_of(self, row: WorksheetRow) -> QIcon | None:
         task, colour = row.task, row.view.annotation.colour if row.view else self._ink_of(row)
         if task is None:
             return None if row.heading else swatch(colour)
