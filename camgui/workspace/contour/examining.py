@@ -68,7 +68,7 @@ class Examining:
             and (aim := self.aim)
         ):
             prompt = exam.role(aim.role).prompt.format(aim.name)
-            return Step(f"{prompt} For the other side, click its row.", step.action, target=aim)
+            return NextStep(f"{prompt} For the other side, click its row.", step.action, target=aim)
         if not self.is_at(step):
             return step
         if step.action == "scale" and scan.scale.doubtful and not workspace.study.calibration:
