@@ -212,9 +212,10 @@ class SplitView(QObject):
     def _show_pieces(self) -> None:
         workspace, side = self._workspace, self.other
         workspace.jobs.cancel("other jigsaw")
-        self.borders.set_labels(None)
-        if side and self._layers.pieces.shown:
-            model = workspace.model
+        model, wanted = workspace.model, self._layers.pieces.shown
+        ready = side.frame.jigsaws.get(model) if side and wanted else None
+        self.borders.set_labels(ready.labels if ready else None)
+        if side and wanted and not ready:
             workspace.jobs.latest(
                 "other jigsaw",
                 lambda: side.frame.jigsaw(model).labels,
@@ -243,6 +244,8 @@ class _Handover(QObject):
 
     def eventFilter(self, _: QObject, event: QEvent) -> bool:
         kind, mouse = event.type(), cast(QMouseEvent, event)
+        if kind == QEvent.Type.Hide:  # the split view has closed, so no release will come
+            self._start = self._waiting = None
         pressed = kind in (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonDblClick)
         if self._start is None and pressed and mouse.button() == Qt.MouseButton.LeftButton:
             self._start = self._split.canvas.to_image(mouse.position())
