@@ -35,6 +35,7 @@ from camgui.workspace.contour.shaping import Shaping
 from camgui.workspace.workspace import Workspace
 
 _NAMES = "contour/names"
+_SCREEN_REFRESH_MS = 16
 _HURRIED_MS = 120  # between refreshes of the panel while its numbers change too fast to read
 
 
@@ -55,6 +56,8 @@ class ContourMode(Mode):
         self.replay = Replay(editor, self.layer)
         self._backdrop = Backdrop()
         self.marks = services.layers.outlines.layer.add(Marks(self._draw_live))
+        self._redraw_due = QTimer(self, singleShot=True, interval=_SCREEN_REFRESH_MS)
+        self._redraw_due.timeout.connect(self.redraw)
         self._build_views()
         # An edit is told of several times over, and a carry makes hundreds a second.
         self._due = QTimer(self, singleShot=True)
@@ -95,7 +98,8 @@ class ContourMode(Mode):
 
     def drag(self, point: Point) -> None:
         self.tool.drag(point)
-        self.redraw()
+        if not self._redraw_due.isActive():  # the preview usually comes first, and redraws
+            self._redraw_due.start()
 
     def end_drag(self, point: Point) -> None:
         self.tool.end_drag(point)
@@ -106,6 +110,7 @@ class ContourMode(Mode):
         self.redraw()
 
     def redraw(self) -> None:
+        self._redraw_due.stop()
         self.marks.update()
         if not (self.preview.view and self.outlining.line):  # nothing else changes during a drag
             self.toolbox.refresh()
@@ -140,7 +145,7 @@ class ContourMode(Mode):
             item.id if item else None,
             frame.pixels,
             hidden=hidden,
-            dimensions=not self._playing,
+            dimensions=not (self._playing or self.outlining.line),
             backdrop=backdrop,
         )
         for sketch in sketches:
