@@ -12,8 +12,8 @@ from camgui.lab.experiments import (
     COLUMNS,
     FIGURES,
     SCENE_COUNT,
-    Progress,
-    Result,
+    Experiment,
+    SearchStep,
     result_files,
     run_experiments,
 )
@@ -40,7 +40,7 @@ def run(arguments: Namespace) -> int:
             for path in result_files(figure, arguments.out):
                 check_output(path, arguments.overwrite)
     for step in run_experiments(figures, arguments.scenes, arguments.first - 1):
-        if isinstance(step, Progress):
+        if isinstance(step, SearchStep):
             _show_status(f"{step.share:4.0%} {step.doing}")
             continue
         _show_status("")
@@ -57,7 +57,7 @@ def _show_status(line: str) -> None:
         print(f"{line:40}", end="\r", file=sys.stderr, flush=True)
 
 
-def _text(result: Result) -> str:
+def _text(result: Experiment) -> str:
     rows = [list(COLUMNS.values()), *result.cells()]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)

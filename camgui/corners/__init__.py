@@ -1,1 +1,1 @@
-"""Jigsaw to corners: line statistics, 1-D creep-and-merge, refinement, descriptors."""
+"""Corners of a jigsaw or an outline, with their descriptors, and matching between pictures."""

@@ -1,4 +1,7 @@
-"""The image as the corner detector reads it: brightness and colour."""
+"""The image as the corner detector reads it: bands of brightness and colour, and their noise."""
+
+import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,11 +14,18 @@ _FEWEST_GAPS = 4
 _FINEST = 1e-6  # of the range: what float32 can hold
 _SAMPLES = 4096
 
+_ROUNDING = 12**-0.5  # the deviation that quantisation adds
+_QUIET_IN_WHITE_NOISE = 0.0108  # of variance 1
+# In quantisation steps. Anything fainter is JPEG's blocks, or banding.
+_FAINTEST = 2.5
+_LEAST_BUSY = 4.0**2
+_OVER_USUAL = 16.0
+
 
 def bands_of(jigsaw: Jigsaw) -> tuple[np.ndarray, float]:
-    """[band, row, column] in float32, and what 1 is in the image's own units.
+    """The image as float32 [band, row, column], and its quantisation step, which is their unit.
 
-    The unit is the image's quantisation step. The first band is brightness.
+    The first band is brightness. Any others are colour.
     """
     pixels, brightness = jigsaw.pixels, jigsaw.brightness
     colours = []
@@ -55,3 +65,40 @@ def _quantisation_step(pixels: np.ndarray) -> float:
     gap = float(gaps.min(initial=span))
     recurs = np.count_nonzero(gaps < 1.5 * gap) >= _FEWEST_GAPS
     return max(min(gap, span / _FEWEST_LEVELS) * recurs, span * _FINEST) or 1.0
+
+
+class Levels(NamedTuple):
+    """How rough an image is: quantiles of its gradients' energy, in quantisation steps squared.
+
+    They are quantiles so that a few very bright pixels do not change them.
+    """
+
+    quiet: float  # the 20th percentile, in each place's calmest direction, so edges do not count
+    usual: float  # the median
+    busy: float  # the 80th percentile
+
+    @property
+    def noise(self) -> float:
+        """The deviation of white noise that is as rough as the quiet part. Grain adds to it."""
+        return max(math.sqrt(self.quiet / _QUIET_IN_WHITE_NOISE), _ROUNDING)
+
+    @property
+    def faintest(self) -> float:
+        """The least step that shows beside the image's other edges. In a drawing, any does."""
+        return max(math.sqrt(min(self.busy, _OVER_USUAL * self.usual)), _FAINTEST)
+
+
+def energies(tensor: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The gradients' whole energy at each place, and that in the calmest direction."""
+    xx, xy, yy = tensor
+    return xx + yy, (xx + yy) / 2 - np.hypot((xx - yy) / 2, xy)
+
+
+def levels_of(tensor: np.ndarray) -> Levels:
+    """The levels of an image, from a sample of its structure tensor."""
+    step = 1 + math.isqrt(tensor[0].size) // 128
+    energy, calmest = energies(tensor[:, ::step, ::step].astype(float))
+    calmest = calmest[energy > 0]  # blank margins have no say
+    quiet = max(float(np.quantile(calmest, 0.2)), 0.0) if calmest.size else 0.0
+    usual, busy = np.quantile(energy, (0.5, 0.8)).tolist()
+    return Levels(quiet, usual, max(busy, _LEAST_BUSY))

@@ -1,29 +1,28 @@
-"""A jigsaw's borders as chains: all that the corner detector needs that t_c does not change."""
+"""What the corner detector works out once for a jigsaw, since t_c does not change it."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from camgui.corners.bands import bands_of, colour_labels
-from camgui.corners.chains.edges import measure_edges
-from camgui.corners.chains.line_test import running_sums
-from camgui.corners.chains.slivers import dissolve_slivers
-from camgui.corners.chains.strong_parts import split_by_strength
-from camgui.corners.chains.trace import SHORTEST_CHAIN, trace_chains
-from camgui.corners.junctions.fit import fit_junctions, gradient_covariance
-from camgui.corners.junctions.meetings import Grid, grid_of
-from camgui.corners.levels import levels_of
+from camgui.corners.bands import bands_of, colour_labels, levels_of
+from camgui.corners.chains import SHORTEST_CHAIN, dissolve_slivers, keep_strong_parts, trace_chains
+from camgui.corners.creep_merge import running_sums
+from camgui.corners.edges import measure_edges
+from camgui.corners.junctions import fit_junctions, is_speckled, structure_tensor
 from camgui.corners.records import CHAIN, POINT
+from camgui.corners.segments.fit import SegmentFitter
+from camgui.corners.vertices import Grid, grid_of
 from camgui.engine.jigsaw import Jigsaw
+from camgui.engine.pixels import is_colour_photograph
 from camgui.jit import bare_kernel
 
-REACH = 8  # px from a cut to the junction that it proposes
-
 _FAINTEST_BORDER = 0.5
-_BRIGHTNESS_FIRST = 2.0  # how much bolder a step in colour must be, to be the one that is followed
+_BESIDE_A_BORDER = 12  # px
 
 
-class Borders(NamedTuple):
+class StrongBorders(NamedTuple):
+    """A jigsaw's strong borders as chains of points, and the junctions beside any border."""
+
     bands: np.ndarray  # float32, in units of the faintest step that makes an edge
     unit: float  # what 1 is in the image's own units
     junctions: np.ndarray
@@ -31,28 +30,32 @@ class Borders(NamedTuple):
     chains: np.ndarray
     sums: np.ndarray
     grid: Grid
+    fitter: SegmentFitter
+    speckled: bool  # whether it looks like ultrasound, whose junctions mark nothing
 
 
-def borders_of(jigsaw: Jigsaw) -> Borders:
-    bands, level = bands_of(jigsaw)
-    covariance = gradient_covariance(bands)
-    levels = levels_of(covariance)
-    junctions = fit_junctions(covariance, levels)
-    del covariance  # the largest array here
+def strong_borders(jigsaw: Jigsaw) -> StrongBorders:
+    bands, step = bands_of(jigsaw)
+    tensor = structure_tensor(bands)
+    levels = levels_of(tensor)
+    speckled = is_speckled(bands[0], tensor) and not is_colour_photograph(jigsaw.pixels)
+    junctions = fit_junctions(tensor, levels, float(np.ptp(bands[0])), speckled)
+    del tensor  # the largest array here
     bands /= levels.faintest
     means = _piece_means(jigsaw, bands)
-
-    points, chains = np.empty(0, POINT), np.empty(0, CHAIN)
-    for band in range(len(bands)):
-        more_points, more_chains = _chains_in(
-            band, bands[band], means, levels.noise / levels.faintest
-        )
-        more_chains["start"] += len(points)
-        more_chains["stop"] += len(points)
-        points, chains = np.append(points, more_points), np.append(chains, more_chains)
-    chains["best_junction"] = _best_junctions(junctions, points, chains, jigsaw.labels.shape)
-    sums, grid = running_sums(points, chains), grid_of(points, chains, jigsaw.labels.shape)
-    return Borders(bands, level * levels.faintest, junctions, points, chains, sums, grid)
+    points, chains = _strong_chains(bands, means, levels.noise / levels.faintest)
+    sums = running_sums(points, chains)
+    return StrongBorders(
+        bands,
+        step * levels.faintest,
+        junctions[_beside_a_border(junctions, means)],
+        points,
+        chains,
+        sums,
+        grid_of(points, jigsaw.labels.shape),
+        SegmentFitter(bands, points, sums, chains),
+        speckled,
+    )
 
 
 def _piece_means(jigsaw: Jigsaw, bands: np.ndarray) -> np.ndarray:
@@ -67,46 +70,34 @@ def _piece_means(jigsaw: Jigsaw, bands: np.ndarray) -> np.ndarray:
     return means
 
 
-def _chains_in(
-    band: int, pixels: np.ndarray, means: np.ndarray, noise: float
+def _strong_chains(
+    bands: np.ndarray, means: np.ndarray, noise: float
 ) -> tuple[np.ndarray, np.ndarray]:
-    own = means[band]
-    edge_count = int(sum(np.count_nonzero(a[1:] != a[:-1]) for a in (own, own.T)))
-    points, chains = np.empty(edge_count, POINT), np.empty(edge_count // SHORTEST_CHAIN, CHAIN)
-    chains = chains[: trace_chains(own, _FAINTEST_BORDER, points, chains)]
-    chains["band"] = band
-    points = points[: chains["stop"].max(initial=0)]
-    points["strong"] = _boldest_band(points, means) == band if len(means) > 1 else True
-    measure_edges(pixels, own, noise, points, chains)
-    # A part has 8 points or more, or lies between two that do.
-    sorted_points, parts = np.empty_like(points), np.empty(len(points) // 4, CHAIN)
-    return sorted_points, parts[: split_by_strength(points, chains, sorted_points, parts)]
+    """The points and the chains of the borders that are edges, in all the bands."""
+    all_points, all_chains, used = [], [], 0
+    for band, own in enumerate(means):
+        edge_count = int(sum(np.count_nonzero(a[1:] != a[:-1]) for a in (own, own.T)))
+        points, chains = np.empty(edge_count, POINT), np.empty(edge_count // SHORTEST_CHAIN, CHAIN)
+        kept, parts = np.empty_like(points), np.empty_like(chains)
+        chains = chains[: trace_chains(own, _FAINTEST_BORDER, points, chains)]
+        chains["band"] = band
+        measure_edges(bands, means, noise, points, chains)
+        parts = parts[: keep_strong_parts(points, chains, kept, parts)]
+        all_points.append(kept[: parts["stop"].max(initial=0)])
+        parts["start"] += used
+        parts["stop"] += used
+        all_chains.append(parts)
+        used += len(all_points[-1])
+    return np.concatenate(all_points, dtype=POINT), np.concatenate(all_chains, dtype=CHAIN)
 
 
-def _best_junctions(
-    junctions: np.ndarray, points: np.ndarray, chains: np.ndarray, shape: tuple[int, ...]
-) -> np.ndarray:
-    """For each chain, a strength that no junction within its reach exceeds."""
-    import cv2
-
-    def cells(places: np.ndarray) -> tuple[np.ndarray, ...]:
-        return tuple((places[axis] / REACH).astype(int) for axis in "yx")
-
-    best = np.zeros((shape[0] // REACH + 2, shape[1] // REACH + 2))
-    np.maximum.at(best, cells(junctions), junctions["strength"])
-    nearby = cv2.dilate(best, np.ones((3, 3), np.uint8))
-    return np.maximum.reduceat(nearby[cells(points)], chains["start"])
-
-
-def _boldest_band(points: np.ndarray, means: np.ndarray) -> np.ndarray:
-    """The band with the highest step at each pixel edge, which alone may make a line there."""
-    near, far = (
-        means[:, side(points["y"]).astype(int), side(points["x"]).astype(int)]
-        for side in (np.floor, np.ceil)
-    )
-    steps = np.abs(near - far)
-    steps[0] *= _BRIGHTNESS_FIRST
-    return steps.argmax(axis=0)
+def _beside_a_border(junctions: np.ndarray, means: np.ndarray) -> np.ndarray:
+    """Which junctions have more than one piece around them. The rest are a piece's own noise."""
+    dy, dx = _BESIDE_A_BORDER // 2 * np.mgrid[-2:3, -2:3]
+    disc = np.hypot(dx, dy) <= _BESIDE_A_BORDER
+    rows = (junctions["y"].round().astype(int) + dy[disc, None]).clip(0, means.shape[1] - 1)
+    columns = (junctions["x"].round().astype(int) + dx[disc, None]).clip(0, means.shape[2] - 1)
+    return (np.ptp(means[:, rows, columns], axis=1) > _FAINTEST_BORDER).any(axis=0)
 
 
 @bare_kernel

@@ -1,6 +1,6 @@
 """What the corner detector returns. Importing this file loads no compiler."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -14,7 +14,7 @@ TESTS = {
 
 @dataclass(frozen=True, eq=False)
 class Corners:
-    """The corners of an image, strongest first, with the lines and curves of its strong borders.
+    """The corners of an image or an outline, strongest first, with its lines and curves.
 
     `find_corners` makes it. Angles are in degrees. Directions run from +x towards +y, which is
     clockwise on screen. At a junction, the descriptors are those of its two boldest arms.
@@ -28,24 +28,29 @@ class Corners:
         Of the bisector, from the corner into that angle, 0 to 360.
     contrast : (n,)
         The grey level inside the angle minus that outside. At an edge of colour, it is half the
-        step in red or blue less brightness.
+        step in red or blue less brightness. On an outline it is 1 at a tip and -1 in a notch.
     arm_lengths : (n, 2)
         In px, along the arm at `direction` minus, then plus, half the angle.
     strength : (n,)
         Minus delta, in nats: the evidence that the two arms are not one.
+    vertex : (n,)
+        True for the paper's corners, where two edges that were fitted to the jigsaw's borders
+        meet. False for a Förstner junction, which is fitted to the grey levels alone.
     junction : (n,)
-        True where three or more edges meet.
+        True where three or more edges meet, for a corner of either kind.
     lines : (m, 2, 2)
-        The two ends of each straight stretch.
+        The two ends of each line segment.
     arcs : (k, 7)
         x, y, semi-major axis, semi-minor axis, tilt, start and sweep.
     splines : tuple of (s, 4, 2)
         The cubic Bézier segments of each curve that is no ellipse.
     runs : (r, 2, 2)
-        The straight runs into which `t_c` cuts the borders, before the grey levels prune them.
+        The straight runs into which `t_c` cuts the strong borders, before any are pruned.
     cuts : (c, 2)
         Where one of those runs gives way to the next.
     t_c : float
+    brightness : (rows, columns) or None
+        The image's grey levels, which `match` reads. An outline's corners have none.
 
     Examples
     --------
@@ -72,6 +77,8 @@ class Corners:
     runs: np.ndarray
     cuts: np.ndarray
     t_c: float = DEFAULT_T_C
+    vertex: np.ndarray = field(kw_only=True)
+    brightness: np.ndarray | None = field(default=None, kw_only=True)
 
     def __repr__(self) -> str:
         return (
@@ -94,6 +101,7 @@ class Corners:
             "arm2_px": self.arm_lengths[:, 1],
             "strength": self.strength,
             "junction": self.junction.astype(int),
+            "vertex": self.vertex.astype(int),
         }
 
     def arc_points(self, count: int = 64) -> np.ndarray:

@@ -59,11 +59,11 @@ def score_listed(xy: np.ndarray, listed: np.ndarray) -> CornerScore:
     hull = cv2.convexHull(listed.astype(np.float32))
     depths = np.array([cv2.pointPolygonTest(hull, point, True) for point in xy.tolist()])
     xy = xy[depths >= -LISTED_RADIUS]
-    errors = matches(listed, xy, LISTED_RADIUS)[1]
+    errors = paired(listed, xy, LISTED_RADIUS)[1]
     return CornerScore(len(listed), len(xy), len(errors), float(errors @ errors))
 
 
-def matches(first: np.ndarray, second: np.ndarray, radius: float) -> tuple[np.ndarray, np.ndarray]:
+def paired(first: np.ndarray, second: np.ndarray, radius: float) -> tuple[np.ndarray, np.ndarray]:
     """The rows of `first` that have a point of `second` to themselves, and how far off it is."""
     second = second[np.argsort(second[:, 0])]
     low, high = (np.searchsorted(second[:, 0], first[:, 0] + side) for side in (-radius, radius))

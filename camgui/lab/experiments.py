@@ -1,7 +1,7 @@
 """The paper's corner experiments, Figures 11 to 14, on seeded polygon scenes.
 
 Harris and SUSAN get their best settings for each SNR, searched on the very scenes that they are
-scored on. CAM keeps its defaults.
+scored on. CAM keeps its defaults, and only its vertices count, as they are the paper's corners.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -12,9 +12,8 @@ from typing import Any, NamedTuple
 from camgui.corners.result import DEFAULT_T_C
 from camgui.io.export.tables import write_csv
 from camgui.lab.corner_scores import CornerScore, score_corners, total
-from camgui.lab.peers import PEERS, Peer, Settings, Trials
+from camgui.lab.peers import PEERS, Peer, PeerSettings, Tuner, completed
 from camgui.lab.plots import COLOURS, Curve, Panel, Plot, can_plot, save_plot
-from camgui.lab.survival import CAM
 from camgui.samples.polygons import polygon_scene
 
 FIGURES = {
@@ -24,6 +23,7 @@ FIGURES = {
     14: "Breakdown with noise",
 }
 SCENE_COUNT = 12
+CAM = "CAM"
 DETECTOR_COLOURS = dict(zip([CAM, *(peer.name for peer in PEERS)], COLOURS, strict=False))
 
 COLUMNS = {
@@ -43,13 +43,17 @@ _SNRS = {11: (8,), 12: (8,), 13: (2,), 14: (8, 4, 2, 1, 0.5)}
 _T_CS = (-10, -20, -30, -40, -50, -60, -80, -100, -125, -150, -200)
 
 
-class Progress(NamedTuple):
+class SearchStep(NamedTuple):
+    """How far the experiments have got."""
+
     share: float  # 0 to 1
     doing: str
 
 
 @dataclass(frozen=True)
-class Result:
+class Experiment:
+    """The outcome of one of the paper's figures: its table, and its plot if it has one."""
+
     figure: int
     rows: list[dict[str, Any]]
     plot: Plot | None
@@ -89,7 +93,7 @@ class _Entry:
 
 def run_experiments(
     figures: Sequence[int] = tuple(FIGURES), scene_count: int = SCENE_COUNT, seed: int = 0
-) -> Iterator[Progress | Result]:
+) -> Iterator[SearchStep | Experiment]:
     """Each figure's result as soon as it is known, with progress between. Drop it to cancel."""
     snrs = {snr for figure in figures for snr in _SNRS[figure]}
     steps, done = len(snrs) * (1 + sum(len(peer.starts) for peer in PEERS)), 0
@@ -98,7 +102,7 @@ def run_experiments(
         for snr in (snr for snr in _SNRS[figure] if snr not in entries):
             entries[snr] = []
             for name in _enter(snr, range(seed, seed + scene_count), entries[snr]):
-                yield Progress(done / steps, f"{name} at SNR {snr:g}")
+                yield SearchStep(done / steps, f"{name} at SNR {snr:g}")
                 done += 1
         chosen = [entry for snr in _SNRS[figure] for entry in entries[snr]]
         yield _robustness(figure, chosen) if figure in (12, 13) else _at_best(figure, chosen)
@@ -114,20 +118,20 @@ def _enter(snr: float, seeds: range, entries: list[_Entry]) -> Iterator[str]:
     cases = [(segment(scene.pixels), scene) for scene in scenes]
 
     def score_at(t_c: float) -> CornerScore:
-        return total(score_corners(find_corners(jigsaw, t_c).xy, scene) for jigsaw, scene in cases)
+        found = ((find_corners(jigsaw, t_c), scene) for jigsaw, scene in cases)
+        return total(score_corners(it.xy[it.vertex], scene) for it, scene in found)
 
     entries.append(_Entry(CAM, snr, DEFAULT_T_C, "defaults", "t_c", _T_CS, score_at))
     for peer in PEERS:
-        trials, candidates = Trials(peer, scenes), []
-        for start in peer.starts:
+        tuner = Tuner(peer, scenes)
+        for _ in tuner.search():  # it keeps every score, so the second search only looks them up
             yield f"Tuning {peer.name}"
-            candidates.append(trials.best_threshold(start))
-        entries.append(_peer_entry(peer, snr, trials, trials.best(candidates)))
+        entries.append(_peer_entry(peer, snr, tuner, completed(tuner.search())))
 
 
-def _peer_entry(peer: Peer, snr: float, trials: Trials, best: Settings) -> _Entry:
+def _peer_entry(peer: Peer, snr: float, tuner: Tuner, best: PeerSettings) -> _Entry:
     def score_at(threshold: float) -> CornerScore:
-        return trials.score(best._replace(threshold=threshold))
+        return tuner.score(best._replace(threshold=threshold))
 
     label = f"Threshold ({peer.threshold_unit})"
     return _Entry(
@@ -155,7 +159,7 @@ def _curve(rows: list[dict], name: str, x: str, y: str) -> Curve:
     return Curve(name, [row[x] for row in own], [row[y] for row in own], DETECTOR_COLOURS[name])
 
 
-def _robustness(figure: int, entries: list[_Entry]) -> Result:
+def _robustness(figure: int, entries: list[_Entry]) -> Experiment:
     rows = [_row(entry, threshold) for entry in entries for threshold in entry.thresholds]
     panels = [
         [
@@ -164,18 +168,18 @@ def _robustness(figure: int, entries: list[_Entry]) -> Result:
         ]
         for y in _MEASURES
     ]
-    return Result(figure, rows, Plot(_title(figure), panels))
+    return Experiment(figure, rows, Plot(_title(figure), panels))
 
 
-def _at_best(figure: int, entries: list[_Entry]) -> Result:
+def _at_best(figure: int, entries: list[_Entry]) -> Experiment:
     rows = [_row(entry, entry.threshold) for entry in entries]
     if len(_SNRS[figure]) == 1:
-        return Result(figure, rows, None)
+        return Experiment(figure, rows, None)
     panels = []
     for y in _MEASURES:
         curves = [_curve(rows, name, "snr", y) for name in DETECTOR_COLOURS]
         panels.append([Panel("SNR", COLUMNS[y], curves, log_x=True, reverse_x=True)])
-    return Result(figure, rows, Plot(_title(figure), panels))
+    return Experiment(figure, rows, Plot(_title(figure), panels))
 
 
 def _title(figure: int) -> str:

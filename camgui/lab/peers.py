@@ -1,13 +1,14 @@
-"""Harris and SUSAN, the detectors that the paper compares with, and a search for their best.
+"""The detectors that we compare with: Harris and SUSAN, as in the paper, and ORB for matching.
 
-Both get Gaussian smoothing first and a sub-pixel position last, which the paper's did not.
+Harris and SUSAN get Gaussian smoothing first and a sub-pixel position last, which the paper's
+did not, and a search for their best settings.
 """
 
 import functools
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -15,13 +16,18 @@ from camgui.engine.pixels import brightness_of
 from camgui.lab.corner_scores import CornerScore, score_corners, total
 from camgui.samples.polygons import Scene
 
+Outcome = TypeVar("Outcome")
+
 MOST_CORNERS = 5000
+MATCHED_POINTS = 500  # what ORB and SIFT keep
+
+_RATIO = 0.8  # Lowe's test: the best match must be this much nearer than the next
 
 # The rest of a 5 x 5 window, nearest first.
 _NEIGHBOURS = sorted(itertools.product(range(-2, 3), repeat=2), key=np.linalg.norm)[1:]
 
 
-class Settings(NamedTuple):
+class PeerSettings(NamedTuple):
     threshold: float
     smoothing: float  # px, the Gaussian's deviation
     shape: float  # Harris: the side of its window. SUSAN: its geometric threshold
@@ -31,28 +37,28 @@ class Settings(NamedTuple):
 @dataclass(frozen=True)
 class Peer:
     name: str
-    respond: Callable[["Picture", Settings], np.ndarray]  # positive at corners
-    default: Settings
+    respond: Callable[["PeerImage", PeerSettings], np.ndarray]  # positive at corners
+    default: PeerSettings
     threshold_unit: str
     thresholds: Sequence[float]
     smoothings: Sequence[float]
     shape_name: str
     shapes: Sequence[float]
-    for_noise: Callable[[float], Settings]  # for a photograph whose noise has this deviation
+    for_noise: Callable[[float], PeerSettings]  # for a photograph whose noise has this deviation
 
     @property
-    def starts(self) -> list[Settings]:
-        """One setting for each smoothing and shape, to be given its best threshold."""
+    def starts(self) -> list[PeerSettings]:
+        """Where the search begins: one setting for each smoothing and shape."""
         pairs = itertools.product(self.smoothings, self.shapes)
         return [self.default._replace(smoothing=s, shape=shape) for s, shape in pairs]
 
-    def describe(self, settings: Settings) -> str:
+    def describe(self, settings: PeerSettings) -> str:
         _, smoothing, shape, radius = settings
         position = f"Förstner within {radius} px" if radius else "interpolated peak"
         return f"smoothing {smoothing:g} px, {self.shape_name} {shape:g}, {position}"
 
 
-class Picture:
+class PeerImage:
     """An image that remembers its last smoothing and response, so thresholds are quick to try."""
 
     def __init__(self, pixels: np.ndarray) -> None:
@@ -83,12 +89,12 @@ class Picture:
         return response * (100 / (response.max() or 1))
 
 
-def _harris(picture: Picture, settings: Settings) -> np.ndarray:
+def _harris(picture: PeerImage, settings: PeerSettings) -> np.ndarray:
     response = picture.harris(settings.smoothing, settings.shape)
     return response * (response >= settings.threshold)
 
 
-def _susan(picture: Picture, settings: Settings) -> np.ndarray:
+def _susan(picture: PeerImage, settings: PeerSettings) -> np.ndarray:
     from camgui.lab.susan import susan_response
 
     grey = picture.smoothed(settings.smoothing)
@@ -99,24 +105,24 @@ _REFINEMENTS = (0, 3, 5, 8, 12)
 HARRIS = Peer(
     "Harris",
     _harris,
-    default=Settings(30, 1.0, 5, 5),
+    default=PeerSettings(30, 1.0, 5, 5),
     threshold_unit="% of the strongest",
     thresholds=range(15, 91, 5),
     smoothings=(0.0, 1.0, 1.5, 2.2, 3.0, 4.0),
     shape_name="window",
     shapes=(5, 9, 13),
-    for_noise=lambda noise: Settings(0, round(0.5 + 0.2 * noise**0.5, 1), 5, 0),
+    for_noise=lambda noise: PeerSettings(0, round(0.5 + 0.2 * noise**0.5, 1), 5, 0),
 )
 SUSAN = Peer(
     "SUSAN",
     _susan,
-    default=Settings(20, 0.0, 0.5, 3),
+    default=PeerSettings(20, 0.0, 0.5, 3),
     threshold_unit="grey levels",
     thresholds=(3, 4, 6, 8, 10, 12, 14, 17, 20, 24, 28, 34, 40, 50),
     smoothings=(0.0, 0.6, 1.0, 1.5, 2.2, 3.0),
     shape_name="geometric threshold",
     shapes=(0.5, 0.6),
-    for_noise=lambda noise: Settings(80, round(1 + 0.17 * noise**0.5, 1), 0.6, 0),
+    for_noise=lambda noise: PeerSettings(80, round(1 + 0.17 * noise**0.5, 1), 0.6, 0),
 )
 PEERS = (HARRIS, SUSAN)
 
@@ -128,7 +134,7 @@ def strongest(
 
     The threshold is lowered only until there are enough.
     """
-    picture = Picture(pixels)
+    picture = PeerImage(pixels)
     settings = peer.for_noise(picture.noise)
     while True:
         xy = detect(peer, picture, settings, most=None)
@@ -139,7 +145,7 @@ def strongest(
 
 
 def detect(
-    peer: Peer, picture: Picture, settings: Settings, most: int | None = MOST_CORNERS
+    peer: Peer, picture: PeerImage, settings: PeerSettings, most: int | None = MOST_CORNERS
 ) -> np.ndarray:
     """The (n, 2) corners, strongest first."""
     response = np.pad(peer.respond(picture, settings), 2)
@@ -177,27 +183,27 @@ def _forstner(grey: np.ndarray, peaks: np.ndarray, radius: int) -> np.ndarray:
     return peaks + (shift * (np.abs(shift).max(axis=0) <= radius)).T
 
 
-class Trials:
-    """A peer's scores on some scenes, each setting worked out once."""
+class Tuner:
+    """Scores a peer on some scenes, and searches for its best settings."""
 
     def __init__(self, peer: Peer, scenes: Sequence[Scene]) -> None:
         self.peer = peer
-        self._cases = [(Picture(scene.pixels), scene) for scene in scenes]
+        self._cases = [(PeerImage(scene.pixels), scene) for scene in scenes]
         self.score = functools.cache(self._score)
 
-    def _score(self, settings: Settings) -> CornerScore:
+    def _score(self, settings: PeerSettings) -> CornerScore:
         return total(
             score_corners(detect(self.peer, picture, settings), scene)
             for picture, scene in self._cases
         )
 
-    def _merit(self, settings: Settings) -> tuple[float, float]:
+    def _merit(self, settings: PeerSettings) -> tuple[float, float]:
         score = self.score(settings)
         return score.quality, -score.squared_error
 
-    def best_threshold(self, settings: Settings) -> Settings:
+    def best_threshold(self, settings: PeerSettings) -> PeerSettings:
         """Lower the threshold until the quality has clearly peaked, or cannot recover."""
-        tried: list[Settings] = []
+        tried: list[PeerSettings] = []
         for threshold in reversed(self.peer.thresholds):
             tried.append(settings._replace(threshold=threshold))
             score = self.score(tried[-1])
@@ -208,8 +214,43 @@ class Trials:
                 break
         return max(tried, key=self._merit)
 
-    def best(self, candidates: Sequence[Settings]) -> Settings:
-        """The best of the candidates, with its refinement and threshold tuned once more."""
+    def search(self) -> Generator[None, None, PeerSettings]:
+        """Return the best settings. It yields after each start, so that it can be abandoned."""
+        candidates = []
+        for start in self.peer.starts:
+            candidates.append(self.best_threshold(start))
+            yield
         best = max(candidates, key=self._merit)
         best = max((best._replace(refinement=r) for r in _REFINEMENTS), key=self._merit)
         return self.best_threshold(best)
+
+
+def completed(steps: Generator[Any, None, Outcome]) -> Outcome:
+    """What a generator returns, for a caller that will not abandon it."""
+    while True:
+        try:
+            next(steps)
+        except StopIteration as end:
+            return end.value
+
+
+def peer_matches(first: np.ndarray, second: np.ndarray, name: str = "ORB") -> np.ndarray:
+    """The (n, 2, 2) points that "ORB" or "SIFT" matches between two pictures."""
+    import cv2
+
+    finder = {"ORB": cv2.ORB, "SIFT": cv2.SIFT}[name].create(MATCHED_POINTS)  # type: ignore[attr-defined]
+    greys = [np.rint(PeerImage(pixels).smoothed(0)).astype(np.uint8) for pixels in (first, second)]
+    if min(*greys[0].shape, *greys[1].shape) < 16:  # OpenCV's pyramid would run out of pixels
+        return np.empty((0, 2, 2))
+    (points, own), (others, theirs) = (finder.detectAndCompute(grey, None) for grey in greys)
+    if not points or len(others) < 2:
+        return np.empty((0, 2, 2))
+    ends = [
+        (points[best.queryIdx].pt, others[best.trainIdx].pt)
+        for best, runner_up in cv2.BFMatcher(finder.defaultNorm()).knnMatch(own, theirs, 2)
+        if best.distance < _RATIO * runner_up.distance
+    ]
+    return np.array(ends).reshape(-1, 2, 2)
+
+
+Picture = PeerImage

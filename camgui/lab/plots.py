@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from camgui.io.stamp import STAMP
 from camgui.io.writing import write_file
 
 # Okabe and Ito's colours, which stay distinct for colour-blind readers.
@@ -68,6 +69,7 @@ def save_plot(plot: Plot, path: Path, overwrite: bool = True) -> None:
         axes.label_outer()
     for axes in grid[0]:
         axes.legend()
+    stamp = {"Software" if path.suffix == ".png" else "Creator": STAMP}
     content = io.BytesIO()
-    figure.savefig(content, format=path.suffix[1:])
+    figure.savefig(content, format=path.suffix[1:], metadata=stamp)
     write_file(path, content.getvalue(), overwrite)

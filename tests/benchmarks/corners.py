@@ -1,28 +1,34 @@
-"""The corner detector's accuracy: python -m tests.benchmarks.corners DATA_FOLDER [PART...]"""
+"""The accuracy of corners and matches: python -m tests.benchmarks.corners DATA_FOLDER [PART...]"""
 
 import sys
 import time
+from collections import defaultdict
 from pathlib import Path
 
 import cv2
 import numpy as np
 
 import camgui
-from camgui.lab.corner_scores import score_corners, score_listed, total
-from camgui.lab.peers import HARRIS, Trials
-from camgui.lab.survival import View, disturbed, survival, warped
+from camgui.corners.matching import match
+from camgui.lab.corner_scores import paired, score_corners, score_listed, total
+from camgui.lab.peers import HARRIS, Tuner, completed, peer_matches
+from camgui.lab.repeatability import WarpedView, disturbed, repeatability
 from camgui.samples.polygons import cloud_scene, curved_scene, polygon_scene, unit_noise
 
 SEEDS = range(1000, 1048)  # not the scenes on which the detector was developed
 PHOTOGRAPHS = ("building.jpg", "home.jpg", "box.png", "blox.gif", "house.gif", "left01.jpg")
 DEVELOPED_ON = 8  # of the BSDS photographs
+RIGHT = 3.0  # px
 
 
 def scorer(scenes):
     cases = [(camgui.segment(scene.pixels), scene) for scene in scenes]
-    return lambda **options: total(
-        score_corners(camgui.find_corners(jigsaw, **options).xy, scene) for jigsaw, scene in cases
-    )
+
+    def score(vertices=False, **options):
+        found = ((camgui.find_corners(jigsaw, **options), scene) for jigsaw, scene in cases)
+        return total(score_corners(it.xy[it.vertex | (not vertices)], s) for it, s in found)
+
+    return score
 
 
 def both(score):
@@ -31,17 +37,16 @@ def both(score):
 
 def harris_on(scenes):
     """With the settings that are best on the first few of these very scenes."""
-    trials = Trials(HARRIS, scenes[:4])
-    best = trials.best([trials.best_threshold(start) for start in HARRIS.starts])
-    trials = Trials(HARRIS, scenes)
-    return both(trials.score(trials.best_threshold(best)))
+    best, tuner = completed(Tuner(HARRIS, scenes[:4]).search()), Tuner(HARRIS, scenes)
+    return both(tuner.score(tuner.best_threshold(best)))
 
 
-def polygons(_):
+def polygons(_, harris=harris_on):
     for snr, grain in ((8, 0), (2, 0), (1, 0), (0.5, 0), (4, 1)):
         scenes = [polygon_scene(seed, snr, grain=grain) for seed in SEEDS]
         score, name = scorer(scenes), f"SNR {snr}" + f" in grain of {grain} px" * grain
-        yield f"Polygons, {name}: quality, RMS", both(score()), harris_on(scenes)
+        yield f"Polygons, {name}: quality, RMS", both(score()), f"Harris {harris(scenes)}"
+        yield f"Polygons, {name}: vertices alone", both(score(vertices=True)), ""
         if snr == 2:
             worst = min(score(t_c=t_c).quality for t_c in range(-30, -101, -10))
             yield "SNR 2, the worst t_c from -30 to -100", f"{worst:.1%}", ""
@@ -61,27 +66,50 @@ def curves(_):
         yield f"Half discs, SNR {snr}: quality, RMS", both(halves()), ""
 
 
+def outlines(_):
+    def traced(scene, method):
+        jigsaw = camgui.segment(scene.pixels)
+        for shape in scene.outlines:
+            lengths = np.linalg.norm(shape[:, None] - shape, axis=2)
+            ends = [tuple(shape[k]) for k in np.unravel_index(lengths.argmax(), lengths.shape)]
+            yield camgui.trace(jigsaw, across=ends, method=method)
+
+    def score(scene, way):
+        made = [camgui.outline_of(scene.truth)] if way == "a mask" else traced(scene, way)
+        return score_corners(np.vstack([camgui.find_corners(it).xy for it in made]), scene)
+
+    for way in ("a mask", "guided", "roundness"):
+        found = total(score(polygon_scene(seed), way) for seed in SEEDS[:12])
+        false = total(score(curved_scene(seed, shape="ellipse"), way) for seed in SEEDS[:24])
+        figures = f"{found.hits / found.true:.1%} of {found.true}, {found.detected - found.hits}"
+        yield f"Outlines by {way}: found, false, RMS", f"{figures}, {found.rms:.2f} px", ""
+        yield f"Outlines by {way}: corners on 24 ellipses", str(false.detected), ""
+
+
 def grids(data):
     for path in sorted((data / "corners").glob("zhang*.gif")):
         listed = np.loadtxt(path.with_suffix(".csv"), delimiter=",", skiprows=1)
         score = score_listed(camgui.find_corners(camgui.read_scan(path).frame(0)).xy, listed)
         found, extras = score.hits / score.true, (score.detected - score.hits) / score.true
-        yield (
-            f"{path.stem}: found, extras, RMS",
-            f"{found:.1%}, {extras:.1%}, {score.rms:.3f} px",
-            "",
-        )
+        figures = f"{found:.1%}, {extras:.1%}, {score.rms:.3f} px"
+        yield f"{path.stem}: found, extras, RMS", figures, ""
+
+
+def photographs(data):
+    sets = {
+        "6 named photographs": [data / "corners" / name for name in PHOTOGRAPHS],
+        "32 of BSDS": sorted((data / "bsds").glob("*.jpg"))[DEVELOPED_ON:],
+    }
+    return {name: [camgui.read_scan(p).picture(0) for p in paths] for name, paths in sets.items()}
 
 
 def views_of(pixels):
-    height, width = pixels.shape[:2]
-    frame = np.float32([(0, 0), (width, 0), (width, height), (0, height)])
-    tilted = frame + np.float32([(0, 0), (0, 0.15 * height), (0, -0.15 * height), (0, 0)])
+    shift = np.array([(1, 0, -1), (0, 1, -1), (0, 0, 1.0)])
     return {
-        "a shift of 1 px": View(pixels[1:, 1:], np.array([(1, 0, -1), (0, 1, -1), (0, 0, 1.0)])),
+        "a shift of 1 px": WarpedView(pixels[1:, 1:], shift),
         "a turn of 30°": disturbed(pixels, turn=30),
-        "a tilt": warped(pixels, cv2.getPerspectiveTransform(frame, tilted)),
-        "inversion": View(255 - pixels, np.eye(3)),
+        "a tilt": disturbed(pixels, tilt=0.3),
+        "inversion": WarpedView(255 - pixels, np.eye(3)),
         "noise of 20 grey levels": disturbed(pixels, noise=20),
     }
 
@@ -92,25 +120,54 @@ def harris(pixels, count):
     return cv2.goodFeaturesToTrack(grey, max(count, 1), 1e-6, 3, **options)[:, 0].astype(float)
 
 
-def repeatability(data):
-    sets = {
-        "6 named photographs": [data / "corners" / name for name in PHOTOGRAPHS],
-        "32 of BSDS": sorted((data / "bsds").glob("*.jpg"))[DEVELOPED_ON:],
-    }
-    for title, paths in sets.items():
-        shares, counts = {}, []
-        for path in paths:
-            pixels = camgui.read_scan(path).picture(0)
-            before = camgui.find_corners(pixels).xy
-            counts.append(len(before))
+def kinds(corners):
+    return corners.xy, corners.xy[corners.vertex], corners.xy[~corners.vertex]
+
+
+def repeats(data):
+    """Each figure is for all the corners, then the vertices, then the junctions."""
+    for title, pictures in photographs(data).items():
+        shares, counts, stayed = defaultdict(list), [], []
+        for pixels in pictures:
+            jigsaw = camgui.segment(pixels)
+            before = kinds(camgui.find_corners(jigsaw))
+            wrong = kinds(camgui.find_corners(camgui.Jigsaw(pixels, jigsaw.labels[::-1])))
+            counts.append([len(xy) for xy in before])
+            stayed.append([len(paired(*xy, 2)[0]) for xy in zip(before, wrong, strict=True)])
             for name, view in views_of(pixels).items():
-                after = camgui.find_corners(view.pixels).xy
-                peers = harris(pixels, len(before)), harris(view.pixels, len(after))
-                pair = survival(before, after, view).share, survival(*peers, view).share
-                shares.setdefault(name, []).append(pair)
-        yield f"{title}: corners in each", f"{np.mean(counts):.0f}", ""
-        for name, pairs in shares.items():
-            yield f"{title}: {name}", *(f"{share:.0%}" for share in np.mean(pairs, axis=0))
+                after = kinds(camgui.find_corners(view.pixels))
+                peers = harris(pixels, len(before[0])), harris(view.pixels, len(after[0]))
+                pairs = *zip(before, after, strict=True), peers
+                shares[name].append([repeatability(*xy, view).share for xy in pairs])
+        yield f"{title}: corners in each", ", ".join(f"{n:.0f}" for n in np.mean(counts, 0)), ""
+        kept = np.sum(stayed, axis=0) / np.sum(counts, axis=0)
+        yield f"{title}: kept on the wrong jigsaw", ", ".join(f"{it:.0%}" for it in kept), ""
+        for name, rows in shares.items():
+            *ours, peer = (f"{share:.1%}" for share in np.mean(rows, axis=0))
+            yield f"{title}: {name}", ", ".join(ours), f"Harris {peer}"
+
+
+def matches(data):
+    """Each figure is the right matches in a picture, their share of all, and their median error."""
+    for title, pictures in photographs(data).items():
+        errors = defaultdict(lambda: defaultdict(list))
+        for pixels in pictures:
+            corners = camgui.find_corners(pixels)
+            for noise in (0, 20):
+                view = disturbed(pixels, noise, turn=30, tilt=0.3)
+                others = camgui.find_corners(view.pixels)
+                first, second = match(corners, others).T
+                ends = {name: peer_matches(pixels, view.pixels, name) for name in ("ORB", "SIFT")}
+                ends[""] = np.stack([corners.xy[first], others.xy[second]], axis=1)
+                for name, each in ends.items():
+                    errors[noise][name].extend(view.errors(each))
+        for noise, by_name in errors.items():
+            cells = []
+            for name, each in by_name.items():
+                right = [error for error in each if error <= RIGHT]
+                count, share = len(right) / len(pictures), len(right) / len(each)
+                cells.append(f"{name} {count:.0f}, {share:.1%}, {np.median(right):.2f} px".strip())
+            yield f"{title}: matches in noise of {noise}", cells[-1], "; ".join(cells[:-1])
 
 
 def seconds_on_rings(side, ring_width):
@@ -128,11 +185,11 @@ def rings(_):
         yield f"Rings {name}: time for ten times the pixels", f"{large / small:.1f} x", ""
 
 
-PARTS = {part.__name__: part for part in (polygons, curves, grids, repeatability, rings)}
+PARTS = {it.__name__: it for it in (polygons, curves, outlines, grids, repeats, matches, rings)}
 
 
 def main(data, names):
-    print("| Figure | camgui | Harris |\n|---|---|---|")
+    print("| Figure | camgui | Peers |\n|---|---|---|")
     for name in names or PARTS:
         for row in PARTS[name](data):
             print(f"| {' | '.join(row)} |", flush=True)

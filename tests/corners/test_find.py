@@ -9,9 +9,10 @@ from hypothesis.extra.numpy import arrays
 from scipy.ndimage import gaussian_filter
 
 import camgui
-from camgui.lab.corner_scores import score_corners, score_listed, total
-from camgui.lab.survival import disturbed, survival
-from camgui.samples.catalogue import photograph_sample
+from camgui.corners.borders import strong_borders
+from camgui.lab.corner_scores import paired, score_corners, score_listed, total
+from camgui.lab.repeatability import disturbed, repeatability
+from camgui.samples.catalogue import photograph_sample, speckle_sample
 from camgui.samples.polygons import cloud_scene, coverage, curved_scene, polygon_scene, unit_noise
 
 pytestmark = pytest.mark.kernels
@@ -267,13 +268,56 @@ def test_a_photographs_corners_survive_a_turn_and_inversion_and_keep_out_of_its_
     assert len(xy) > 130
     assert not ((xy[:, 0] < 90) & (xy[:, 1] < 200)).any()
     for view, share in ((disturbed(pixels, turn=30), 0.8), (disturbed(255 - pixels), 0.9)):
-        assert survival(xy, camgui.find_corners(view.pixels).xy, view).share > share
+        assert repeatability(xy, camgui.find_corners(view.pixels).xy, view).share > share
 
 
 def test_fitting_in_two_halves_changes_nothing(monkeypatch):
-    jigsaw, found = camgui.segment(photograph_sample().frame(0)), []
+    found = []
     for worth in (0, 10**9):
-        monkeypatch.setattr("camgui.corners.stretches.fit._WORTH_A_THREAD", worth)
-        found.append(camgui.find_corners(jigsaw))
+        monkeypatch.setattr("camgui.corners.segments.fit._WORTH_A_THREAD", worth)
+        found.append(camgui.find_corners(photograph_sample().frame(0)))
     assert np.array_equal(found[0].xy, found[1].xy)
     assert np.array_equal(found[0].lines, found[1].lines)
+
+
+def test_earlier_values_of_t_c_leave_no_trace():
+    pixels = photograph_sample().frame(0)[60:316, 150:406]
+    used = camgui.segment(pixels)
+    for t_c in (-50, -47, -5, -300, -60):
+        again, fresh = camgui.find_corners(used, t_c), camgui.find_corners(pixels, t_c)
+        assert np.array_equal(again.xy, fresh.xy)
+        assert np.array_equal(again.lines, fresh.lines)
+
+
+def test_vertices_alone_find_polygons_in_noise():
+    found = [(camgui.find_corners(s.pixels), s) for s in (polygon_scene(k, 2) for k in range(8))]
+    assert total(score_corners(it.xy[it.vertex], scene) for it, scene in found).quality >= 0.97
+    assert found[0][0].table()["vertex"].tolist() == found[0][0].vertex.tolist()
+
+
+@pytest.mark.parametrize("name", [None, "blox.gif", "home.jpg"])
+def test_vertices_need_the_right_jigsaw(request, name):
+    path = name and request.getfixturevalue("data") / "corners" / name
+    jigsaw = camgui.segment((camgui.read_scan(path) if path else photograph_sample()).picture(0))
+    right = camgui.find_corners(jigsaw)
+    wrong = camgui.find_corners(camgui.Jigsaw(jigsaw.pixels, jigsaw.labels[::-1]))
+    kept = paired(right.xy[right.vertex], wrong.xy[wrong.vertex], 2)[0]
+    assert 0 < right.vertex.sum() < len(right)
+    assert len(kept) <= 0.3 * right.vertex.sum()
+
+
+def test_the_worn_corners_of_wooden_blocks_are_vertices(data):
+    corners = camgui.find_corners(camgui.read_scan(data / "corners/blox.gif").frame(0))
+    for point in [(102, 111), (11, 177), (117, 200), (116, 228), (237, 222), (85, 184)]:
+        assert corners.vertex[nearest(corners, point, within=2)]
+
+
+def test_faint_speckle_beside_a_blank_margin_has_no_corners():
+    pixels = np.hstack([noisy(np.full((256, 200), 5.0), 0.5), 90 + 9 * unit_noise(0, 1.5)])
+    pixels[10:16, 10:40] = 255  # as a scanner prints
+    assert np.count_nonzero(camgui.find_corners(pixels.astype(np.uint8)).xy[:, 0] > 225) == 0
+
+
+def test_speckle_is_told_from_a_photograph():
+    pictures = speckle_sample().picture(0), photograph_sample().picture(0), np.zeros((1, 1))
+    assert [strong_borders(camgui.segment(it)).speckled for it in pictures] == [True, False, False]

@@ -8,20 +8,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.ndimage import gaussian_filter
 
-from camgui.corners.chains import line_test
-from camgui.corners.chains.creep_merge import cut_into_runs
-from camgui.corners.chains.line_test import (
+from camgui.corners import creep_merge, junctions
+from camgui.corners.bands import Levels, levels_of
+from camgui.corners.chains import SHORTEST_CHAIN, dissolve_slivers, trace_chains
+from camgui.corners.creep_merge import (
     SAMPLES_PER_POINT,
     VARIANCE_FLOOR,
+    cut_into_runs,
     discriminability,
     moments,
 )
-from camgui.corners.chains.slivers import dissolve_slivers
-from camgui.corners.chains.trace import SHORTEST_CHAIN, trace_chains
-from camgui.corners.junctions import fit as junctions
-from camgui.corners.levels import Levels, levels_of
 from camgui.corners.records import CHAIN, POINT
-from camgui.corners.stretches.ellipses import fit_ellipse, touch
+from camgui.corners.segments.geometry import fit_ellipse, touch
 from camgui.samples.polygons import coverage
 
 pytestmark = [pytest.mark.kernels, pytest.mark.small]
@@ -31,7 +29,7 @@ def sums_of(xy):
     points, chains = np.zeros(len(xy), POINT), np.zeros(1, CHAIN)
     points["x"], points["y"] = xy.T
     chains["stop"] = len(xy)
-    return line_test.running_sums(points, chains)
+    return creep_merge.running_sums(points, chains)
 
 
 def path(vertices, noise, seed=0):
@@ -62,7 +60,7 @@ def test_delta_is_the_ratio_of_the_smaller_eigenvalues():
 def test_the_bayesian_term_is_an_integral_over_the_angle(z):
     angles = np.linspace(0, np.pi, 10000, endpoint=False)
     integral = np.exp(-2 * z * np.sin(angles) ** 2).mean()
-    assert line_test._log_scaled_bessel(z) == pytest.approx(np.log(integral), abs=1e-3)
+    assert creep_merge._log_scaled_bessel(z) == pytest.approx(np.log(integral), abs=1e-3)
 
 
 @given(st.integers(0, 1000), st.booleans())
@@ -93,10 +91,10 @@ def test_chains_are_unbroken_and_use_no_pixel_edge_twice(seed):
 
 
 def test_a_strong_border_is_followed_past_a_weak_one():
-    levels = np.zeros((40, 40))
-    levels[20:], levels[10:30, 10:30] = 0.1, 1
+    levels = np.zeros((40, 60))
+    levels[20:], levels[10:30, 20:40] = 0.1, 1
     lengths = sorted((len(points), bool(closed)) for points, closed in traced(levels))
-    assert lengths == [(10, False), (10, False), (80, True)]
+    assert lengths == [(20, False), (20, False), (80, True)]
 
 
 def test_a_sliver_dissolves_and_a_thin_line_stays():
@@ -123,7 +121,7 @@ def test_a_junctions_misfit_is_the_energy_of_the_gradients_that_point_at_it():
     products = np.zeros((3, 31, 31), np.float32)
     junctions._add_products(gaussian_filter(grey[0], 1), *products)
     scores = np.zeros((31, 31), np.float32)
-    junctions._score(*junctions.gradient_covariance(grey), scores)
+    junctions._score(*junctions.structure_tensor(grey), scores)
 
     y, x = (np.indices((31, 31)) - 15) / junctions._WINDOW
     window = np.exp(-(x * x + y * y) / 2)
@@ -138,12 +136,12 @@ def test_a_junctions_misfit_is_the_energy_of_the_gradients_that_point_at_it():
 def test_a_wedge_has_one_junction_at_its_apex_however_it_is_turned(turn):
     wedge = np.array([0, 40, 40j]) * np.exp(1j * turn) + (12.3 + 11.6j)
     grey = 100 * coverage(np.column_stack([wedge.real, wedge.imag]), (25, 25))
-    covariance = junctions.gradient_covariance(grey[None].astype(np.float32))
-    found = junctions.fit_junctions(covariance, Levels(0, 0, 16))
+    covariance = junctions.structure_tensor(grey[None].astype(np.float32))
+    found = junctions.fit_junctions(covariance, Levels(0, 0, 16), 100, False)
     (apex,) = found[(found["strength"] > 50) & (np.hypot(found["x"] - 12, found["y"] - 12) < 7)]
     assert (apex["x"], apex["y"]) == pytest.approx((12.3, 11.6), abs=0.7)
 
 
 def test_the_level_of_white_noise_is_its_deviation():
     grey = np.random.default_rng(0).normal(0, 5, (1, 128, 128)).astype(np.float32)
-    assert levels_of(junctions.gradient_covariance(grey)).noise == pytest.approx(5, rel=0.1)
+    assert levels_of(junctions.structure_tensor(grey)).noise == pytest.approx(5, rel=0.1)

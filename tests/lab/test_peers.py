@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from camgui.lab.peers import PEERS, Picture, Trials, detect
+from camgui.lab.peers import PEERS, PeerImage, Tuner, completed, detect, peer_matches
 from camgui.lab.susan import susan_response
 from camgui.samples.polygons import coverage, polygon_scene
 
@@ -13,7 +13,7 @@ each_peer = pytest.mark.parametrize("peer", PEERS, ids=lambda peer: peer.name)
 def test_a_square_has_four_corners_and_the_frame_none(peer, refinement, error):
     square = np.array([(20.5, 15.5), (50.5, 15.5), (50.5, 45.5), (20.5, 45.5)])
     pixels = (100 + 80 * coverage(square, (64, 70))).astype(np.uint8)
-    xy = detect(peer, Picture(pixels), peer.default._replace(refinement=refinement))
+    xy = detect(peer, PeerImage(pixels), peer.default._replace(refinement=refinement))
     assert len(xy) == 4
     assert np.linalg.norm(square[:, None] - xy, axis=2).min(axis=1).max() < error
 
@@ -30,6 +30,22 @@ def test_susan_responds_by_the_area_that_a_corner_lacks():
 
 @each_peer
 def test_tuning_helps_in_noise(peer):
-    trials = Trials(peer, [polygon_scene(0, 2)])
-    best = trials.best([trials.best_threshold(start) for start in peer.starts])
-    assert trials.score(best).quality > 1.1 * trials.score(peer.default).quality
+    tuner = Tuner(peer, [polygon_scene(0, 2)])
+    best = completed(tuner.search())
+    assert tuner.score(best).quality > 1.1 * tuner.score(peer.default).quality
+
+
+@each_peer
+def test_the_search_can_be_left_after_a_small_part_of_its_work(peer):
+    tuner = Tuner(peer, [polygon_scene(0, 2)])
+    next(tuner.search())
+    assert 0 < tuner.score.cache_info().currsize <= len(peer.thresholds)
+
+
+@pytest.mark.parametrize("name", ["ORB", "SIFT"])
+def test_a_peer_matches_a_shifted_picture_and_survives_a_blank_or_tiny_one(name):
+    pixels = polygon_scene(0, 32).pixels * np.uint8(4)
+    ends = peer_matches(pixels, pixels[:, 8:], name)
+    assert np.median(ends[:, 0] - ends[:, 1], axis=0) == pytest.approx([8, 0], abs=0.5)
+    for other in (np.zeros_like(pixels), pixels[:1, :1]):
+        assert peer_matches(pixels, other, name).shape == (0, 2, 2)

@@ -15,6 +15,7 @@ _STYLES = {
     "splines": 'stroke="#009E73"',
     "corners": 'fill="#E69F00" stroke="#000000" stroke-width="0.4"',
 }
+_VERTEX, _JUNCTION = 'class="vertex"', 'class="junction" fill="#FFFFFF"'
 
 
 def write_svg(
@@ -37,7 +38,10 @@ def svg_text(jigsaw: Jigsaw, corners: Corners) -> str:
         "splines": [f"M{_points(s[0, 0])}C{_points(s[:, 1:])}" for s in corners.splines],
     }
     groups = {name: [f'<path d="{d}"/>' for d in each if d] for name, each in paths.items()}
-    groups["corners"] = [f'<circle cx="{x:.2f}" cy="{y:.2f}" r="2"/>' for x, y in corners.xy]
+    groups["corners"] = [
+        f'<circle cx="{x:.2f}" cy="{y:.2f}" r="2" {_VERTEX if vertex else _JUNCTION}/>'
+        for (x, y), vertex in zip(corners.xy, corners.vertex, strict=True)
+    ]
     height, width = jigsaw.labels.shape
     rows = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '

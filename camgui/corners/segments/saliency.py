@@ -1,30 +1,30 @@
-"""How well a fitted line or arc stands out from the texture and shading beside it."""
+"""Saliency: how well a fitted line or arc stands out from the texture and shading beside it."""
 
 import math
 
 import numpy as np
 
 from camgui.corners.grey import grey_at
-from camgui.corners.stretches.geometry import partway, rough_length
+from camgui.corners.segments.geometry import partway, rough_length
 from camgui.jit import bare_helper
 
-VISIBLE = 6.0  # the clarity of a line that is reported
-PLAIN = 11.0  # and of one that may make a corner with no fitted junction
+VISIBLE = 6.0  # the saliency of a line that is reported
+PLAIN = 11.0  # and of one that may make a vertex
 
 _SECTION = 5  # px along the edge
 _END = 7.0  # px: the most that is left out at each end, where other edges meet this one
 _CHANCE = 0.27  # the most variance that white noise of variance 1 leaves in a strip
 _SLOPE = 0.4  # what a slope beside the edge counts for as texture
 _LEAST_TEXTURE = 0.2
-_LONG_ENOUGH = 24.0  # px, past which more length adds no clarity
+_LONG_ENOUGH = 24.0  # px, past which more length adds no saliency
 _CLOSURE = 5.0
 _FIGURE = 70  # points
 _HIDDEN = 5.0  # px: white noise hides texture of its own deviation along this much of an edge
 
 
 @bare_helper
-def clarity(pixels: np.ndarray, points: np.ndarray, chain: np.record, s: np.record) -> float:
-    """The stretch's step over its texture, marked down if it is short and up if it closes a figure.
+def saliency(pixels: np.ndarray, points: np.ndarray, chain: np.record, s: np.record) -> float:
+    """The segment's step over its texture, marked down if it is short and up if it closes a figure.
 
     Texture is how much three strips, on the edge and on each side, change from one section to the
     next, beyond what white noise explains. A slope that goes on past the strips adds to it.

@@ -1,15 +1,17 @@
-"""What the grey levels say about a chain: where it is a real edge, and where exactly it lies."""
+"""Measuring the edge along each chain: its grey levels, noise, blur and sub-pixel position."""
 
 import math
 
 import numpy as np
 
 from camgui.corners.grey import brightness, grey_at
-from camgui.corners.stretches.clarity import closure
+from camgui.corners.segments.saliency import closure
 from camgui.jit import bare_helper, helper, kernel
 
 _ROUGHNESS = 5.0  # an edge's step, over the texture on its smoother side
 _LEAST_STEP = 2.0
+_BRIGHTNESS_FIRST = 2.0  # how much bolder a step in colour must be, to be the one that is followed
+_FEWEST_POINTS = 8  # at which its own band is the boldest, for a chain to be measured at all
 
 # The columns of a profile across the border.
 _BRIGHT, _DARK, _BRIGHT_TEXTURE, _DARK_TEXTURE, _STEP, _WIDE_STEP = range(6)
@@ -17,18 +19,27 @@ _BRIGHT, _DARK, _BRIGHT_TEXTURE, _DARK_TEXTURE, _STEP, _WIDE_STEP = range(6)
 
 @kernel
 def measure_edges(
-    pixels: np.ndarray,
-    levels: np.ndarray,
+    bands: np.ndarray,
+    means: np.ndarray,
     least_noise: float,
     points: np.ndarray,
     chains: np.ndarray,
 ) -> None:
-    """Set each chain's noise, and each point's levels, strength and sub-pixel position.
+    """Set each chain's noise and blur, and each point's levels, `strong` and sub-pixel position.
 
-    `least_noise` is the image's own, which counts its grain. A point that is weak stays so.
+    `means` are the bands with each pixel set to its piece's mean. `least_noise` is the image's
+    own, which counts its grain.
     """
     for chain in chains:
-        own = points[chain.start : chain.stop]
+        pixels, levels = bands[chain.band], means[chain.band]
+        own, boldest = points[chain.start : chain.stop], 0
+        for point in own:
+            point.strong = len(bands) == 1 or _is_boldest(bands[0], means, chain.band, point)
+            boldest += point.strong
+        if boldest < _FEWEST_POINTS:
+            for point in own:
+                point.strong = False
+            continue
         frames = _frames(own, chain.closed)
         profiles, noise, contrast = _profiles(pixels, levels, own, frames)
         chain.white, noise = min(noise, least_noise), max(noise, least_noise)
@@ -62,6 +73,24 @@ def measure_edges(
             else:
                 shift = trust * _offset(pixels, point, nx, ny)
                 point.x, point.y = point.x + shift * nx, point.y + shift * ny
+
+
+@bare_helper
+def _is_boldest(grey: np.ndarray, means: np.ndarray, band: int, point: np.record) -> bool:
+    """Whether no other band has a higher step at this pixel edge, so that an edge is used once."""
+    left, top = int(point.x), int(point.y)
+    right, bottom = math.ceil(point.x), math.ceil(point.y)
+    best, highest = 0, abs(means[0, top, left] - means[0, bottom, right])
+    if band:  # an edge of brightness is not one of colour alone, even if the jigsaw lacks it
+        dx, dy = 2.0 * (right - left), 2.0 * (bottom - top)
+        before = grey_at(grey, point.x - dx, point.y - dy)
+        highest = max(highest, abs(grey_at(grey, point.x + dx, point.y + dy) - before))
+    highest *= _BRIGHTNESS_FIRST
+    for other in range(1, len(means)):
+        step = abs(means[other, top, left] - means[other, bottom, right])
+        if step > highest:
+            best, highest = other, step
+    return best == band
 
 
 @helper

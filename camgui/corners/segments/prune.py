@@ -3,8 +3,8 @@
 import numpy as np
 
 from camgui.corners.grey import triangle_area, triangle_gain
-from camgui.corners.stretches.geometry import cross, fit_to_points, reach, tangent
-from camgui.corners.stretches.refine import free_end, refine_line
+from camgui.corners.segments.geometry import cross, fit_to_points, reach, tangent
+from camgui.corners.segments.lines import free_end, refine_line
 from camgui.jit import bare_helper, helper
 
 _SIGNIFICANT = 5.0  # nats that a line must earn

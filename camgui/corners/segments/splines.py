@@ -5,9 +5,10 @@ import math
 
 import numpy as np
 
+from camgui.corners.creep_merge import line_angle, moments
 from camgui.corners.grey import brightness, grey_at
 from camgui.corners.records import KNOT
-from camgui.corners.stretches.geometry import (
+from camgui.corners.segments.geometry import (
     LEAST_TURN,
     Line,
     length_of,
@@ -15,6 +16,7 @@ from camgui.corners.stretches.geometry import (
     rough_length,
     tangent,
 )
+from camgui.corners.segments.lines import NOISY
 from camgui.jit import bare_helper, bare_kernel, helper
 
 _LONGEST_CHORD = 60.0  # px: a longer line is truly straight
@@ -23,25 +25,28 @@ _EVEN_ODDS = 9.0  # px: a joint's turn times its shorter side, when a bend is as
 _BESIDE_A_CURVE = 4.0  # nats for a bend, from each side on which the border is curved already
 _MOST_PRICE = 4.0  # nats
 _BEND_LENGTH = 13.0  # px on each side of a joint
+_PLAIN_TURN = math.radians(35)
+_STRAIGHT = 0.13  # of a joint's turn: the most that either side of a corner turns by itself
+_WORN, _SIDE = 4, 30  # points that a corner may have lost, and that are read beyond them
 _LEAST_NOISE = 0.15
 _KNOT_SPACING = 12  # points
 
 
 @helper
 def mark_splines(
-    pixels: np.ndarray, points: np.ndarray, chain: np.record, stretches: np.ndarray
+    pixels: np.ndarray, points: np.ndarray, sums: np.ndarray, chain: np.record, segments: np.ndarray
 ) -> None:
-    """Set `flows` and `in_spline` on the stretches of one chain."""
-    count = len(stretches)
+    """Set `flows` and `in_spline` on the segments of one chain."""
+    count = len(segments)
     odds = np.full(count, -np.inf)
     for k in range(0 if chain.closed else 1, count):
-        odds[k] = _odds_of_bend(pixels, points, chain, stretches[k - 1], stretches[k])
-    for s in stretches:
+        odds[k] = _odds_of_bend(pixels, points, sums, chain, segments[k - 1], segments[k])
+    for s in segments:
         s.flows = s.in_spline = False
     for turn in range(2 * count):  # there and back, so that a curve spreads both ways
         k = min(turn, 2 * count - 1 - turn)
-        a, b = stretches[k - 1], stretches[k]
-        curves = int(a.arc or a.flows) + int(b.arc or stretches[(k + 1) % count].flows)
+        a, b = segments[k - 1], segments[k]
+        curves = int(a.arc or a.flows) + int(b.arc or segments[(k + 1) % count].flows)
         b.flows = odds[k] + _BESIDE_A_CURVE * curves > 0
         if b.flows and count > 1 and _bends(a) and _bends(b):
             a.in_spline = b.in_spline = True
@@ -49,11 +54,18 @@ def mark_splines(
 
 @bare_helper
 def _odds_of_bend(
-    pixels: np.ndarray, points: np.ndarray, chain: np.record, a: np.record, b: np.record
+    pixels: np.ndarray,
+    points: np.ndarray,
+    sums: np.ndarray,
+    chain: np.record,
+    a: np.record,
+    b: np.record,
 ) -> float:
-    """The log odds that two stretches meet in a smooth bend, and not at a corner.
+    """The log odds that two segments meet in a smooth bend, and not at a corner.
 
     A chord that was fitted to a bend lies outside it at the joint, and inside it half way along.
+    But real corners are a little worn too, so two sides that run straight make one, unless the
+    border curves beyond both of them.
     """
     first = tangent(points, a, a.stop - 1, a.x1, a.y1)
     second = tangent(points, b, b.start, b.x0, b.y0)
@@ -61,6 +73,10 @@ def _odds_of_bend(
     turn = math.atan2(sine, first[2] * second[2] + first[3] * second[3])
     if not LEAST_TURN < abs(turn) < _SHARPEST_BEND:
         return np.inf if abs(turn) <= LEAST_TURN else -np.inf
+    if abs(turn) > _PLAIN_TURN and chain.noise < NOISY and not (a.arc or b.arc):
+        own_turn = max(_own_turn(sums, a, False), _own_turn(sums, b, True))
+        if own_turn < _STRAIGHT * abs(turn):
+            return -1.5 * _BESIDE_A_CURVE
     shorter = min(rough_length(a), rough_length(b))
     side = min(shorter, _BEND_LENGTH * (1 + chain.blur))
     steps, gain = 1 + int(side / 2), 0.0
@@ -78,14 +94,26 @@ def _odds_of_bend(
 
 
 @bare_helper
+def _own_turn(sums: np.ndarray, s: np.record, from_start: bool) -> float:
+    """The angle between two halves of a line's points near one end. Infinite if they are few."""
+    count = min(s.stop - s.start - 2 * _WORN, _SIDE)
+    if count < _SIDE // 3:
+        return np.inf
+    first = s.start + _WORN if from_start else s.stop - _WORN - count
+    near = line_angle(moments(sums, first, first + count // 2))
+    far = line_angle(moments(sums, first + count // 2, first + count))
+    return abs(math.sin(far - near))
+
+
+@bare_helper
 def _bends(s: np.record) -> bool:
     return s.strong and (s.arc or length_of(s) < _LONGEST_CHORD)
 
 
-def beziers(points: np.ndarray, stretches: np.ndarray) -> tuple[np.ndarray, ...]:
+def beziers(points: np.ndarray, segments: np.ndarray) -> tuple[np.ndarray, ...]:
     """The (s, 4, 2) cubic segments of each spline. They join without a kink."""
-    knots = np.empty(len(points) // _KNOT_SPACING + 3 * len(stretches), KNOT)
-    knots = knots[: _place_knots(points, stretches, knots)]
+    knots = np.empty(len(points) // _KNOT_SPACING + 3 * len(segments), KNOT)
+    knots = knots[: _place_knots(points, segments, knots)]
     xy = np.column_stack([knots["x"], knots["y"]])
     tangents = np.column_stack([knots["dx"], knots["dy"]])
     third = np.hypot(*np.diff(xy, axis=0).T)[:, None] / 3
@@ -96,12 +124,12 @@ def beziers(points: np.ndarray, stretches: np.ndarray) -> tuple[np.ndarray, ...]
 
 
 @bare_kernel
-def _place_knots(points: np.ndarray, stretches: np.ndarray, knots: np.ndarray) -> int:
+def _place_knots(points: np.ndarray, segments: np.ndarray, knots: np.ndarray) -> int:
     """Knots lie on the fitted lines and arcs but clear of the joints, which rounds those off."""
     count = begin = 0
-    for end in range(1, len(stretches) + 1):
-        if end == len(stretches) or stretches[end].chain != stretches[begin].chain:
-            count, begin = _knots_of_chain(points, stretches[begin:end], knots, count), end
+    for end in range(1, len(segments) + 1):
+        if end == len(segments) or segments[end].chain != segments[begin].chain:
+            count, begin = _knots_of_chain(points, segments[begin:end], knots, count), end
     return count
 
 
@@ -135,7 +163,7 @@ def _knots_of_chain(points: np.ndarray, own: np.ndarray, knots: np.ndarray, coun
 
 @bare_helper
 def _goes_on(own: np.ndarray, k: int) -> bool:
-    """Whether stretch k and the one before it are parts of one spline."""
+    """Whether segment k and the one before it are parts of one spline."""
     return own[k].flows and own[k].in_spline and own[k - 1].in_spline
 
 

@@ -1,14 +1,15 @@
-"""Corners of plain edges: where neighbours on a chain cross, or a loose end meets another."""
+"""Vertices, the paper's corners: where fitted edges cross, on one chain or at a loose end."""
 
 import math
 from typing import NamedTuple
 
 import numpy as np
 
-from camgui.corners.chains.line_test import Moments, discriminability, moments
+from camgui.corners.creep_merge import Moments, discriminability, moments
 from camgui.corners.grey import grey_at
-from camgui.corners.stretches.clarity import PLAIN
-from camgui.corners.stretches.geometry import meet, reach
+from camgui.corners.records import CORNER
+from camgui.corners.segments.geometry import meet, reach
+from camgui.corners.segments.saliency import PLAIN
 from camgui.jit import bare_helper, kernel
 
 SAME_CORNER = 4.0  # px
@@ -16,6 +17,8 @@ SAME_CORNER = 4.0  # px
 _NEAR = 8  # px from a loose end to the border that it may run into
 _SHORTEST_ARM = 5.0  # px
 _FRAME = 2.0  # px
+# An edge lends strength to any speck beside it, so a junction there needs this much more evidence.
+_ON_A_LINE, _ON_A_CURVE = 1.8, 3.2
 
 
 class Grid(NamedTuple):
@@ -26,9 +29,9 @@ class Grid(NamedTuple):
     members: np.ndarray
 
 
-def grid_of(points: np.ndarray, chains: np.ndarray, shape: tuple[int, ...]) -> Grid:
-    """Of every other point of the strong chains."""
-    members = np.flatnonzero(chains["strong"].repeat(chains["stop"] - chains["start"]))[::2]
+def grid_of(points: np.ndarray, shape: tuple[int, ...]) -> Grid:
+    """A grid of every other point."""
+    members = np.arange(0, len(points), 2)
     rows, columns = shape[0] // _NEAR + 3, shape[1] // _NEAR + 3
     row, column = (
         points[axis][members].clip(0, size - 1).astype(int) // _NEAR + 1
@@ -39,47 +42,137 @@ def grid_of(points: np.ndarray, chains: np.ndarray, shape: tuple[int, ...]) -> G
     return Grid(columns, firsts, members[np.argsort(cells)])
 
 
-@kernel
-def find_meetings(
+def find_vertices(
     bands: np.ndarray,
     points: np.ndarray,
     sums: np.ndarray,
     chains: np.ndarray,
     grid: Grid,
-    stretches: np.ndarray,
+    segments: np.ndarray,
+    t_c: float,
+    bayesian: bool,
+) -> np.ndarray:
+    """The corners at which the segments meet with a delta below t_c, sorted by y."""
+    found = np.zeros(2 * len(segments) + 1, CORNER)
+    holder = _holders(segments)
+    count = _cross_segments(
+        bands, points, sums, chains, grid, segments, holder, t_c, bayesian, found
+    )
+    found["vertex"] = True
+    found = found[np.argsort(found["y"][:count])]
+    found = found[_thin_out(found, bands.shape[2], bands.shape[1])]
+    return found[np.argsort(found["y"])]  # thinning out moves some
+
+
+def junctions_apart(
+    junctions: np.ndarray,
+    points: np.ndarray,
+    grid: Grid,
+    segments: np.ndarray,
+    vertices: np.ndarray,
+    t_c: float,
+) -> np.ndarray:
+    """Corners, with no arms yet, at the junctions below t_c that no vertex or edge accounts for."""
+    junctions = junctions[: np.searchsorted(-junctions["strength"], t_c)]
+    firsts = np.searchsorted(vertices["y"], junctions["y"] - 2 * SAME_CORNER)
+    prices = _prices(junctions, points, grid, segments, _holders(segments), vertices, firsts)
+    junctions = junctions[junctions["strength"] > -t_c * prices]
+    corners = np.zeros(len(junctions), CORNER)
+    for name in ("x", "y", "strength"):
+        corners[name] = junctions[name]
+    return corners
+
+
+def _holders(segments: np.ndarray) -> np.ndarray:
+    """For each point, the index of its segment."""
+    return np.arange(len(segments)).repeat(segments["stop"] - segments["start"])
+
+
+@kernel
+def _prices(
+    junctions: np.ndarray,
+    points: np.ndarray,
+    grid: Grid,
+    segments: np.ndarray,
+    holder: np.ndarray,
+    vertices: np.ndarray,
+    firsts: np.ndarray,
+) -> np.ndarray:
+    """How many times the usual evidence each junction needs. It is infinite at a vertex."""
+    prices = np.ones(len(junctions))
+    for k in range(len(junctions)):
+        x, y = junctions[k].x, junctions[k].y
+        for row in range(-1, 2):
+            first, last = _row_of_cells(grid, x, y, row)
+            for i in grid.members[first:last]:
+                s = segments[holder[i]]
+                distance = (points[i].x - x) ** 2 + (points[i].y - y) ** 2
+                if distance < SAME_CORNER**2 and s.saliency > PLAIN:
+                    if s.arc or s.in_spline:
+                        prices[k] = _ON_A_CURVE
+                    elif min(i - s.start, s.stop - i) > _SHORTEST_ARM:
+                        prices[k] = max(prices[k], _ON_A_LINE)
+        for vertex in vertices[firsts[k] :]:
+            if vertex.y > y + 2 * SAME_CORNER:
+                break
+            # A sharp tip fades before its arms meet, and its junction fits further in.
+            for inwards in (0.0, 2.0):
+                dx = vertex.x + inwards * (vertex.dx1 + vertex.dx2) - x
+                dy = vertex.y + inwards * (vertex.dy1 + vertex.dy2) - y
+                if dx * dx + dy * dy <= SAME_CORNER**2:
+                    prices[k] = np.inf
+    return prices
+
+
+@bare_helper
+def _row_of_cells(grid: Grid, x: float, y: float, row: int) -> tuple[int, int]:
+    """The span of `members` in three cells about (x, y): those above it, beside it or below it."""
+    cell = (int(max(y, 0.0)) // _NEAR + 1 + row) * grid.columns + int(max(x, 0.0)) // _NEAR + 1
+    if cell + 2 >= len(grid.firsts):
+        return 0, 0
+    return grid.firsts[cell - 1], grid.firsts[cell + 2]
+
+
+@kernel
+def _cross_segments(
+    bands: np.ndarray,
+    points: np.ndarray,
+    sums: np.ndarray,
+    chains: np.ndarray,
+    grid: Grid,
+    segments: np.ndarray,
+    holder: np.ndarray,
     t_c: float,
     bayesian: bool,
     corners: np.ndarray,
 ) -> int:
-    """Fill `corners`, at most two for each stretch, and return how many there are."""
-    holder = np.empty(len(points), np.int32)
-    for k in range(len(stretches)):
-        for i in range(stretches[k].start, stretches[k].stop):
-            holder[i] = k
-    joined = np.zeros((len(stretches), 2), np.bool_)  # whether its head and tail have a corner
+    """Fill `corners`, at most two for each segment, and return how many there are."""
+    joined = np.zeros((len(segments), 2), np.bool_)  # whether its head and tail have a corner
     count = 0
     for loose in (False, True):
-        for k in range(len(stretches)):
-            a = stretches[k]
+        for k in range(len(segments)):
+            a = segments[k]
             chain = chains[a.chain]
             for end in range(2):
                 if not a.strong or joined[k, end]:
                     continue
                 near_a = a.stop - 1 if end else a.start
                 if loose:
-                    near_b = _run_into(points, chain, grid, stretches, holder, k, near_a)
+                    near_b = _run_into(points, chain, grid, segments, holder, k, near_a)
                 elif end and (a.stop < chain.stop or chain.closed):
                     near_b = a.stop if a.stop < chain.stop else chain.start
                 else:
                     continue
                 if near_b < 0 or holder[near_b] == k:
                     continue
-                b, corner = stretches[holder[near_b]], corners[count]
+                b, corner = segments[holder[near_b]], corners[count]
                 if not loose and b.flows:
                     joined[k, 1] = joined[holder[near_b], 0] = True
                     continue
+                # Along one chain, a bold edge vouches for a fainter neighbour.
+                plain = a.saliency * b.saliency > PLAIN**2 and b.strong and not loose
                 if not (
-                    min(a.clarity, b.clarity) > PLAIN
+                    (plain or min(a.saliency, b.saliency) > PLAIN)
                     and _describe(points, chain, a, near_a, b, near_b, corner)
                     and _arrives(bands, points[near_a], chain, corner, corner.dx1, corner.dy1)
                     and _arrives(
@@ -91,7 +184,7 @@ def find_meetings(
                 other = _placed(points, sums, chains[b.chain], b)
                 corner.strength = -discriminability(own, other, bayesian)
                 if corner.strength > -t_c:
-                    # It is a junction if the other stretch runs on, or has a corner here already.
+                    # It is a junction if the other segment runs on, or has a corner here already.
                     beyond = min(near_b - b.start, b.stop - near_b) > _SHORTEST_ARM
                     corner.junction = loose and (
                         beyond or joined[holder[near_b], int(2 * near_b > b.start + b.stop)]
@@ -124,24 +217,22 @@ def _run_into(
     points: np.ndarray,
     chain: np.record,
     grid: Grid,
-    stretches: np.ndarray,
+    segments: np.ndarray,
     holder: np.ndarray,
     own: int,
     end: int,
 ) -> int:
-    """The point nearest a loose end among those of the strong stretches that cross it, or -1."""
+    """The point nearest a loose end among those of the strong segments that cross it, or -1."""
     x, y = points[end].x, points[end].y
-    cell = (int(max(y, 0.0)) // _NEAR + 1) * grid.columns + int(max(x, 0.0)) // _NEAR + 1
     best, nearest = -1, float(_NEAR * _NEAR)
-    for row in (cell - grid.columns, cell, cell + grid.columns):
-        if row + 2 >= len(grid.firsts):
-            break
-        for i in grid.members[grid.firsts[row - 1] : grid.firsts[row + 2]]:
-            other = stretches[holder[i]]
+    for row in range(-1, 2):
+        first, last = _row_of_cells(grid, x, y, row)
+        for i in grid.members[first:last]:
+            other = segments[holder[i]]
             distance = (points[i].x - x) ** 2 + (points[i].y - y) ** 2
             if distance >= nearest or holder[i] == own or not other.strong:
                 continue
-            crossing, _, apart = meet(points, stretches[own], end, other, i)
+            crossing, _, apart = meet(points, segments[own], end, other, i)
             overshoot = math.hypot(crossing[0] - x, crossing[1] - y) - reach(chain)
             if (
                 apart < reach(chain)
@@ -185,7 +276,7 @@ def _describe(
 
 @bare_helper
 def _arm(points: np.ndarray, s: np.record, near: int, corner: np.record) -> tuple[float, float]:
-    """Which way the stretch's longer part runs from the corner (1 is forwards), and how far."""
+    """Which way the segment's longer part runs from the corner (1 is forwards), and how far."""
     forwards = s.stop - 1 - near >= near - s.start
     if not s.arc:
         x, y = (s.x1, s.y1) if forwards else (s.x0, s.y0)
@@ -202,7 +293,7 @@ def _arm(points: np.ndarray, s: np.record, near: int, corner: np.record) -> tupl
 
 
 @kernel
-def thin_out(corners: np.ndarray, width: int, height: int) -> np.ndarray:
+def _thin_out(corners: np.ndarray, width: int, height: int) -> np.ndarray:
     """Which corners to keep: the best of those that coincide, and none on the frame.
 
     They must be sorted by y. A corner becomes a junction if one that it replaces was.

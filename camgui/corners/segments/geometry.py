@@ -1,12 +1,10 @@
-"""Where stretches begin, end and meet."""
+"""The geometry of line and ellipse segments: their fits to points, tangents, ends and crossings."""
 
 import math
 
 import numpy as np
 
-from camgui.corners.chains.creep_merge import SHORTEST_RUN
-from camgui.corners.chains.line_test import moments
-from camgui.corners.stretches.ellipses import touch
+from camgui.corners.creep_merge import SHORTEST_RUN, line_angle, moments
 from camgui.jit import bare_helper, helper
 
 # A point and a unit direction.
@@ -16,13 +14,16 @@ LEAST_TURN = math.radians(20)  # a gentler bend is no corner
 _CREEP = 16  # points by which a cut may follow its corner at a time
 _SHARPEST_TIP = math.sin(math.radians(10))
 
+# Centre x and y, unit vector of the major axis, and the two semi-axes.
+Ellipse = tuple[float, float, float, float, float, float]
+
 
 @helper
 def fit_to_points(points: np.ndarray, sums: np.ndarray, chain: np.record, s: np.record) -> None:
-    """Make the stretch the best line through its points."""
-    _, x, y, xx, xy, yy = moments(sums, s.start, s.stop)
-    s.x, s.y = x + points[chain.start].x, y + points[chain.start].y
-    angle = math.atan2(2 * xy, xx - yy) / 2
+    """Make the segment the best line through its points."""
+    own = moments(sums, s.start, s.stop)
+    s.x, s.y = own[1] + points[chain.start].x, own[2] + points[chain.start].y
+    angle = line_angle(own)
     s.dx, s.dy = math.cos(angle), math.sin(angle)
     first, last = points[s.start], points[s.stop - 1]
     if (last.x - first.x) * s.dx + (last.y - first.y) * s.dy < 0:
@@ -33,7 +34,7 @@ def fit_to_points(points: np.ndarray, sums: np.ndarray, chain: np.record, s: np.
 
 @bare_helper
 def tangent(points: np.ndarray, s: np.record, near: int, x: float, y: float) -> Line:
-    """The line that touches the stretch nearest (x, y), directed as the chain is at `near`."""
+    """The line that touches the segment nearest (x, y), directed as the chain is at `near`."""
     if not s.arc:
         along = (x - s.x) * s.dx + (y - s.y) * s.dy
         return s.x + along * s.dx, s.y + along * s.dy, s.dx, s.dy
@@ -46,7 +47,7 @@ def tangent(points: np.ndarray, s: np.record, near: int, x: float, y: float) -> 
 
 @bare_helper
 def partway(points: np.ndarray, s: np.record, share: float) -> Line:
-    """The tangent at a share of the way along the stretch, from 0 up to 1."""
+    """The tangent at a share of the way along the segment, from 0 up to 1."""
     near = s.start + int(share * (s.stop - s.start))
     if s.arc:
         return tangent(points, s, near, points[near].x, points[near].y)
@@ -68,7 +69,7 @@ def cross(first: Line, second: Line) -> tuple[float, float, float]:
 def meet(
     points: np.ndarray, a: np.record, near_a: int, b: np.record, near_b: int
 ) -> tuple[Line, Line, float]:
-    """Two stretches' tangents where they cross, and how far that is from the given points.
+    """Two segments' tangents where they cross, and how far that is from the given points.
 
     The distance is taken across the angle, because a sharp tip reaches far past its last pixel.
     It is infinite if they are too nearly parallel, and the tangents are then at those points.
@@ -112,14 +113,14 @@ def _nearest(points: np.ndarray, first: int, last: int, best: int, to: Line) -> 
 
 
 @helper
-def place_ends(points: np.ndarray, chain: np.record, stretches: np.ndarray) -> None:
-    """End each stretch where it crosses its neighbour, or else beside its own last point."""
-    for s in stretches:
+def place_ends(points: np.ndarray, chain: np.record, segments: np.ndarray) -> None:
+    """End each segment where it crosses its neighbour, or else beside its own last point."""
+    for s in segments:
         first, last = points[s.start], points[s.stop - 1]
         s.x0, s.y0, _, _ = tangent(points, s, s.start, first.x, first.y)
         s.x1, s.y1, _, _ = tangent(points, s, s.stop - 1, last.x, last.y)
-    for k in range(0 if chain.closed else 1, len(stretches)):
-        a, b = stretches[k - 1], stretches[k]
+    for k in range(0 if chain.closed else 1, len(segments)):
+        a, b = segments[k - 1], segments[k]
         crossing, _, distance = meet(points, a, a.stop - 1, b, b.start)
         if k > 0 and 1 < distance < np.inf:
             a.stop = b.start = _nearest(
@@ -128,3 +129,60 @@ def place_ends(points: np.ndarray, chain: np.record, stretches: np.ndarray) -> N
             crossing, _, distance = meet(points, a, a.stop - 1, b, b.start)
         if distance < reach(chain):
             a.x1, a.y1 = b.x0, b.y0 = crossing[0], crossing[1]
+
+
+@helper
+def fit_ellipse(xy: np.ndarray, circle: bool) -> tuple[Ellipse, float]:
+    """The least-squares circle or ellipse, and the mean squared distance of the points from it.
+
+    The conic is x² + y² = p0 + p1 x + p2 y + p3 (x² - y²) + p4 2xy, which turns with the image.
+    A hyperbola gets NaN for its major axis.
+    """
+    unknowns = 3 if circle else 5
+    x0, y0 = xy[len(xy) // 2, 0], xy[len(xy) // 2, 1]
+    system = np.zeros((5, 6))
+    for i in range(len(xy)):
+        x, y = xy[i, 0] - x0, xy[i, 1] - y0
+        terms = (1.0, x, y, x * x - y * y, 2 * x * y, x * x + y * y)
+        for row in range(5):
+            for column in range(6):
+                system[row, column] += terms[row] * terms[column]
+    for pivot in range(unknowns):
+        for row in range(unknowns):
+            if row != pivot:
+                factor = system[row, pivot] / system[pivot, pivot]
+                for column in range(6):
+                    system[row, column] -= factor * system[pivot, column]
+    for row in range(5):
+        system[row, 5] = system[row, 5] / system[row, row] if row < unknowns else 0.0
+    p0, p1, p2, p3, p4 = system[0, 5], system[1, 5], system[2, 5], system[3, 5], system[4, 5]
+    squares = 0.0
+    for i in range(len(xy)):
+        x, y = xy[i, 0] - x0, xy[i, 1] - y0
+        value = x * x + y * y - p0 - p1 * x - p2 * y - p3 * (x * x - y * y) - 2 * p4 * x * y
+        gx, gy = 2 * (x - p3 * x - p4 * y) - p1, 2 * (y + p3 * y - p4 * x) - p2
+        squares += value * value / (gx * gx + gy * gy)
+    flat = math.sqrt(p3 * p3 + p4 * p4)
+    x = ((1 + p3) * p1 + p4 * p2) / (2 * (1 - flat * flat))
+    y = (p4 * p1 + (1 - p3) * p2) / (2 * (1 - flat * flat))
+    size, tilt = p0 + (p1 * x + p2 * y) / 2, math.atan2(p4, p3) / 2
+    major = math.sqrt(size / (1 - flat)) if flat < 1 else np.nan
+    ellipse = x + x0, y + y0, math.cos(tilt), math.sin(tilt), major, math.sqrt(size / (1 + flat))
+    return ellipse, squares / len(xy)
+
+
+@bare_helper
+def touch(ellipse: Ellipse, x: float, y: float) -> tuple[float, float, float, float]:
+    """The point of the ellipse nearest a point close to it, and the clockwise tangent there."""
+    centre_x, centre_y, dx, dy, major, minor = ellipse
+    u = (x - centre_x) * dx + (y - centre_y) * dy
+    v = (y - centre_y) * dx - (x - centre_x) * dy
+    gu = gv = 0.0
+    for _ in range(3):
+        gu, gv = u / (major * major), v / (minor * minor)
+        step = (u * gu + v * gv - 1) / (2 * (gu * gu + gv * gv))
+        u, v = u - step * gu, v - step * gv
+    length = math.sqrt(gu * gu + gv * gv)
+    tu, tv = -gv / length, gu / length
+    x, y = centre_x + u * dx - v * dy, centre_y + u * dy + v * dx
+    return x, y, tu * dx - tv * dy, tu * dy + tv * dx

@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from camgui.corners.chains.line_test import moments, scatter
+from camgui.corners.creep_merge import moments, scatter
 from camgui.corners.grey import brightness, grey_at
-from camgui.corners.stretches.ellipses import Ellipse, fit_ellipse, touch
-from camgui.corners.stretches.geometry import partway, rough_length
+from camgui.corners.segments.geometry import Ellipse, fit_ellipse, partway, rough_length, touch
 from camgui.jit import bare_helper, helper
 
 _LINE, _CIRCLE, _ELLIPSE, _ENDS = 3.0, 8.0, 11.0, 4.0  # what each costs, in nats

@@ -1,1 +1,0 @@
-"""Lines, arcs and splines, fitted to the grey levels along the runs."""
