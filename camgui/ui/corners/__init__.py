@@ -1,1 +1,1 @@
-"""Corners mode: the detector, its peers side by side, and the experiments of the paper."""
+"""The layer of corners, and Corners mode: noise, rival detectors, matching and experiments."""

@@ -1,14 +1,19 @@
 """The window that runs the paper's experiments and shows each figure as it arrives."""
 
+import math
 from pathlib import Path
 
+import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QDialog,
     QFileDialog,
     QHBoxLayout,
+    QHeaderView,
     QProgressBar,
     QPushButton,
+    QTableWidget,
+    QTableWidgetItem,
     QTabWidget,
     QVBoxLayout,
     QWidget,
@@ -16,8 +21,16 @@ from PySide6.QtWidgets import (
 
 from camgui.errors import CamguiError
 from camgui.io.writing import make_folder
-from camgui.lab.experiments import FIGURES, SCENE_COUNT, Progress, Result, run_experiments
-from camgui.ui.corners.figures import figure_widget
+from camgui.lab.experiments import (
+    COLUMNS,
+    FIGURES,
+    SCENE_COUNT,
+    Experiment,
+    SearchStep,
+    run_experiments,
+)
+from camgui.lab.plots import Panel, Plot
+from camgui.ui import theme
 from camgui.ui.dialogs import show_error
 from camgui.ui.widgets import label, note
 from camgui.workspace.jobs import Jobs
@@ -30,7 +43,7 @@ class ExperimentsDialog(QDialog):
         super().__init__(parent)
         self._jobs = jobs
         self.scene_count = SCENE_COUNT
-        self.results: dict[int, Result] = {}
+        self.results: dict[int, Experiment] = {}
         self.setWindowTitle("The paper's experiments")
         self.resize(1040, 600)
         self.tabs = QTabWidget()
@@ -67,7 +80,8 @@ class ExperimentsDialog(QDialog):
         layout.addWidget(
             note(
                 "Harris and SUSAN get the smoothing, threshold and sub-pixel refinement that score "
-                "best on these very scenes, at each level of noise. CAM keeps its defaults."
+                "best on these very scenes, at each level of noise. CAM keeps its defaults, "
+                "and only its vertices count."
             )
         )
         layout.addWidget(self.tabs, 1)
@@ -112,15 +126,15 @@ class ExperimentsDialog(QDialog):
             write, lambda _: self.status.setText(f"Saved in {folder.name}"), failed=failed
         )
 
-    def _advance(self, step: Progress | Result) -> None:
-        if isinstance(step, Progress):
+    def _advance(self, step: SearchStep | Experiment) -> None:
+        if isinstance(step, SearchStep):
             self.progress.setValue(round(100 * step.share))
             self.status.setText(step.doing)
             return
         self.results[step.figure] = step
         page = self._pages[step.figure]
         page.itemAt(0).widget().hide()  # type: ignore[union-attr]
-        page.insertWidget(0, figure_widget(step), 1)
+        page.insertWidget(0, _plot(step.plot) if step.plot else _table(step), 1)
         self.save.setEnabled(True)
 
     def _finish(self, _: None) -> None:
@@ -134,3 +148,63 @@ class ExperimentsDialog(QDialog):
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.fileSelected.connect(lambda name: self.save_into(Path(name)))
         dialog.open()
+
+
+def _table(result: Experiment) -> QTableWidget:
+    table = QTableWidget(len(result.rows), len(COLUMNS))
+    table.setHorizontalHeaderLabels(list(COLUMNS.values()))
+    table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+    table.horizontalHeader().setMinimumSectionSize(64)
+    table.verticalHeader().hide()
+    table.verticalHeader().setDefaultSectionSize(56)
+    table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+    table.horizontalHeader().setStretchLastSection(True)
+    for r, row in enumerate(result.cells()):
+        for c, text in enumerate(row):
+            cell = QTableWidgetItem(text)
+            cell.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
+            table.setItem(r, c, cell)
+    return table
+
+
+def _plot(plot: Plot) -> pg.GraphicsLayoutWidget:
+    widget = pg.GraphicsLayoutWidget()
+    for r, row in enumerate(plot.rows):
+        top = max(y for panel in row for curve in panel.curves for y in curve.y if math.isfinite(y))
+        for c, panel in enumerate(row):
+            item = widget.addPlot(r, c, enableMenu=False)
+            if r == 0 and len(panel.curves) == 1:
+                item.setTitle(panel.curves[0].name, color=panel.curves[0].colour, size="12pt")
+            elif r == 0:
+                item.addLegend(offset=(10, -10), labelTextColor=theme.TEXT, brush=theme.PANEL)
+            if r == len(plot.rows) - 1:
+                item.setLabel("bottom", panel.x_label)
+            if c == 0:
+                item.setLabel("left", panel.y_label)
+            _draw(item, panel)
+            item.setYRange(0, top, padding=0.05)
+    return widget
+
+
+def _draw(item: pg.PlotItem, panel: Panel) -> None:
+    item.setMouseEnabled(False, False)
+    item.hideButtons()
+    item.showGrid(True, True, 0.15)
+    item.invertX(panel.reverse_x)
+    item.getAxis("left").enableAutoSIPrefix(False)
+    item.getAxis("left").setWidth(46)
+    place = math.log2 if panel.log_x else float
+    if panel.log_x:
+        item.getAxis("bottom").setTicks([[(place(x), f"{x:g}") for x in panel.curves[0].x]])
+    for curve, symbol in zip(panel.curves, "ost", strict=False):
+        item.plot(
+            [place(x) for x in curve.x],
+            list(curve.y),
+            name=curve.name,
+            pen=pg.mkPen(curve.colour, width=2),
+            symbol=symbol,
+            symbolSize=7,
+            symbolPen=None,
+            symbolBrush=curve.colour,
+            antialias=True,
+        )

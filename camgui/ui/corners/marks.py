@@ -1,6 +1,7 @@
-"""What Corners mode draws over the image."""
+"""The marks that show corners, lines, cuts and trails on a canvas."""
 
 import itertools
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 import pyqtgraph as pg
@@ -8,23 +9,27 @@ from PySide6.QtCore import QPointF, QRect
 from PySide6.QtGui import QImage, QTransform
 
 from camgui.corners.result import Corners
+from camgui.corners.tracking import Tracks
 from camgui.ui import theme
 from camgui.ui.canvas.canvas import Canvas, Layer
 from camgui.ui.canvas.raster import ScreenItem, as_image, rgba
 
+VERTEX, JUNCTION, CUT = theme.ORANGE, "#ffffff", theme.YELLOW
+_TRAIL = "#ff5c8a"
 NO_POINTS = np.empty((0, 2))
-_NO_SEGMENTS = np.empty((0, 2, 2))
-_SPECK = 5  # screen pixels
+NO_SEGMENTS = np.empty((0, 2, 2))
+_SPECK = 7  # screen pixels
 _CARD_GAP = 1.1  # card sizes from its corner to the card's far side
+_MOST_RUNS = 3000  # more would be a blur
 _SMOOTH_UP_TO = 1500  # points; antialiasing more would slow the slider
 
 
 class Dots(pg.ScatterPlotItem):
-    def __init__(self, colour: str, symbol: str = "o") -> None:
+    def __init__(self, colour: str, symbol: str = "o", size: float = 10) -> None:
         super().__init__(
-            size=8,
+            size=size,
             symbol=symbol,
-            pen=pg.mkPen("k" if symbol == "o" else None),
+            pen=pg.mkPen("k"),
             brush=pg.mkBrush(colour),
             antialias=True,
         )
@@ -39,7 +44,7 @@ class Rings(Dots):
         super().__init__(colour)
         self.setSize(size)
         self.setBrush(None)
-        self.setPen(pg.mkPen(colour, width=1.2))
+        self.setPen(pg.mkPen(colour, width=1.6))
 
 
 class Specks(ScreenItem):
@@ -64,7 +69,7 @@ class Specks(ScreenItem):
 
 
 class Strokes(pg.PlotCurveItem):
-    def __init__(self, colour: str, width: float = 1.6) -> None:
+    def __init__(self, colour: str, width: float = 2) -> None:
         super().__init__(pen=pg.mkPen(colour, width=width), skipFiniteCheck=True)
         self.setSegmentedLineMode("on")
 
@@ -74,37 +79,46 @@ class Strokes(pg.PlotCurveItem):
         self.setData(x, y, connect="pairs", antialias=len(x) <= _SMOOTH_UP_TO)
 
 
-def segments_of(corners: Corners) -> dict[str, np.ndarray]:
-    """The lines, arcs and splines, ready for `CornerMarks.show`. For another thread."""
-    return {
-        kind: np.concatenate([_NO_SEGMENTS, *(np.stack([p[:-1], p[1:]], axis=1) for p in paths)])
-        for kind, paths in corners.polylines().items()
-    }
+def joined_up(paths: Iterable[np.ndarray]) -> np.ndarray:
+    """The (n, 2, 2) straight segments of some paths, for `Strokes`."""
+    return np.concatenate([NO_SEGMENTS, *(np.stack([p[:-1], p[1:]], axis=1) for p in paths)])
 
 
 class CornerMarks:
-    """A result's curves, where t_c cuts its chains, and the arms and descriptors of one corner."""
+    """The items on one layer. A corner can be pointed out with its arms and descriptors."""
 
     def __init__(self, layer: Layer) -> None:
-        self.shapes, self.mechanism = layer.add(Layer()), layer.add(Layer())
         colours = {"lines": theme.SKY, "arcs": theme.PINK, "splines": theme.GREEN}
-        self.curves = {kind: self.shapes.add(Strokes(colour)) for kind, colour in colours.items()}
-        self._runs = self.mechanism.add(Strokes(theme.YELLOW, 1))
-        self.cuts = self.mechanism.add(Specks(theme.YELLOW))
-        self.mechanism.hide()
+        self.curves = {kind: layer.add(Strokes(colour)) for kind, colour in colours.items()}
+        self.runs = layer.add(Strokes(CUT))
+        self.cuts = layer.add(Specks(CUT))
+        self.trails = layer.add(Strokes(_TRAIL, 2))
+        self.junctions = layer.add(Dots(JUNCTION, "d", 11))
+        self.vertices = layer.add(Dots(VERTEX, "o", 12))
         self._arms = layer.add(Strokes(theme.YELLOW, 3))
         self.card = layer.add(pg.TextItem(color=theme.TEXT, fill=theme.PANEL, border=theme.RULE))
         self.card.setZValue(1)
         self.card.hide()
 
-    def show(self, segments: dict[str, np.ndarray]) -> None:
+    def show_corners(self, corners: Corners | None, shown: np.ndarray) -> None:
+        """Draw the corners that `shown` flags."""
+        for dots, vertex in ((self.vertices, True), (self.junctions, False)):
+            dots.set_points(
+                corners.xy[shown & (corners.vertex == vertex)] if corners else NO_POINTS
+            )
+
+    def show_curves(self, segments: Mapping[str, np.ndarray]) -> None:
         for kind, strokes in self.curves.items():
-            strokes.set_segments(segments.get(kind, _NO_SEGMENTS))
+            strokes.set_segments(segments.get(kind, NO_SEGMENTS))
+
+    def show_trails(self, tracks: Tracks | None, shown: np.ndarray) -> None:
+        """Draw where the corners that `shown` flags have been."""
+        trails = tracks.trails[: len(shown)][shown] if tracks else NO_SEGMENTS
+        self.trails.set_segments(np.stack([trails[:, :-1], trails[:, 1:]], axis=2))
 
     def show_cuts(self, corners: Corners | None) -> None:
-        self.mechanism.setVisible(corners is not None)
-        few = corners is not None and len(corners.runs) <= _SMOOTH_UP_TO  # more would be a blur
-        self._runs.set_segments(corners.runs if corners is not None and few else _NO_SEGMENTS)
+        few = corners is not None and len(corners.runs) <= _MOST_RUNS
+        self.runs.set_segments(corners.runs if corners is not None and few else NO_SEGMENTS)
         self.cuts.set_points(corners.cuts if corners is not None else NO_POINTS)
 
     def point_out(self, corners: Corners, index: int, canvas: Canvas) -> None:
@@ -135,8 +149,9 @@ class CornerMarks:
 
 def describe(corners: Corners, index: int) -> str:
     (x, y), (first, second) = corners.xy[index], corners.arm_lengths[index]
+    kind = "Vertex" if corners.vertex[index] else "Förstner junction"
     return (
-        f"{'Junction' if corners.junction[index] else 'Corner'}\n"
+        f"{kind}{' of three or more edges' if corners.junction[index] else ''}\n"
         f"At {x:.2f}, {y:.2f}\n"
         f"Angle {corners.angle[index]:.1f}°\n"
         f"Direction {corners.direction[index]:.0f}°\n"

@@ -1,238 +1,224 @@
-"""Corners mode: the overlay, the t_c slider and the descriptors under the pointer."""
+"""Corners mode: the layer of corners, with noise, rival detectors, matching and experiments."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-import numpy as np
-from PySide6.QtGui import QAction, QActionGroup
+from PySide6.QtGui import QActionGroup
 
-from camgui.corners.result import DEFAULT_T_C, TESTS, Corners
-from camgui.ui.canvas.viewpoint import Point
-from camgui.ui.corners.comparison import Comparison
-from camgui.ui.corners.exports import Scored, corner_exports
-from camgui.ui.corners.marks import CornerMarks, segments_of
+from camgui.corners.result import TESTS
+from camgui.ui.corners.comparison import Comparison, Scores
+from camgui.ui.corners.detection import Detection, Disturbance, Request
+from camgui.ui.corners.exports import corner_exports
+from camgui.ui.corners.layer import CornerLayer
+from camgui.ui.corners.matches import Matches, MatchView, find_matches
 from camgui.ui.corners.scene import SceneControls
-from camgui.ui.corners.scoreboard import Score
-from camgui.ui.corners.trial import Setting, Trial, run_trial
 from camgui.ui.mode import Mode
 from camgui.ui.services import Services
-from camgui.ui.slider import ValueSlider
-from camgui.ui.widgets import action, button, counted, heading, label, note, row
+from camgui.ui.widgets import action, counted, heading, label, note, row
 from camgui.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from camgui.ui.corners.experiments import ExperimentsDialog
 
-_Found = tuple[Trial, dict[str, Score], dict[str, np.ndarray]]
-_CURVES = ("line", "arc", "spline")
-# Evenly spread on a logarithmic scale: the cuts change most near -2 and past -250.
-_T_CS = sorted({-round(50 * 1.06**step) for step in range(-55, 48)}, reverse=True)
-_HOVER_REACH = 14  # screen pixels
+_FIRST_TURN = 30  # degrees, when a picture is matched with itself
+_KINDS = (
+    "Vertices are the paper's corners: t_c cuts the borders into straight runs, and two runs meet "
+    "at a vertex. Junctions are Förstner's, and come from the grey levels alone."
+)
 
 
 class CornersMode(Mode):
     title = "Corners"
-    tip = "Find corners, lines and arcs, and compare detectors"
+    tip = "Find corners, compare detectors and match pictures"
+    shows = frozenset({"corners", "outlines"})
     draws_pieces = True
 
     def __init__(self, workspace: Workspace, services: Services) -> None:
         super().__init__(workspace, services)
-        self.trial: Trial | None = None  # of the frame on screen, while the mode is active
-        self.test = next(iter(TESTS))
-        self.marks = CornerMarks(self.layer)
-        self.comparison = Comparison(services.stage, self.layer, self.jobs)
+        self.corner_layer = CornerLayer(workspace, services)
+        self.layer.setZValue(3)  # the crosses lie over the corners
+        self.matches = MatchView(services.stage.views)
         self.experiments: ExperimentsDialog | None = None
-        self._pointer: Point | None = None
-        self._has_slid = False
-        self.footer.addWidget(self.comparison)
+        self._making_room = False
         self._add_detector()
-        self._add_picture()
-        self._add_comparison()
+        self.picture = SceneControls(workspace, services.opener, self.menu)
+        self.column.addWidget(self.picture)
+        self._add_comparisons()
         self.column.addStretch()
-        self.exports = corner_exports(self._as_shown)
+        self.comparison = Comparison(services.stage, self.layer, self.jobs, self.retune)
+        self.footer.addWidget(self.comparison)
+        self.exports = corner_exports(self._request, self._scorer, self._matcher)
         self.set_hint(
             "Point at a corner to see its angle and contrast. Drag to pan, scroll to zoom."
         )
-        self.comparison.settings_changed.connect(self._find)
-        workspace.jigsaw_changed.connect(self._follow_jigsaw)
-        self._lay_out_views()
 
-    @property
-    def corners(self) -> Corners | None:
-        return self.trial.corners if self.trial else None
-
-    @property
-    def t_c(self) -> float:
-        return self.threshold.value
+        self.corner_layer.changed.connect(self._follow_corners)
+        self.comparison.settings_changed.connect(self._follow_corners)
+        self.picture.changed.connect(self._update)
+        self.picture.truth.toggled.connect(self._update)
+        workspace.scan_changed.connect(self._update)
+        services.split.changed.connect(self._update)
+        services.layers.corners.changed.connect(self._update)
+        services.layers.outlines.changed.connect(self._follow_outlines)
+        services.stage.split_closed.connect(self._give_way)
+        self._update()
 
     def enter(self) -> None:
-        self._follow_jigsaw()
+        self._update()
 
     def leave(self) -> None:
-        self.jobs.cancel("corners")
-        self._show(None)
-        self._lay_out_views()
-
-    def hover(self, point: Point | None) -> None:
-        self._pointer = point
-        if point and self.corners:
-            distances = np.hypot(*(self.corners.xy - point).T)
-            if distances.min() * self.canvas.scale_on_screen <= _HOVER_REACH:
-                self.marks.point_out(self.corners, int(distances.argmin()), self.canvas)
-                return
-        self.marks.point_at_nothing()
+        self._update()
 
     def _add_detector(self) -> None:
-        menu = self.menu
-        tip = "The evidence that a corner needs, as a log probability. Further right gives fewer."
-        slider = self.threshold = ValueSlider(
-            "t_c", tip, _T_CS, DEFAULT_T_C, lambda value: f"−{-value:g}"
-        )
-        slider.changed.connect(self._slide)
-        action(menu, "More corners", "Raise t_c", partial(slider.step, -1), "[")
-        action(menu, "Fewer corners", "Lower t_c", partial(slider.step, 1), "]")
-        tip = "Return t_c to the paper's value"
-        self.reset = action(menu, "Reset t_c", tip, partial(slider.set_value, DEFAULT_T_C), "R")
-        self.reset.setIconText("Reset")
-        reset = button(self.reset)
-        reset.setFixedWidth(reset.sizeHint().width() + 8)
-        menu.addSeparator()
-        group = QActionGroup(self)
-        self.tests: dict[str, QAction] = {}
-        for name, tip in TESTS.items():
-            choose = partial(self._set_test, name)
-            text = f"{name.capitalize()} test"
-            self.tests[name] = action(
-                menu, text, tip, choose, checked=name == self.test, group=group
-            )
-        menu.addSeparator()
-        tip = "Draw the straight borders in blue, elliptical arcs in pink and splines in green"
+        menu, layer = self.menu, self.corner_layer
+        action(menu, "Raise t_c", "More corners", partial(layer.threshold.step, -1), "[")
+        action(menu, "Lower t_c", "Fewer corners", partial(layer.threshold.step, 1), "]")
+        action(menu, "Reset t_c", layer.reset.toolTip(), layer.reset.trigger, "R")
+        for entry, name, key in (
+            (layer.show_vertices, "Vertices", "V"),
+            (layer.show_junctions, "Junctions", "F"),
+            (layer.show_cuts, "Cuts", "U"),
+        ):
+            action(menu, f"{name} on or off", entry.toolTip(), entry.toggle, key)
+        tip = "Draw the straight edges in blue, elliptical arcs in pink and splines in green"
         self.show_lines = action(
-            menu, "Show lines and curves", tip, self.marks.shapes.setVisible, "L", checked=True
+            menu, "Show lines and curves", tip, lambda _: self._update(), "L", checked=True
         )
         self.show_lines.setIconText("Lines and curves")
-        tip = "Mark where this t_c cuts the borders' chains, before the grey levels prune them"
-        self.show_cuts = action(menu, "Show the cuts", tip, self._draw_cuts, "U", checked=False)
-        self.show_cuts.setIconText("Cuts")
         menu.addSeparator()
-        self.count, self.cut_count = label(wrap=True), label(role="note")
-        for widget in (
-            heading("Detector"),
-            row(slider, reset),
-            self.cut_count,
-            self.count,
-            row(*self.tests.values()),
-            row(self.show_lines, self.show_cuts),
-        ):
+        group = QActionGroup(self)
+        tests = [
+            action(
+                menu,
+                f"{name.capitalize()} test",
+                tip,
+                partial(self._set_test, name),
+                checked=name == layer.test,
+                group=group,
+            )
+            for name, tip in TESTS.items()
+        ]
+        menu.addSeparator()
+        self.count = label(wrap=True)
+        for widget in (heading("Detector"), self.count, note(_KINDS), row(*tests)):
             self.column.addWidget(widget)
+        self.column.addWidget(row(self.show_lines))
 
-    def _add_picture(self) -> None:
-        self.picture = SceneControls(self.workspace, self.services.opener, self.menu)
-        self.picture.truth.toggled.connect(lambda: self._lay_out_views())
-        self.picture.changed.connect(self._update)
-        self.column.addWidget(self.picture)
-        self.menu.addSeparator()
-
-    def _add_comparison(self) -> None:
+    def _add_comparisons(self) -> None:
         menu = self.menu
+        menu.addSeparator()
         tip = "Show the Harris and SUSAN detectors beside this one"
         self.compare = action(
-            menu, "Compare with Harris and SUSAN", tip, lambda _: self._update(), "C", checked=False
+            menu, "Compare with Harris and SUSAN", tip, self._compare, "C", checked=False
         )
-        tip = "Give Harris and SUSAN the settings that score best on this polygon scene"
-        self.tune = action(menu, "Tune them for this scene", tip, self._tune, "B")
-        tip = "Reproduce the paper's Figures 11 to 14"
+        tip = "Search for their best settings whenever the polygon scene or its noise changes"
+        self.retune = action(
+            menu, "Keep them tuned", tip, lambda _: self._follow_corners(), "B", checked=True
+        )
+        tip = "Match the corners with those of the image beside this one, or of this one turned"
+        self.match = action(menu, "Match corners, beside ORB", tip, self._match, "M", checked=False)
+        tip = "Choose the second picture, whose corners are matched with this one's"
+        other = action(menu, "Match with another image…", tip, self._match_another)
+        tip = "Reproduce the paper's Figures 11 to 14: all three detectors on twelve scenes"
         self.run = action(menu, "Run the paper's experiments…", tip, self._run_experiments, "X")
         self.run.setIconText("Run the paper's experiments")
-        for widget in (
-            heading("Comparison"),
-            row(self.compare),
-            row(self.tune),
-            heading("Experiments"),
-            note("All three detectors on twelve scenes, at every threshold and level of noise."),
-            row(self.run),
+        for title, entries in (
+            ("Comparison", (self.compare, self.retune, self.run)),
+            ("Matching", (self.match, other)),
         ):
-            self.column.addWidget(widget)
+            self.column.addWidget(heading(title))
+            for entry in entries:
+                self.column.addWidget(row(entry))
 
     def _set_test(self, test: str) -> None:
-        self.test = test
-        self._find()
+        self.corner_layer.test = test
+        self.corner_layer.refresh()
 
-    def _slide(self) -> None:
-        if not self._has_slid:  # the cuts are what the slider moves, so show them with it
-            self._has_slid = True
-            self.show_cuts.setChecked(True)
-        self._find()
+    def _compare(self, on: bool) -> None:
+        if on:
+            self.match.setChecked(False)
+            self._making_room = True
+            self.services.stage.split_closed.emit()
+            self._making_room = False
+            self.services.layers.corners.action.setChecked(True)
+        self._update()
 
-    def _draw_cuts(self, shown: bool) -> None:
-        self.marks.show_cuts(self.corners if shown else None)
+    def _give_way(self) -> None:
+        """Something else is about to be put beside the image."""
+        if not self._making_room:
+            self.compare.setChecked(False)
 
-    def _tune(self) -> None:
-        if scene := self.picture.scene:
-            self.comparison.tune(scene)
+    def _match(self, on: bool) -> None:
+        if on:
+            self.compare.setChecked(False)
+            self.services.layers.corners.action.setChecked(True)
+            if not (self.services.split.other or any(self.picture.disturbance)):
+                self.picture.turn.show_value(_FIRST_TURN)
+        self._update()
 
-    def _lay_out_views(self) -> None:
-        picture, comparing = self.picture, self.active and self.compare.isChecked()
-        scene, disturbed = picture.scene, picture.noise.value or picture.turn.value
-        self.comparison.lay_out(comparing, scene)
-        self.comparison.show_truth(scene if picture.truth.isChecked() else None)
-        self.comparison.setVisible(bool(comparing or scene or disturbed))
-        self.tune.setEnabled(comparing and scene is not None)
+    def _match_another(self) -> None:
+        self.match.setChecked(True)
+        self.picture.straighten()
+        self._update()
+        self.services.split.choose()
 
-    def _follow_jigsaw(self) -> None:
-        if self.active:
-            self.jobs.cancel("corners")
-            self._show(None)
+    def _follow_outlines(self) -> None:
+        """Outlines do not turn with the picture, so showing them puts it straight again."""
+        if self.active and self.services.layers.outlines.shown and self._has_work():
+            self.picture.straighten()
             self._update()
 
+    def _has_work(self) -> bool:
+        return bool(self.workspace.study.annotations)
+
     def _update(self) -> None:
-        self._lay_out_views()
-        self._find()
+        """Lay out the views, and tell the layer what to find."""
+        layer, picture, layers = self.corner_layer, self.picture, self.services.layers
+        live = self.active and layers.corners.shown
+        comparing, matching = (live and it.isChecked() for it in (self.compare, self.match))
+        if live and picture.warped and self._has_work():
+            layers.outlines.action.setChecked(False)
+        layer.disturbance = picture.disturbance if live else Disturbance()
+        layer.picture_only = comparing or matching
+        layer.draws_curves = self.active and self.show_lines.isChecked()
+        self.comparison.lay_out(comparing, picture.scene, live and picture.truth.isChecked())
+        scored = comparing or picture.scene or any(layer.disturbance)
+        self.comparison.setVisible(bool(live and scored and not matching))
+        self.retune.setEnabled(comparing and picture.scene is not None)
+        self.matches.setVisible(matching)
+        self.matches.raise_()
+        layer.refresh()
+        layer.draw()
 
-    def _as_shown(self, peers: bool, anonymous: bool = False) -> Scored:
-        workspace, picture = self.workspace, self.picture
-        assert workspace.scan and workspace.current
-        disturbance = picture.noise.value, picture.turn.value
-        setting = Setting(
-            workspace.scan, workspace.current, workspace.model, *disturbance, anonymous
-        )
-        t_c, test, scene = self.t_c, self.test, picture.scene
-        score = self.comparison.scorer(peers, scene)
+    def _follow_corners(self) -> None:
+        layer = self.corner_layer
+        found = layer.detection if self.active else None
+        self.count.setText(_summary(found) if self.services.layers.corners.shown else "")
+        self.comparison.score(None if self.comparison.isHidden() else found, layer.kinds)
+        if found and not self.matches.isHidden():
+            work, show = self._matcher(), self.matches.show_matches
+            self.jobs.latest("matches", work, show, needs="corners", scope="scan", keep_up=True)
+        else:
+            self.jobs.cancel("matches")
+            self.matches.show_matches([])
 
-        def run() -> tuple[Trial, dict[str, Score]]:
-            trial = run_trial(setting, t_c, test)
-            return trial, score(trial)
+    def _request(self) -> Request:
+        request = self.corner_layer.request()
+        assert request is not None
+        return request
 
-        return run
+    def _scorer(self) -> Callable[[Detection], Scores]:
+        from camgui.lab.peers import completed
 
-    def _find(self) -> None:
-        self.reset.setEnabled(self.t_c != DEFAULT_T_C)
-        if not (self.active and self.workspace.jigsaw):
-            return
-        run = self._as_shown(self.compare.isChecked())
+        score = self.comparison.scorer(self.corner_layer.kinds, peers=True)
+        return lambda detection: completed(score(detection))
 
-        def work() -> _Found:
-            trial, scores = run()
-            return trial, scores, segments_of(trial.corners)
-
-        self.jobs.latest("corners", work, self._show, needs="corners", keep_up=True)
-
-    def _show(self, found: "_Found | None") -> None:
-        trial, scores, segments = found or (None, {}, {})
-        self.trial = trial
-        self.services.stage.show_instead(*((trial.jigsaw, trial.picture) if trial else (None,)))
-        self.marks.show(segments)
-        self.comparison.show_scores(scores)
-        self._draw_cuts(self.show_cuts.isChecked())
-        self.hover(self._pointer)
-        if (corners := self.corners) is None:
-            self.cut_count.setText("")
-            self.count.setText("Finding corners…")
-            return
-        self.cut_count.setText(f"{counted(len(corners.cuts), 'cut')}, pruned by the grey levels to")
-        counts = len(corners.lines), len(corners.arcs), len(corners.splines)
-        parts = [counted(*part) for part in zip(counts, _CURVES, strict=True) if part[0]]
-        self.count.setText(", ".join([counted(len(corners), "corner"), *parts]))
+    def _matcher(self) -> Callable[[], list[Matches]]:
+        request, other = self._request().of_picture(), None
+        if side := self.services.split.other:
+            other = request._replace(scan=side.scan, frame=side.frame, disturbance=Disturbance())
+        return partial(find_matches, request, other, self.corner_layer.kinds)
 
     def _run_experiments(self) -> None:
         from camgui.ui.corners.experiments import ExperimentsDialog
@@ -242,3 +228,15 @@ class CornersMode(Mode):
             self.experiments.addAction(self.services.menus.quit)
             self.workspace.closing.connect(self.experiments.reject)
         self.experiments.present()
+
+
+def _summary(found: Detection | None) -> str:
+    if found is None:
+        return "Finding corners…"
+    corners, outlines = found.corners, found.request.outlines
+    if outlines:
+        whose = f"{counted(len(corners), 'corner')} on {counted(len(outlines), 'outline')}"
+        return f"{whose}. Hide the outlines to see the picture's own."
+    counts = {"line": corners.lines, "arc": corners.arcs, "spline": corners.splines}
+    curves = [counted(len(each), name) for name, each in counts.items() if len(each)]
+    return ", ".join([counted(len(corners), "corner"), *curves])

@@ -1,19 +1,16 @@
-"""What is done to the picture: noise and a turn, and on a polygon scene its true corners."""
+"""The sliders that add noise to a picture, turn it and tilt it, and the polygon scenes."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QVBoxLayout, QWidget
 
 from camgui.samples.catalogue import SceneScan, polygon_sample
+from camgui.ui.corners.detection import Disturbance
 from camgui.ui.slider import ValueSlider
 from camgui.ui.widgets import action, heading, row
 from camgui.workspace.opener import Opener
 from camgui.workspace.workspace import Workspace
-
-if TYPE_CHECKING:
-    from camgui.samples.polygons import Scene
 
 _SNRS = (32, 24, 16, 12, 8, 6, 5, 4, 3, 2.5, 2, 1.5, 1.25, 1, 0.8, 0.7, 0.6, 0.5, 0.4)
 _DEVIATIONS = (0, 1, 2, 3, 4, 6, 8, 10, 12, 15, 20, 25, 30, 40, 50, 60)
@@ -34,8 +31,11 @@ class SceneControls(QWidget):
         tip = "The deviation of the noise that is added, in grey levels. The file is not changed"
         self.noise = ValueSlider("Noise", tip, _DEVIATIONS, 0, "σ {:g}".format)
         tip = "Turn the picture, and see which corners are found again"
-        self.turn = ValueSlider("Turn", tip, range(91), 0, "{}°".format)
-        ValueSlider.align(self.snr, self.noise, self.turn)
+        self.turn = ValueSlider("Turn", tip, range(181), 0, "{}°".format)
+        tip = "Shorten the picture's right side, as if it were seen from the left"
+        self.tilt = ValueSlider("Tilt", tip, range(0, 51, 2), 0, "{}%".format)
+        ValueSlider.align(self.snr, self.noise, self.turn, self.tilt)
+        self.tilt.changed.connect(self.changed)
         self.noise.changed.connect(self.changed)
         self.turn.changed.connect(self.changed)
         tip = "Open five new random polygons, whose true corners are known"
@@ -51,17 +51,29 @@ class SceneControls(QWidget):
 
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
-        for widget in (heading("Picture"), self.snr, self.noise, self.turn):
+        for widget in (heading("Picture"), self.snr, self.noise, self.turn, self.tilt):
             layout.addWidget(widget)
         layout.addWidget(row(self.new, self.truth))
         workspace.scan_changed.connect(self._follow_scan)
         self._follow_scan()
 
     @property
-    def scene(self) -> "Scene | None":
+    def scene(self) -> SceneScan | None:
         """The open polygon scene, while its true corners are where the picture has them."""
         scan = self._workspace.scan
-        return scan.scene if isinstance(scan, SceneScan) and not self.turn.value else None
+        return scan if isinstance(scan, SceneScan) and not self.warped else None
+
+    @property
+    def warped(self) -> bool:
+        return bool(self.turn.value or self.tilt.value)
+
+    @property
+    def disturbance(self) -> Disturbance:
+        return Disturbance(self.noise.value, self.turn.value, self.tilt.value / 100)
+
+    def straighten(self) -> None:
+        self.turn.show_value(0)
+        self.tilt.show_value(0)
 
     def _step_noise(self, pages: int) -> None:
         (self.noise if self.snr.isHidden() else self.snr).step(pages)
@@ -88,7 +100,7 @@ class SceneControls(QWidget):
         self.noise.show_value(0)
         # A slider that is being dragged is ahead of the scenes that it has asked for.
         if scan is not self._made:
-            self.turn.show_value(0)
+            self.straighten()
             if isinstance(scan, SceneScan):
                 self._seed = scan.seed
                 self.snr.show_value(scan.snr)
