@@ -29,7 +29,7 @@ def bands_of(jigsaw: Jigsaw) -> tuple[np.ndarray, float]:
     """
     pixels, brightness = jigsaw.pixels, jigsaw.brightness
     colours = []
-    if pixels.ndim == 3 and (pixels[..., 1:] != pixels[..., :-1]).any():
+    if pixels.ndim == 3 and any(_has_colour(pixels[::step]) for step in (32, 1)):
         # Brightness already holds most of green.
         colours = [0, 2] if pixels.shape[2] == 3 else list(range(pixels.shape[2]))
     bands = np.empty((1 + len(colours), *brightness.shape), np.float32)
@@ -39,6 +39,10 @@ def bands_of(jigsaw: Jigsaw) -> tuple[np.ndarray, float]:
     for band, colour in enumerate(colours, 1):
         bands[band] = np.subtract(pixels[..., colour], brightness, dtype=exact) * (_CHROMA / level)
     return bands, level
+
+
+def _has_colour(rows: np.ndarray) -> bool:
+    return bool((rows[..., 1:] != rows[..., :-1]).any())
 
 
 def colour_labels(jigsaw: Jigsaw, colours: np.ndarray) -> np.ndarray:

@@ -11,7 +11,7 @@ from camgui.corners.edges import measure_edges
 from camgui.corners.junctions import fit_junctions, is_speckled, structure_tensor
 from camgui.corners.records import CHAIN, POINT
 from camgui.corners.segments.fit import SegmentFitter
-from camgui.corners.vertices import Grid, grid_of
+from camgui.corners.vertices import PointGrid, grid_of
 from camgui.engine.jigsaw import Jigsaw
 from camgui.engine.pixels import is_colour_photograph
 from camgui.jit import bare_kernel
@@ -29,7 +29,7 @@ class StrongBorders(NamedTuple):
     points: np.ndarray
     chains: np.ndarray
     sums: np.ndarray
-    grid: Grid
+    grid: PointGrid
     fitter: SegmentFitter
     speckled: bool  # whether it looks like ultrasound, whose junctions mark nothing
 

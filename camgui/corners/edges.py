@@ -173,7 +173,7 @@ def _blur(profiles: np.ndarray, count: int) -> float:
 
 @bare_helper
 def _level(whole_piece: float, nearby: float, chance: float) -> float:
-    """The piece's mean is the more precise, unless shading makes it differ from what is near."""
+    """The grey level on one side: the piece's mean, unless shading makes the near one differ."""
     return whole_piece if abs(nearby - whole_piece) < 2 * chance else nearby
 
 

@@ -1,4 +1,4 @@
-"""Reading the grey levels near an edge."""
+"""Sampling the grey levels near an edge, and the evidence that they give for its path."""
 
 import math
 

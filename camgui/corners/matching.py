@@ -27,9 +27,11 @@ _ALIKE = 0.65  # the least correlation between the patches of a match
 _ROUNDS = 4
 
 
-class _Picture(NamedTuple):
+class _Features(NamedTuple):
+    """A picture's corners, and its grey levels at two degrees of smoothing."""
+
     points: np.ndarray
-    sharp: np.ndarray  # the grey levels, a little smoothed
+    sharp: np.ndarray
     blurred: np.ndarray
 
 
@@ -61,7 +63,7 @@ def match(corners: Corners, others: Corners) -> np.ndarray:
     >>> bool(np.allclose(corners.xy[pairs[:, 0], 1], others.xy[pairs[:, 1], 0], atol=0.5))
     True
     """
-    first, second = _picture(corners), _picture(others)
+    first, second = _features(corners), _features(others)
     if not (len(corners) and len(others)):
         return np.empty((0, 2), int)
     pairs, warps = _seeds(first, second)
@@ -76,14 +78,14 @@ def match(corners: Corners, others: Corners) -> np.ndarray:
     )
 
 
-def _picture(corners: Corners) -> _Picture:
+def _features(corners: Corners) -> _Features:
     import cv2
 
     if not isinstance(corners, Corners) or corners.brightness is None:
         raise CamguiError("match takes what find_corners gives for a jigsaw or for pixels.")
     grey = (corners.brightness - corners.brightness.min().astype(float)).astype(np.float32)
     sharp, blurred = (cv2.GaussianBlur(grey, (0, 0), deviation) for deviation in (1.0, 2.0))
-    return _Picture(corners.xy @ (1, 1j), sharp, blurred)
+    return _Features(corners.xy @ (1, 1j), sharp, blurred)
 
 
 def _patches(grey: np.ndarray, places: np.ndarray) -> np.ndarray:
@@ -91,7 +93,8 @@ def _patches(grey: np.ndarray, places: np.ndarray) -> np.ndarray:
     rows, columns = grey.shape
     x, y = places.real.clip(0, columns - 1.001), places.imag.clip(0, rows - 1.001)
     left, top = x.astype(int), y.astype(int)
-    x, y, at, flat = np.float32(x - left), np.float32(y - top), top * columns + left, grey.ravel()
+    x, y = (x - left).astype(np.float32), (y - top).astype(np.float32)
+    at, flat = top * columns + left, grey.ravel()
     upper = flat[at] * (1 - x) + flat[at + 1] * x
     lower = flat[at + columns] * (1 - x) + flat[at + columns + 1] * x
     levels = upper * (1 - y) + lower * y
@@ -99,7 +102,7 @@ def _patches(grey: np.ndarray, places: np.ndarray) -> np.ndarray:
     return levels / np.sqrt((levels**2).sum(axis=(1, 2), keepdims=True)).clip(min=1e-30)
 
 
-def _seeds(first: _Picture, second: _Picture) -> tuple[np.ndarray, np.ndarray]:
+def _seeds(first: _Features, second: _Features) -> tuple[np.ndarray, np.ndarray]:
     """The pairs that are each other's best, and the turn and scale of each."""
     wheel = _WIDE_RINGS[:, None] * _CIRCLE
     points, others = first.points[:_MOST_SEEDS], second.points[:_MOST_SEEDS]
@@ -133,7 +136,7 @@ def _agreeing(points: np.ndarray, partners: np.ndarray, warps: np.ndarray) -> np
     return kept
 
 
-def _spread(first: _Picture, second: _Picture, pairs: np.ndarray) -> np.ndarray:
+def _spread(first: _Features, second: _Features, pairs: np.ndarray) -> np.ndarray:
     """Match every corner afresh, by what the nearest other matches say of it."""
     points, others = first.points, second.points
     near = _nearest(points, points[pairs[:, 0]], _NEIGHBOURS + 1)

@@ -35,8 +35,9 @@ def follow(before: Tracks | None, corners: Corners) -> Tracks:
     missed = np.zeros(len(corners), int)
     if before and len(before.numbers):
         places = before.trails[:, -1].astype(np.float32)
-        options = {"winSize": (15, 15), "maxLevel": 3}
-        moved, seen, _ = cv2.calcOpticalFlowPyrLK(before.grey, grey, places, None, **options)
+        moved, seen, _ = cv2.calcOpticalFlowPyrLK(
+            before.grey, grey, places, places.copy(), winSize=(15, 15), maxLevel=3
+        )
         old, new = _nearest_pairs(moved.reshape(-1, 2), corners.xy)
         numbers[new], trails[new, :-1] = before.numbers[old], before.trails[old, 1:]
         waiting = (before.missed < _LONGEST_GAP) & seen.ravel().astype(bool)

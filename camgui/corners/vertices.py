@@ -21,7 +21,7 @@ _FRAME = 2.0  # px
 _ON_A_LINE, _ON_A_CURVE = 1.8, 3.2
 
 
-class Grid(NamedTuple):
+class PointGrid(NamedTuple):
     """Points sorted into square cells of side `_NEAR`, with a margin of one cell."""
 
     columns: int
@@ -29,7 +29,7 @@ class Grid(NamedTuple):
     members: np.ndarray
 
 
-def grid_of(points: np.ndarray, shape: tuple[int, ...]) -> Grid:
+def grid_of(points: np.ndarray, shape: tuple[int, ...]) -> PointGrid:
     """A grid of every other point."""
     members = np.arange(0, len(points), 2)
     rows, columns = shape[0] // _NEAR + 3, shape[1] // _NEAR + 3
@@ -39,7 +39,7 @@ def grid_of(points: np.ndarray, shape: tuple[int, ...]) -> Grid:
     )
     cells = row * columns + column
     firsts = np.bincount(cells + 1, minlength=rows * columns + 1).cumsum()
-    return Grid(columns, firsts, members[np.argsort(cells)])
+    return PointGrid(columns, firsts, members[np.argsort(cells)])
 
 
 def find_vertices(
@@ -47,7 +47,7 @@ def find_vertices(
     points: np.ndarray,
     sums: np.ndarray,
     chains: np.ndarray,
-    grid: Grid,
+    grid: PointGrid,
     segments: np.ndarray,
     t_c: float,
     bayesian: bool,
@@ -67,7 +67,7 @@ def find_vertices(
 def junctions_apart(
     junctions: np.ndarray,
     points: np.ndarray,
-    grid: Grid,
+    grid: PointGrid,
     segments: np.ndarray,
     vertices: np.ndarray,
     t_c: float,
@@ -92,7 +92,7 @@ def _holders(segments: np.ndarray) -> np.ndarray:
 def _prices(
     junctions: np.ndarray,
     points: np.ndarray,
-    grid: Grid,
+    grid: PointGrid,
     segments: np.ndarray,
     holder: np.ndarray,
     vertices: np.ndarray,
@@ -125,7 +125,7 @@ def _prices(
 
 
 @bare_helper
-def _row_of_cells(grid: Grid, x: float, y: float, row: int) -> tuple[int, int]:
+def _row_of_cells(grid: PointGrid, x: float, y: float, row: int) -> tuple[int, int]:
     """The span of `members` in three cells about (x, y): those above it, beside it or below it."""
     cell = (int(max(y, 0.0)) // _NEAR + 1 + row) * grid.columns + int(max(x, 0.0)) // _NEAR + 1
     if cell + 2 >= len(grid.firsts):
@@ -139,7 +139,7 @@ def _cross_segments(
     points: np.ndarray,
     sums: np.ndarray,
     chains: np.ndarray,
-    grid: Grid,
+    grid: PointGrid,
     segments: np.ndarray,
     holder: np.ndarray,
     t_c: float,
@@ -199,7 +199,7 @@ def _cross_segments(
 def _arrives(
     bands: np.ndarray, point: np.record, chain: np.record, corner: np.record, dx: float, dy: float
 ) -> bool:
-    """Whether half of an arm's step is still there by the corner. Lines also cross in mid-air."""
+    """Whether an arm's edge reaches the corner, with half its step. Lines may cross elsewhere."""
     pixels, side = bands[chain.band], 1.5 + chain.blur
     # A sharp tip is read from where it is wide enough.
     cosine = corner.dx1 * corner.dx2 + corner.dy1 * corner.dy2
@@ -216,7 +216,7 @@ def _arrives(
 def _run_into(
     points: np.ndarray,
     chain: np.record,
-    grid: Grid,
+    grid: PointGrid,
     segments: np.ndarray,
     holder: np.ndarray,
     own: int,

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from camgui.corners.result import DEFAULT_T_C
 from camgui.io.export.tables import write_csv
 from camgui.lab.corner_scores import CornerScore, score_corners, total
-from camgui.lab.peers import PEERS, Peer, PeerSettings, Tuner, completed
+from camgui.lab.peers import PEERS, Peer, PeerSettings, PeerTuner, completed
 from camgui.lab.plots import COLOURS, Curve, Panel, Plot, can_plot, save_plot
 from camgui.samples.polygons import polygon_scene
 
@@ -123,13 +123,13 @@ def _enter(snr: float, seeds: range, entries: list[_Entry]) -> Iterator[str]:
 
     entries.append(_Entry(CAM, snr, DEFAULT_T_C, "defaults", "t_c", _T_CS, score_at))
     for peer in PEERS:
-        tuner = Tuner(peer, scenes)
+        tuner = PeerTuner(peer, scenes)
         for _ in tuner.search():  # it keeps every score, so the second search only looks them up
             yield f"Tuning {peer.name}"
         entries.append(_peer_entry(peer, snr, tuner, completed(tuner.search())))
 
 
-def _peer_entry(peer: Peer, snr: float, tuner: Tuner, best: PeerSettings) -> _Entry:
+def _peer_entry(peer: Peer, snr: float, tuner: PeerTuner, best: PeerSettings) -> _Entry:
     def score_at(threshold: float) -> CornerScore:
         return tuner.score(best._replace(threshold=threshold))
 

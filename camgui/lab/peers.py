@@ -16,7 +16,7 @@ from camgui.engine.pixels import brightness_of
 from camgui.lab.corner_scores import CornerScore, score_corners, total
 from camgui.samples.polygons import Scene
 
-Outcome = TypeVar("Outcome")
+Returned = TypeVar("Returned")
 
 MOST_CORNERS = 5000
 MATCHED_POINTS = 500  # what ORB and SIFT keep
@@ -183,7 +183,7 @@ def _forstner(grey: np.ndarray, peaks: np.ndarray, radius: int) -> np.ndarray:
     return peaks + (shift * (np.abs(shift).max(axis=0) <= radius)).T
 
 
-class Tuner:
+class PeerTuner:
     """Scores a peer on some scenes, and searches for its best settings."""
 
     def __init__(self, peer: Peer, scenes: Sequence[Scene]) -> None:
@@ -225,7 +225,7 @@ class Tuner:
         return self.best_threshold(best)
 
 
-def completed(steps: Generator[Any, None, Outcome]) -> Outcome:
+def completed(steps: Generator[Any, None, Returned]) -> Returned:
     """What a generator returns, for a caller that will not abandon it."""
     while True:
         try:

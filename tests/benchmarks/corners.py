@@ -11,7 +11,7 @@ import numpy as np
 import camgui
 from camgui.corners.matching import match
 from camgui.lab.corner_scores import paired, score_corners, score_listed, total
-from camgui.lab.peers import HARRIS, Tuner, completed, peer_matches
+from camgui.lab.peers import HARRIS, PeerTuner, completed, peer_matches
 from camgui.lab.repeatability import WarpedView, disturbed, repeatability
 from camgui.samples.polygons import cloud_scene, curved_scene, polygon_scene, unit_noise
 
@@ -37,7 +37,7 @@ def both(score):
 
 def harris_on(scenes):
     """With the settings that are best on the first few of these very scenes."""
-    best, tuner = completed(Tuner(HARRIS, scenes[:4]).search()), Tuner(HARRIS, scenes)
+    best, tuner = completed(PeerTuner(HARRIS, scenes[:4]).search()), PeerTuner(HARRIS, scenes)
     return both(tuner.score(tuner.best_threshold(best)))
 
 

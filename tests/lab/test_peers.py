@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from camgui.lab.peers import PEERS, PeerImage, Tuner, completed, detect, peer_matches
+from camgui.lab.peers import PEERS, PeerImage, PeerTuner, completed, detect, peer_matches
 from camgui.lab.susan import susan_response
 from camgui.samples.polygons import coverage, polygon_scene
 
@@ -30,14 +30,14 @@ def test_susan_responds_by_the_area_that_a_corner_lacks():
 
 @each_peer
 def test_tuning_helps_in_noise(peer):
-    tuner = Tuner(peer, [polygon_scene(0, 2)])
+    tuner = PeerTuner(peer, [polygon_scene(0, 2)])
     best = completed(tuner.search())
     assert tuner.score(best).quality > 1.1 * tuner.score(peer.default).quality
 
 
 @each_peer
 def test_the_search_can_be_left_after_a_small_part_of_its_work(peer):
-    tuner = Tuner(peer, [polygon_scene(0, 2)])
+    tuner = PeerTuner(peer, [polygon_scene(0, 2)])
     next(tuner.search())
     assert 0 < tuner.score.cache_info().currsize <= len(peer.thresholds)
 

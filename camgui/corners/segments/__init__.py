@@ -1,1 +1,1 @@
-"""Line, ellipse and spline segments, fitted to the grey levels along the straight runs."""
+"""Ray, ellipse and spline segments, fitted to the grey levels along the straight runs."""

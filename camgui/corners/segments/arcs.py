@@ -4,7 +4,7 @@ import numpy as np
 
 from camgui.corners.creep_merge import moments, scatter
 from camgui.corners.grey import brightness, grey_at
-from camgui.corners.segments.geometry import Ellipse, fit_ellipse, partway, rough_length, touch
+from camgui.corners.segments.geometry import Conic, fit_ellipse, partway, rough_length, touch
 from camgui.jit import bare_helper, helper
 
 _LINE, _CIRCLE, _ELLIPSE, _ENDS = 3.0, 8.0, 11.0, 4.0  # what each costs, in nats
@@ -130,8 +130,8 @@ def _samples(points: np.ndarray, xy: np.ndarray) -> np.ndarray:
 
 @helper
 def _refined(
-    pixels: np.ndarray, points: np.ndarray, ellipse: Ellipse, circle: bool, xy: np.ndarray
-) -> Ellipse:
+    pixels: np.ndarray, points: np.ndarray, ellipse: Conic, circle: bool, xy: np.ndarray
+) -> Conic:
     """Move short sections of the arc towards the middle grey level, and fit it to them again."""
     points = points[2:-2]
     count = min(max(len(points) // 4, 8), len(xy))
@@ -152,7 +152,7 @@ def _refined(
 
 
 @bare_helper
-def _bright_side(points: np.ndarray, ellipse: Ellipse) -> float:
+def _bright_side(points: np.ndarray, ellipse: Conic) -> float:
     """1 if the outside of the ellipse is the brighter, else -1."""
     turning = 0.0
     for i in range(4, len(points), 4):
@@ -163,7 +163,7 @@ def _bright_side(points: np.ndarray, ellipse: Ellipse) -> float:
 
 @bare_helper
 def _gain_over_arc(
-    pixels: np.ndarray, points: np.ndarray, run: np.ndarray, ellipse: Ellipse
+    pixels: np.ndarray, points: np.ndarray, run: np.ndarray, ellipse: Conic
 ) -> float:
     """The grey levels' preference for the run, from the area between it and the arc, in px²."""
     gain = 0.0

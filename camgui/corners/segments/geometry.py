@@ -8,14 +8,14 @@ from camgui.corners.creep_merge import SHORTEST_RUN, line_angle, moments
 from camgui.jit import bare_helper, helper
 
 # A point and a unit direction.
-Line = tuple[float, float, float, float]
+Ray = tuple[float, float, float, float]
 
 LEAST_TURN = math.radians(20)  # a gentler bend is no corner
 _CREEP = 16  # points by which a cut may follow its corner at a time
 _SHARPEST_TIP = math.sin(math.radians(10))
 
-# Centre x and y, unit vector of the major axis, and the two semi-axes.
-Ellipse = tuple[float, float, float, float, float, float]
+# An ellipse: centre x and y, unit vector of the major axis, and the two semi-axes.
+Conic = tuple[float, float, float, float, float, float]
 
 
 @helper
@@ -33,7 +33,7 @@ def fit_to_points(points: np.ndarray, sums: np.ndarray, chain: np.record, s: np.
 
 
 @bare_helper
-def tangent(points: np.ndarray, s: np.record, near: int, x: float, y: float) -> Line:
+def tangent(points: np.ndarray, s: np.record, near: int, x: float, y: float) -> Ray:
     """The line that touches the segment nearest (x, y), directed as the chain is at `near`."""
     if not s.arc:
         along = (x - s.x) * s.dx + (y - s.y) * s.dy
@@ -46,7 +46,7 @@ def tangent(points: np.ndarray, s: np.record, near: int, x: float, y: float) -> 
 
 
 @bare_helper
-def partway(points: np.ndarray, s: np.record, share: float) -> Line:
+def partway(points: np.ndarray, s: np.record, share: float) -> Ray:
     """The tangent at a share of the way along the segment, from 0 up to 1."""
     near = s.start + int(share * (s.stop - s.start))
     if s.arc:
@@ -55,7 +55,7 @@ def partway(points: np.ndarray, s: np.record, share: float) -> Line:
 
 
 @bare_helper
-def cross(first: Line, second: Line) -> tuple[float, float, float]:
+def cross(first: Ray, second: Ray) -> tuple[float, float, float]:
     """Where two lines cross, and the sine of their angle: zero if they make no corner."""
     sine = first[2] * second[3] - first[3] * second[2]
     folded = first[2] * second[2] + first[3] * second[3] < 0
@@ -68,7 +68,7 @@ def cross(first: Line, second: Line) -> tuple[float, float, float]:
 @helper
 def meet(
     points: np.ndarray, a: np.record, near_a: int, b: np.record, near_b: int
-) -> tuple[Line, Line, float]:
+) -> tuple[Ray, Ray, float]:
     """Two segments' tangents where they cross, and how far that is from the given points.
 
     The distance is taken across the angle, because a sharp tip reaches far past its last pixel.
@@ -103,7 +103,7 @@ def reach(chain: np.record) -> float:
 
 
 @bare_helper
-def _nearest(points: np.ndarray, first: int, last: int, best: int, to: Line) -> int:
+def _nearest(points: np.ndarray, first: int, last: int, best: int, to: Ray) -> int:
     least = np.inf
     for i in range(max(first, best - _CREEP), min(last, best + _CREEP) + 1):
         distance = (points[i].x - to[0]) ** 2 + (points[i].y - to[1]) ** 2
@@ -132,7 +132,7 @@ def place_ends(points: np.ndarray, chain: np.record, segments: np.ndarray) -> No
 
 
 @helper
-def fit_ellipse(xy: np.ndarray, circle: bool) -> tuple[Ellipse, float]:
+def fit_ellipse(xy: np.ndarray, circle: bool) -> tuple[Conic, float]:
     """The least-squares circle or ellipse, and the mean squared distance of the points from it.
 
     The conic is x² + y² = p0 + p1 x + p2 y + p3 (x² - y²) + p4 2xy, which turns with the image.
@@ -172,7 +172,7 @@ def fit_ellipse(xy: np.ndarray, circle: bool) -> tuple[Ellipse, float]:
 
 
 @bare_helper
-def touch(ellipse: Ellipse, x: float, y: float) -> tuple[float, float, float, float]:
+def touch(ellipse: Conic, x: float, y: float) -> tuple[float, float, float, float]:
     """The point of the ellipse nearest a point close to it, and the clockwise tangent there."""
     centre_x, centre_y, dx, dy, major, minor = ellipse
     u = (x - centre_x) * dx + (y - centre_y) * dy

@@ -1,4 +1,8 @@
-"""Dropping the lines that follow a border's wandering, or its blur, and not the image."""
+"""Pruning lines that the grey levels do not support.
+
+A border wanders in noise, and blur rounds its corners, so the line test makes too many lines.
+Each must explain the grey levels better than the simpler path without it, by a set price.
+"""
 
 import numpy as np
 

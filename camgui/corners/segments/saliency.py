@@ -24,7 +24,9 @@ _HIDDEN = 5.0  # px: white noise hides texture of its own deviation along this m
 
 @bare_helper
 def saliency(pixels: np.ndarray, points: np.ndarray, chain: np.record, s: np.record) -> float:
-    """The segment's step over its texture, marked down if it is short and up if it closes a figure.
+    """The step across a segment, divided by the texture beside it.
+
+    A short segment scores less, and a side of a large closed figure scores more.
 
     Texture is how much three strips, on the edge and on each side, change from one section to the
     next, beyond what white noise explains. A slope that goes on past the strips adds to it.
@@ -61,7 +63,7 @@ def saliency(pixels: np.ndarray, points: np.ndarray, chain: np.record, s: np.rec
 
 @bare_helper
 def closure(chain: np.record) -> float:
-    """Texture seldom closes a large figure, so the sides of one need less contrast."""
+    """The bonus for a chain that closes a large figure, which texture seldom does."""
     return _CLOSURE if chain.closed and chain.stop - chain.start > _FIGURE else 1.0
 
 

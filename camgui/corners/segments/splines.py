@@ -10,7 +10,7 @@ from camgui.corners.grey import brightness, grey_at
 from camgui.corners.records import KNOT
 from camgui.corners.segments.geometry import (
     LEAST_TURN,
-    Line,
+    Ray,
     length_of,
     partway,
     rough_length,
@@ -168,6 +168,6 @@ def _goes_on(own: np.ndarray, k: int) -> bool:
 
 
 @bare_helper
-def _set(knot: np.record, line: Line, first: bool) -> None:
+def _set(knot: np.record, line: Ray, first: bool) -> None:
     knot.x, knot.y, knot.dx, knot.dy = line
     knot.first = first

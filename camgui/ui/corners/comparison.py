@@ -12,7 +12,7 @@ from camgui.samples.catalogue import SceneScan
 from camgui.ui import theme
 from camgui.ui.canvas.canvas import Canvas, Layer
 from camgui.ui.corners.detection import OURS, Detection, DetectorScore, Kinds, Tuning
-from camgui.ui.corners.marks import NO_POINTS, VERTEX, Dots, Rings
+from camgui.ui.corners.marks import NO_POINTS, VERTEX, Dots, Circles
 from camgui.ui.shell.stage import Stage
 from camgui.ui.slider import ValueSlider
 from camgui.ui.widgets import label
@@ -34,7 +34,7 @@ class DetectorView(QWidget):
     def __init__(self, name: str, canvas: Canvas, layer: Layer) -> None:
         super().__init__()
         self.canvas, self.layer = canvas, layer
-        self.truth = layer.add(Rings("w", 20))
+        self.truth = layer.add(Circles("w", 20))
         self.dots = layer.add(Dots(COLOURS[name]))
         self.new = layer.add(Dots(NEW, "x", 14))
         self.dots.setVisible(name != OURS)  # the layer of corners draws ours
@@ -100,8 +100,8 @@ class PeerSliders(QWidget):
 
     def _set_by_hand(self) -> None:
         settings = self.tuning.settings if self.tuning else self._default
-        moved = {"threshold": self.threshold.value, "smoothing": self.smoothing.value}
-        self.tuning = Tuning(settings._replace(**moved), None)
+        settings = settings._replace(threshold=self.threshold.value, smoothing=self.smoothing.value)
+        self.tuning = Tuning(settings, None)
         self.moved.emit()
 
 

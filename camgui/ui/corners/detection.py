@@ -30,7 +30,7 @@ class Disturbance(NamedTuple):
     tilt: float = 0
 
 
-class Request(NamedTuple):
+class CornerRequest(NamedTuple):
     """Everything that the corners depend on. With `outlines`, theirs are found instead."""
 
     scan: Scan
@@ -46,7 +46,7 @@ class Request(NamedTuple):
     def disturbed(self) -> bool:
         return any(self.disturbance)
 
-    def of_picture(self) -> "Request":
+    def of_picture(self) -> "CornerRequest":
         """The same for an export: the picture's corners, with no patient's details in it."""
         return self._replace(outlines=(), anonymous=True)
 
@@ -61,7 +61,7 @@ class Request(NamedTuple):
 class Detection:
     """The corners of a frame as it is shown, and as it was before it was disturbed."""
 
-    request: Request
+    request: CornerRequest
     frame: Frame
     corners: Corners
     plain_frame: Frame
@@ -108,7 +108,7 @@ class DetectorScore(NamedTuple):
     tuning: Tuning | None = None
 
 
-def detect(request: Request) -> Detection:
+def detect(request: CornerRequest) -> Detection:
     # Turned, the banner would come out from under its cover.
     blank = request.anonymous or request.disturbed
     plain = _blanked(request.scan, request.frame) if blank else request.frame

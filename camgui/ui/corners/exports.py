@@ -15,7 +15,7 @@ from camgui.io.writing import write_file
 from camgui.samples.catalogue import SceneScan
 from camgui.ui import theme
 from camgui.ui.corners.comparison import COLOURS, NEW, Scores
-from camgui.ui.corners.detection import OURS, Detection, Request, detect
+from camgui.ui.corners.detection import OURS, Detection, CornerRequest, detect
 from camgui.ui.corners.marks import JUNCTION
 from camgui.ui.corners.matches import Matches, paint_matches
 from camgui.ui.corners.painting import paint_dots, paint_lines, paint_picture
@@ -26,7 +26,7 @@ _SIDE, _GAP, _CAPTION, _FOOTER = 640, 12, 170, 44  # pixels
 
 
 def corner_exports(
-    request: Callable[[], Request],
+    request: Callable[[], CornerRequest],
     scorer: Callable[[], Callable[[Detection], Scores]],
     matcher: Callable[[], Callable[[], list[Matches]]],
 ) -> list[Export]:
@@ -82,7 +82,7 @@ def corner_exports(
     ]
 
 
-def _every_frame(request: Request) -> Iterator[tuple[int, Corners]]:
+def _every_frame(request: CornerRequest) -> Iterator[tuple[int, Corners]]:
     frames = Frames(request.scan)
     frames.capacity = 1  # each is needed once
     for index in range(len(request.scan)):
@@ -114,7 +114,7 @@ def _comparison(found: Detection, scores: Scores) -> bytes:
     return _png(size, found.request, paint)
 
 
-def _matches(request: Request, rows: list[Matches]) -> bytes:
+def _matches(request: CornerRequest, rows: list[Matches]) -> bytes:
     size = 2 * _SIDE + 250, 2 * _SIDE * 3 // 4
 
     def paint(painter: QPainter) -> list[str]:
@@ -124,7 +124,9 @@ def _matches(request: Request, rows: list[Matches]) -> bytes:
     return _png(size, request, paint)
 
 
-def _png(size: tuple[int, int], request: Request, paint: Callable[[QPainter], list[str]]) -> bytes:
+def _png(
+    size: tuple[int, int], request: CornerRequest, paint: Callable[[QPainter], list[str]]
+) -> bytes:
     """A picture with its settings under it. `paint` returns any more, for the file's metadata."""
     scan, settings = request.scan, str(request)
     if isinstance(scan, SceneScan):

@@ -14,7 +14,7 @@ from camgui.corners.tracking import Tracks, follow
 from camgui.outline.model import Point
 from camgui.samples.catalogue import SceneScan
 from camgui.ui.corners import marks
-from camgui.ui.corners.detection import Detection, Disturbance, Kinds, Request, detect
+from camgui.ui.corners.detection import Detection, Disturbance, Kinds, CornerRequest, detect
 from camgui.ui.services import Services
 from camgui.ui.slider import ValueSlider
 from camgui.ui.widgets import action, button, counted
@@ -51,8 +51,8 @@ class CornerLayer(QObject):
         self.picture_only = False  # whether to find the picture's corners in spite of outlines
         self.draws_curves = False
         self.marks = marks.CornerMarks(self._layers.corners.layer)
-        self._asked: Request | None = None
-        self._ready: dict[Request, _Drawing] = {}
+        self._asked: CornerRequest | None = None
+        self._ready: dict[CornerRequest, _Drawing] = {}
         self._drawn: _Drawing | None = None
         self._pointer: Point | None = None
         self._compiled = self._speckled = self._judged = False
@@ -78,7 +78,7 @@ class CornerLayer(QObject):
     def kinds(self) -> Kinds:
         return Kinds(self.show_vertices.isChecked(), self.show_junctions.isChecked())
 
-    def request(self) -> Request | None:
+    def request(self) -> CornerRequest | None:
         """What should be on show now."""
         requester, frame = self._requester(), self._workspace.current
         return requester(frame) if requester and frame else None
@@ -142,7 +142,9 @@ class CornerLayer(QObject):
 
         def switch(name: str, tip: str, colour: str, checked: bool) -> QAction:
             entry = action(menu, f"Show the {name}", tip, lambda _: self.draw(), checked=checked)
-            box = QCheckBox(checked=checked, focusPolicy=Qt.FocusPolicy.NoFocus)
+            box = QCheckBox()
+            box.setChecked(checked)
+            box.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             box.setAccessibleName(entry.text())
             box.setToolTip(tip)
             box.setStyleSheet(f"QCheckBox {{ color: {colour}; font-size: 12pt; font-weight: 600 }}")
@@ -173,7 +175,7 @@ class CornerLayer(QObject):
         self.show_cuts.setChecked(False)
         self._at_default = True
 
-    def _requester(self) -> Callable[[Frame], Request] | None:
+    def _requester(self) -> Callable[[Frame], CornerRequest] | None:
         """A function that any thread may call: the request for a frame, with today's settings."""
         workspace, scan = self._workspace, self._workspace.scan
         if scan is None:
@@ -182,9 +184,9 @@ class CornerLayer(QObject):
         settings = workspace.model, self.threshold.value, self.test
         outlined = self._layers.outlines.shown and not (self.picture_only or any(disturbance))
 
-        def request(frame: Frame) -> Request:
+        def request(frame: Frame) -> CornerRequest:
             outlines = tuple(it for _, it in study.outlines_on(frame.index)) if outlined else ()
-            return Request(scan, frame, *settings, outlines, disturbance)
+            return CornerRequest(scan, frame, *settings, outlines, disturbance)
 
         return request
 
@@ -244,7 +246,7 @@ class CornerLayer(QObject):
         self.marks.point_at_nothing()
 
 
-def _drawing(request: Request) -> _Drawing:
+def _drawing(request: CornerRequest) -> _Drawing:
     """For another thread."""
     from camgui.corners.borders import strong_borders
 

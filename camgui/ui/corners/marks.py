@@ -39,7 +39,7 @@ class Dots(pg.ScatterPlotItem):
             self.setData(pos=xy)
 
 
-class Rings(Dots):
+class Circles(Dots):
     def __init__(self, colour: str, size: float) -> None:
         super().__init__(colour)
         self.setSize(size)

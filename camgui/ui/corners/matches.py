@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 
 from camgui.corners.matching import match
 from camgui.ui import theme
-from camgui.ui.corners.detection import Kinds, Request, detect
+from camgui.ui.corners.detection import Kinds, CornerRequest, detect
 from camgui.ui.corners.marks import VERTEX
 from camgui.ui.corners.painting import paint_dots, paint_lines, paint_picture
 from camgui.workspace.picture import Picture
@@ -40,7 +40,9 @@ class Matches(NamedTuple):
         return f"{np.count_nonzero(self.errors <= _RIGHT):,} right of {len(self.ends):,}"
 
 
-def find_matches(request: Request, other: Request | None, kinds: Kinds) -> list[Matches]:
+def find_matches(
+    request: CornerRequest, other: CornerRequest | None, kinds: Kinds
+) -> list[Matches]:
     """For another thread: ours and ORB's, with another picture or else with its disturbed self."""
     from camgui.lab.peers import MATCHED_POINTS, peer_matches
 

@@ -8,7 +8,7 @@ from PySide6.QtGui import QActionGroup
 
 from camgui.corners.result import TESTS
 from camgui.ui.corners.comparison import Comparison, Scores
-from camgui.ui.corners.detection import Detection, Disturbance, Request
+from camgui.ui.corners.detection import Detection, Disturbance, CornerRequest
 from camgui.ui.corners.exports import corner_exports
 from camgui.ui.corners.layer import CornerLayer
 from camgui.ui.corners.matches import Matches, MatchView, find_matches
@@ -203,7 +203,7 @@ class CornersMode(Mode):
             self.jobs.cancel("matches")
             self.matches.show_matches([])
 
-    def _request(self) -> Request:
+    def _request(self) -> CornerRequest:
         request = self.corner_layer.request()
         assert request is not None
         return request
@@ -237,6 +237,6 @@ def _summary(found: Detection | None) -> str:
     if outlines:
         whose = f"{counted(len(corners), 'corner')} on {counted(len(outlines), 'outline')}"
         return f"{whose}. Hide the outlines to see the picture's own."
-    counts = {"line": corners.lines, "arc": corners.arcs, "spline": corners.splines}
-    curves = [counted(len(each), name) for name, each in counts.items() if len(each)]
+    counts = {"line": len(corners.lines), "arc": len(corners.arcs), "spline": len(corners.splines)}
+    curves = [counted(count, name) for name, count in counts.items() if count]
     return ", ".join([counted(len(corners), "corner"), *curves])

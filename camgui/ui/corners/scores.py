@@ -9,7 +9,7 @@ from collections.abc import Generator, Mapping
 import numpy as np
 
 from camgui.lab.corner_scores import CornerScore, score_corners
-from camgui.lab.peers import PEERS, Peer, PeerImage, Tuner, detect
+from camgui.lab.peers import PEERS, Peer, PeerImage, PeerTuner, detect
 from camgui.lab.repeatability import Repeatability, peer_repeatability, repeatability
 from camgui.samples.catalogue import SceneScan
 from camgui.ui.corners.detection import OURS, Detection, DetectorScore, Kinds, Tuning
@@ -33,7 +33,7 @@ def score_detectors(
             continue
         if (tuning := tunings[peer.name]) is None:
             yield dict(scores)
-            search = Tuner(peer, [scene.scene]).search()
+            search = PeerTuner(peer, [scene.scene]).search()
             try:
                 while True:
                     next(search)
