@@ -12,7 +12,7 @@ from camgui.samples.catalogue import SceneScan
 from camgui.ui import theme
 from camgui.ui.canvas.canvas import Canvas, Layer
 from camgui.ui.corners.detection import OURS, Detection, DetectorScore, Kinds, Tuning
-from camgui.ui.corners.marks import NO_POINTS, VERTEX, Dots, Circles
+from camgui.ui.corners.marks import NO_POINTS, VERTEX, Circles, Dots
 from camgui.ui.shell.stage import Stage
 from camgui.ui.slider import ValueSlider
 from camgui.ui.widgets import label

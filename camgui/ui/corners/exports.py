@@ -15,7 +15,7 @@ from camgui.io.writing import write_file
 from camgui.samples.catalogue import SceneScan
 from camgui.ui import theme
 from camgui.ui.corners.comparison import COLOURS, NEW, Scores
-from camgui.ui.corners.detection import OURS, Detection, CornerRequest, detect
+from camgui.ui.corners.detection import OURS, CornerRequest, Detection, detect
 from camgui.ui.corners.marks import JUNCTION
 from camgui.ui.corners.matches import Matches, paint_matches
 from camgui.ui.corners.painting import paint_dots, paint_lines, paint_picture

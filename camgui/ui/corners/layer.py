@@ -14,7 +14,7 @@ from camgui.corners.tracking import Tracks, follow
 from camgui.outline.model import Point
 from camgui.samples.catalogue import SceneScan
 from camgui.ui.corners import marks
-from camgui.ui.corners.detection import Detection, Disturbance, Kinds, CornerRequest, detect
+from camgui.ui.corners.detection import CornerRequest, Detection, Disturbance, Kinds, detect
 from camgui.ui.services import Services
 from camgui.ui.slider import ValueSlider
 from camgui.ui.widgets import action, button, counted

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 
 from camgui.corners.matching import match
 from camgui.ui import theme
-from camgui.ui.corners.detection import Kinds, CornerRequest, detect
+from camgui.ui.corners.detection import CornerRequest, Kinds, detect
 from camgui.ui.corners.marks import VERTEX
 from camgui.ui.corners.painting import paint_dots, paint_lines, paint_picture
 from camgui.workspace.picture import Picture

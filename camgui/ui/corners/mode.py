@@ -8,7 +8,7 @@ from PySide6.QtGui import QActionGroup
 
 from camgui.corners.result import TESTS
 from camgui.ui.corners.comparison import Comparison, Scores
-from camgui.ui.corners.detection import Detection, Disturbance, CornerRequest
+from camgui.ui.corners.detection import CornerRequest, Detection, Disturbance
 from camgui.ui.corners.exports import corner_exports
 from camgui.ui.corners.layer import CornerLayer
 from camgui.ui.corners.matches import Matches, MatchView, find_matches
