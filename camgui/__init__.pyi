@@ -1,4 +1,5 @@
 from .corners.find import find_corners as find_corners
+from .corners.matching import match as match
 from .corners.result import Corners as Corners
 from .engine.jigsaw import MODELS as MODELS
 from .engine.jigsaw import Jigsaw as Jigsaw

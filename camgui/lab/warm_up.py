@@ -50,12 +50,13 @@ def _phantom() -> np.ndarray:
 
 
 def _corners() -> None:
-    from camgui.lab.peers import SUSAN, Picture, detect
+    from camgui.lab.peers import SUSAN, PeerImage, detect
 
     for scene in (polygon_scene(), curved_scene()):
         camgui.find_corners(_given(_frame(scene.pixels), scene.truth))
     camgui.find_corners(_frame(np.dstack([scene.pixels, scene.pixels[::-1], scene.pixels])))
-    detect(SUSAN, Picture(scene.pixels), SUSAN.default)
+    camgui.find_corners(camgui.outline_of(polygon_scene().truth))
+    detect(SUSAN, PeerImage(scene.pixels), SUSAN.default)
 
 
 def _models() -> None:
