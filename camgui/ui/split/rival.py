@@ -58,7 +58,11 @@ class Rival(QObject):
 
     def _refresh(self) -> None:
         workspace, frame, name = self._workspace, self._workspace.current, self.name
-        if not (name and frame and workspace.scan):
+        # Corners mode may turn the picture, and this side's drawing would not turn with it.
+        if (
+            not (name and frame and workspace.scan)
+            or self.canvas.viewpoint.picture is not frame.picture
+        ):
             self.close()
             return
         self._clear()
@@ -67,7 +71,8 @@ class Rival(QObject):
             workspace.jobs.latest(_JOB, lambda: frame.jigsaw(name), self._take, needs="models")
         else:
             self._caption_methods(workspace.study, None)
-            image = Image(frame.shown, workspace.jigsaw_getter(), workspace.scan.panes)
+            scan = workspace.scan
+            image = Image(frame.shown, workspace.jigsaw_getter(), scan.panes, scan.pixel_aspect)
             work = _retracing(workspace.study, image, frame.index, name)
             workspace.jobs.latest(_JOB, work, self._take_study, needs="outline")
 
