@@ -71,7 +71,7 @@ class User:
     def hover(self, point, canvas=None):
         self.mouse(QEvent.Type.MouseMove, point, NO_BUTTON, NO_BUTTON, NO_KEYS, canvas)
 
-    def drag_on_other_side(self, points, *, settle=True):
+    def drag_on_other_side(self, points, *, settle=True, wait=0):
         """With one point it is a click. The two canvases trade places at the press."""
         viewport = self.window.split.canvas.viewport()
         places = [self._place(point, self.window.split.canvas)[2] for point in points]
@@ -82,6 +82,8 @@ class User:
         for kind, screen, *buttons in events:
             local = viewport.mapFromGlobal(screen)
             QApplication.sendEvent(viewport, QMouseEvent(kind, local, screen, *buttons, NO_KEYS))
+            if wait:
+                pause(wait)
         if settle:
             self.settle()
 

@@ -85,6 +85,11 @@ class Stage(QWidget):
             line.insertWidget(place, moved, 1)
         line.activate()
 
+    def hold_still(self, held: bool) -> None:
+        """During a drag, no banner or strip that comes or goes may move the image."""
+        self._column.setEnabled(not held)
+        self._column.invalidate()
+
     def set_captions(self, left: str = "", right: str = "", lit: int | None = None) -> None:
         """Name the two sides of a split view, and light up the one in use."""
         self._caption_row.setVisible(bool(left))

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLineEdit,
     QPushButton,
+    QSizePolicy,
     QVBoxLayout,
     QWidget,
 )
@@ -28,7 +29,7 @@ from camgui.study.patient import check_one_patient, days_between
 from camgui.study.visit import Visit
 from camgui.ui.services import Services
 from camgui.ui.split.view import Side
-from camgui.ui.widgets import ElidedLabel, label
+from camgui.ui.widgets import ElidedLabel, label, row
 from camgui.workspace.visit import OpenVisit
 from camgui.workspace.workspace import Workspace
 
@@ -90,22 +91,20 @@ class FollowUp(QFrame):
         workspace.jobs.idle.connect(lambda job: job in _AWAITED and self._refresh())
 
     def _lay_out(self) -> None:
-        top = QHBoxLayout()
+        top, self._halves = QHBoxLayout(), QHBoxLayout()
+        top.addLayout(self._halves, 1)
         for index, when in enumerate(("Today", "Earlier")):
             findings, day = self.lists[index], self.dates[index]
             findings.setAccessibleName(f"{when}'s finding")
-            findings.setSizeAdjustPolicy(
-                findings.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-            )
             findings.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             findings.activated.connect(partial(self._pick, index))
             day.setPlaceholderText("YYYY-MM-DD")
             day.setToolTip("The date of this visit, which its files do not give")
             day.setFixedWidth(self.fontMetrics().horizontalAdvance("YYYY-MM-DD  "))
             day.textChanged.connect(self._refresh)
-            top.addWidget(label(when))
-            top.addWidget(day)
-            top.addWidget(findings, 1)
+            self._halves.addWidget(row(label(when), day, findings, spacing=6), 1)
+            findings.setMinimumWidth(60)
+            findings.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.button.setToolTip("Say that these two are one finding. The change joins the report")
         top.addWidget(self.button)
         QGridLayout(self._cells).setContentsMargins(0, 0, 0, 0)
@@ -154,9 +153,9 @@ class FollowUp(QFrame):
             self._picked[sides[0].side.scan is not self._workspace.scan] = None
             self._refresh()
 
-    def _pick(self, index: int, row: int) -> None:
+    def _pick(self, index: int, place: int) -> None:
         assert self.pairing is not None
-        self._picked[index] = _places(self.pairing.findings[index][row])[0]
+        self._picked[index] = _places(self.pairing.findings[index][place])[0]
         self._refresh()
 
     def _refresh(self, *_: object) -> None:
@@ -172,6 +171,9 @@ class FollowUp(QFrame):
             self.pairing = None
             self.hide()
             return
+        today_is_left = (sides[0].side is other) == self._split.other_is_left
+        ways = QHBoxLayout.Direction
+        self._halves.setDirection(ways.LeftToRight if today_is_left else ways.RightToLeft)
         self.together.setVisible(not any(it.side.scan.visit_key for it in sides))
         for side, day in zip(sides, self.dates, strict=True):
             day.setVisible(not (side.visit.date or workspace.details_hidden))

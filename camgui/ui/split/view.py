@@ -19,7 +19,7 @@ from camgui.io.store.saved_work import saved_study
 from camgui.outline.model import Point, pixel_at
 from camgui.study.model import Study
 from camgui.ui.canvas.pieces import BordersOverlay
-from camgui.ui.canvas.viewpoint import Viewpoint
+from camgui.ui.canvas.viewpoint import Pose, Viewpoint
 from camgui.ui.contour.drawing import draw_study
 from camgui.ui.contour.marks import Marks, Pen
 from camgui.ui.folder.chooser import choose_images
@@ -64,7 +64,9 @@ class SplitView(QObject):
         self.borders = self.canvas.add_layer(-1).add(BordersOverlay())
         self._marks = self.canvas.add_layer().add(Marks(self._draw))
         self._switching = False
-        workspace.scan_changed.connect(self._follow_scan)
+        self._leaving: tuple[Side, Pose] | None = None
+        workspace.scan_closing.connect(self._note_leaving)
+        workspace.frame_changed.connect(self._follow_frame)
         workspace.visit_changed.connect(self._follow_study)
         workspace.hiding_changed.connect(self._refresh)
         workspace.jigsaw_changed.connect(self._show_pieces)
@@ -137,7 +139,7 @@ class SplitView(QObject):
         pending = self._workspace.pending
 
         def trade() -> None:
-            traded = self._trade()
+            traded = self._open_other()
             pending.when_empty(lambda: then(traded))
 
         pending.when_empty(trade)
@@ -149,28 +151,23 @@ class SplitView(QObject):
         if found := [(it.area(), item.id) for item, it in outlines if it.patch.holds(pixel)]:
             workspace.select(min(found)[1])
 
-    def _trade(self) -> bool:
-        workspace, stage, side, left = self._workspace, self._stage, self.other, self.own
-        if not (side and left):
+    def _open_other(self) -> bool:
+        workspace, side, own = self._workspace, self.other, self.own
+        if not (side and own):
             return False
-        poses = self.canvas.viewpoint.pose, stage.viewpoint.pose
         self._switching = True
         try:
             if not workspace.show(side.frames, forming=False):
                 return False
         finally:
             self._switching = False
-        if not (workspace.saved_visit.exam or side.scan.details.differences(left.scan.details)):
+        if not (workspace.saved_visit.exam or side.scan.details.differences(own.scan.details)):
             # One patient's two images are measured alike, unless this one has an exam of its own.
-            workspace.set_saved_visit(replace(workspace.saved_visit, exam=left.study.exam))
+            workspace.set_saved_visit(replace(workspace.saved_visit, exam=own.study.exam))
         if side.scan.source is None:
             workspace.restore(side.study)  # a sample's work is kept nowhere else
         workspace.set_frame(side.frame.index)
         workspace.pending.when_empty(lambda: self._go_on_at(side))
-        self.other = left
-        stage.swap_places(self.canvas)
-        self._refresh()
-        stage.viewpoint.pose, self.canvas.viewpoint.pose = poses
         return True
 
     def _go_on_at(self, side: Side) -> None:
@@ -180,15 +177,33 @@ class SplitView(QObject):
         if side.selected:
             self._workspace.select(side.selected)
 
-    def _follow_scan(self) -> None:
-        scan = self._workspace.scan
-        if self.other and not self._switching:
-            self._refresh() if scan and scan.source else self.close()
+    def _note_leaving(self) -> None:
+        if self.other and (own := self.own):
+            self._leaving = own, self._stage.viewpoint.pose
+
+    def _follow_frame(self) -> None:
+        """At a new scan's first frame. If it is the other side's scan, the sides trade places."""
+        leaving, self._leaving = self._leaving, None
+        scan, side, stage = self._workspace.scan, self.other, self._stage
+        if not (leaving and side):
+            return
+        if self._switching or (
+            scan and scan.path and scan.path == side.scan.path and len(scan) == 1
+        ):
+            stage.viewpoint.pose = self.canvas.viewpoint.pose
+            stage.swap_places(self.canvas)
+            self.other = leaving[0]
+            self._refresh()
+            self.canvas.viewpoint.pose = leaving[1]
+        elif scan and scan.source:
+            self._refresh()
+        else:
+            self.close()
 
     def _follow_study(self) -> None:
         """An edit can reach the other side: it may be of this visit, or even of this loop."""
         visit, side = self._workspace.visit, self.other
-        if self._switching or self._workspace.pending.held or not (visit and side):
+        if self._leaving or self._workspace.pending.held or not (visit and side):
             return
         for study, scan in visit.pairs:
             if scan.path and scan.path == side.scan.path and study is not side.study:
@@ -238,18 +253,19 @@ class _Handover(QObject):
 
     def __init__(self, split: SplitView, stage: Stage) -> None:
         super().__init__(split)
-        self._split, self._canvas = split, stage.canvas
+        self._split, self._stage = split, stage
         self._start: Point | None = None  # where the button went down, while it is down
         self._waiting: list[QMouseEvent] | None = None  # events that came during the switch
 
     def eventFilter(self, _: QObject, event: QEvent) -> bool:
         kind, mouse = event.type(), cast(QMouseEvent, event)
         if kind == QEvent.Type.Hide:  # the split view has closed, so no release will come
-            self._start = self._waiting = None
+            self._end()
         pressed = kind in (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonDblClick)
         if self._start is None and pressed and mouse.button() == Qt.MouseButton.LeftButton:
             self._start = self._split.canvas.to_image(mouse.position())
             self._waiting = [QMouseEvent(mouse)]
+            self._stage.hold_still(True)
             self._split.switch(self._catch_up)
         elif self._start is None or not isinstance(event, QMouseEvent):
             return False
@@ -262,30 +278,34 @@ class _Handover(QObject):
     def _catch_up(self, switched: bool) -> None:
         events, self._waiting = self._waiting or [], None
         if not switched:
-            self._start = None
+            self._end()
         for event in events:
             self._pass_on(event, first=event is events[0])
 
     def _pass_on(self, event: QMouseEvent, first: bool = False) -> None:
-        canvas, start, screen = self._canvas, self._start, event.globalPosition()
+        canvas, start, screen = self._stage.canvas, self._start, event.globalPosition()
         if start is None:
             return
-        if event.type() == QEvent.Type.MouseButtonRelease and not event.buttons():
-            self._start = None
-            if canvas.forget_click():
-                self._split.select_at(start)
-                return
+        released = event.type() == QEvent.Type.MouseButtonRelease and not event.buttons()
+        if released and canvas.forget_click():
+            self._split.select_at(start)
         place = canvas.to_screen(start) if first else canvas.viewport().mapFromGlobal(screen)
         buttons = event.button(), event.buttons(), event.modifiers()
         QApplication.sendEvent(
             canvas.viewport(), QMouseEvent(event.type(), place, screen, *buttons)
         )
+        if released:
+            self._end()
+
+    def _end(self) -> None:
+        self._start = self._waiting = None
+        self._stage.hold_still(False)
 
 
 def _captions(scans: list[Scan], hidden: bool) -> list[str]:
-    """Each scan's date and name, after its patient's if those differ."""
+    """Each scan's name, after its patient and its date if those differ."""
     if hidden:
         return ["In use", "Click to use"]
-    differ = len({scan.patient for scan in scans}) > 1
-    parts = ((scan.patient if differ else "", scan.date, scan.name) for scan in scans)
-    return ["  ·  ".join(filter(None, each)) for each in parts]
+    details = [scan.patient for scan in scans], [scan.date for scan in scans]
+    parts = [pair for pair in details if pair[0] != pair[1]] + [[scan.name for scan in scans]]
+    return ["  ·  ".join(filter(None, each)) for each in zip(*parts, strict=True)]

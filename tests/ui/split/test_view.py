@@ -67,6 +67,17 @@ def test_one_loop_stands_on_both_sides_at_two_frames(user, tmp_path):
     assert sorted(other.study.frames()) == sorted(user.workspace.study.frames()) == [0, 2]
 
 
+def test_a_strip_that_comes_with_the_other_scan_does_not_bend_the_drag(user, scans, tmp_path):
+    user.open(scans[0], "Contour")
+    user.window.split.show(dicom(tmp_path / "loop", np.array([dark_disc(), noise()])))
+    user.press("M")
+    user.drag_on_other_side([(20, 10), (30, 30), (70, 50)], wait=30)
+    assert user.window.playback.isVisible()
+    assert user.window.playback.geometry().top() > user.window.stage.views.geometry().bottom()
+    (caliper,) = user.workspace.study.calipers
+    assert [*caliper.start, *caliper.end] == pytest.approx([20, 10, 70, 50], abs=0.3)
+
+
 def test_a_samples_work_survives_a_visit_to_the_other_side(user, scans):
     user.open(dark_disc(), "Contour")
     user.drag([(34, 30), (66, 30)])
@@ -78,10 +89,16 @@ def test_a_samples_work_survives_a_visit_to_the_other_side(user, scans):
 
 
 def test_hidden_details_cover_both_banners_and_both_names(user, split):
-    assert "2024" in user.window.stage.captions[1].text()
+    assert user.window.stage.captions[1].text() == "b"
     user.press("Ctrl+Shift+H")
-    assert not any("2024" in caption.text() for caption in user.window.stage.captions)
+    assert [it.text() for it in user.window.stage.captions] == ["In use", "Click to use"]
     assert seen_at(split.canvas, (50, 5)).red() < 30 < seen_at(split.canvas, (20, 15)).red()
+
+
+def test_going_to_the_image_on_the_other_side_uses_that_side(user, split, scans):
+    user.window.visit.go_to(scans[1])
+    user.settle()
+    assert (split.other.scan.path, split.other_is_left) == (scans[0], True)
 
 
 def test_opening_another_file_closes_the_split_view(user, split, scans):
