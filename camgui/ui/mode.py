@@ -24,6 +24,7 @@ class Export:
     kinds: list[str]
     prepare: Callable[[], Write]
     needs: str | None = None
+    loops_only: bool = False
 
 
 class Mode(QObject, Tool):

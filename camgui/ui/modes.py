@@ -12,7 +12,6 @@ from camgui.ui.widgets import action, scrolling
 from camgui.workspace.workspace import Workspace
 
 PANEL_WIDTH = 330
-_FIRST_LAYER = {"Contour": "outlines", "Jigsaw": "pieces", "Corners": "corners"}
 
 
 class Modes(QStackedWidget):
@@ -57,7 +56,7 @@ class Modes(QStackedWidget):
         self.current = mode
         stage.formation.hurry()  # only Jigsaw mode has controls for a slow or paused one
         stage.draws_pieces = mode.draws_pieces
-        layers.show_only(mode.shows or {_FIRST_LAYER[mode.title]})
+        layers.show_only(mode.shows)
         stage.show_jigsaw(layers.pieces.shown)
         self.setCurrentIndex(list(self.all).index(mode.title))
         self._show_menu()

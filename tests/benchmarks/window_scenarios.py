@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, Qt, QTimer
-from PySide6.QtWidgets import QApplication, QSlider
+from PySide6.QtWidgets import QApplication
 
 import camgui
 from camgui.io.read.formats import read_scan
@@ -118,9 +118,28 @@ def stalls(user, path):
     window.modes.choose("Jigsaw")
     user.settle()
     measure("dragging the Regions slider", sweep(window.modes.current.regions.slider.slider))
+    measure(
+        "dragging the jigsaw's t_c slider", sweep(window.modes.current.regions.threshold.slider)
+    )
     window.modes.choose("Corners")
     user.settle()
-    measure("dragging the t_c slider", sweep(window.modes.current.panel.findChild(QSlider)))
+    measure("dragging the t_c slider", sweep(window.modes.current.corner_layer.threshold.slider))
+    window.modes.current.corner_layer.reset.trigger()
+    window.modes.choose("Contour")
+    window.layers.show_only({"pieces", "outlines", "corners"})
+    user.settle()
+    measure("playing with all three layers", play, 180)
+    window.layers.show_only({"outlines"})
+    window.split.show(Path(path))
+    user.settle()
+
+    def change_sides(index):
+        if index % 10 == 0:
+            user.drag_on_other_side(
+                [point(index), point(index + 12), point(index + 25)], settle=False
+            )
+
+    measure("outlining on each side of the split view in turn", change_sides)
     return {"stalls": found, "rate": rate, "possible": possible}
 
 

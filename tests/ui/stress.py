@@ -281,14 +281,16 @@ class Stress:
             own = [jigsaw.labels for jigsaw in list(its.jigsaws.values())] if its else []
             assert any(borders.grid is labels for labels in (None, *own))
         modes = self.window.modes.all
-        trial, regions = modes["Corners"].trial, modes["Jigsaw"].regions.jigsaw
-        assert trial is None or trial.setting.frame is frame
-        assert stage.viewpoint.picture is (trial.picture if trial else frame.picture)
+        found, regions = modes["Corners"].corner_layer.detection, modes["Jigsaw"].regions.jigsaw
+        assert found is None or found.request.frame is frame
+        assert stage.viewpoint.picture is (found.frame.picture if found else frame.picture)
         assert workspace.jigsaw is None or workspace.jigsaw is frame.jigsaws[workspace.model]
         assert regions is None or np.array_equal(regions.pixels, workspace.jigsaw.pixels)
         step = stage.formation.shown
         assert step is None or step.shape == workspace.scan.shape
-        jigsaws = filter(None, [workspace.jigsaw, regions, trial and trial.jigsaw])
+        jigsaws = filter(
+            None, [workspace.jigsaw, regions, found and found.request.disturbed and found.jigsaw]
+        )
         allowed = [None, step.grid] if step else [None, *(jigsaw.labels for jigsaw in jigsaws)]
         for shown in (stage.borders.grid, modes["Jigsaw"].display.means.labels):
             assert any(shown is labels for labels in allowed)

@@ -51,6 +51,7 @@ class ExportMenu:
         offer("Masks…", tip, self._save_masks, lambda: workspace.study.has_work)
         tip = "Label images and a table for every image in the folder that has work"
         offer("Whole folder…", tip, export_folder, lambda: exporter.ask.scan_folder)
+        self._for_loops: list[QAction] = []
         self._entries: dict[str, list[QAction]] = {title: [] for title in modes.all}
         self._entries["Contour"] = self._menu.actions()
         for title, mode in modes.all.items():
@@ -61,11 +62,12 @@ class ExportMenu:
         self._show_what_fits()
 
     def _show_what_fits(self) -> None:
-        is_dicom = bool(self._workspace.scan and self._workspace.scan.is_dicom)
+        scan = self._workspace.scan
+        unfit = [] if scan and scan.is_dicom else [self._dicom]
+        unfit += [] if scan and len(scan) > 1 else self._for_loops
         for title, entries in self._entries.items():
             for entry in entries:
-                fits = is_dicom or entry is not self._dicom
-                entry.setVisible(fits and title == self._modes.current.title)
+                entry.setVisible(title == self._modes.current.title and entry not in unfit)
 
     def _is_measured(self) -> bool:
         return bool(self._workspace.visit and self._workspace.visit.exams)
@@ -89,7 +91,10 @@ class ExportMenu:
                 export.title, export.tag, export.kinds, lambda _, *to: write(*to), export.needs
             )
 
-        return self._offer(f"{export.title}…", export.tip, run)
+        entry = self._offer(f"{export.title}…", export.tip, run)
+        if export.loops_only:
+            self._for_loops.append(entry)
+        return entry
 
     def _save(
         self, title: str, tag: str, kind: str, write: Callable[[Path, Visit, bool], object]

@@ -1,6 +1,6 @@
 """The middle of the window: banners, the canvases side by side, and the strips under them."""
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QRect, Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolButton, QVBoxLayout, QWidget
 
 from camgui.engine.jigsaw import Jigsaw
@@ -39,6 +39,8 @@ class Stage(QWidget):
         self._caption_row = self._lay_out_captions()
         self.views = QWidget()  # holds every canvas
         self._canvases = _line(self.views)
+        self._held: QRect | None = None
+        self.views.installEventFilter(self)
         self._column = QVBoxLayout(self)
         self._column.setContentsMargins(0, 0, 0, 0)
         self._column.setSpacing(0)
@@ -87,8 +89,15 @@ class Stage(QWidget):
 
     def hold_still(self, held: bool) -> None:
         """During a drag, no banner or strip that comes or goes may move the image."""
-        self._column.setEnabled(not held)
+        self._held = self.views.geometry() if held else None
+        self.views.raise_()
         self._column.invalidate()
+
+    def eventFilter(self, _: QObject, event: QEvent) -> bool:
+        if self._held and event.type() in (QEvent.Type.Move, QEvent.Type.Resize):
+            self.views.setGeometry(self._held)
+            self._canvases.setGeometry(self.views.rect())
+        return False
 
     def set_captions(self, left: str = "", right: str = "", lit: int | None = None) -> None:
         """Name the two sides of a split view, and light up the one in use."""
