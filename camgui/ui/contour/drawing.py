@@ -44,15 +44,19 @@ def draw_study(
 ) -> None:
     """All the work on one frame, but the `hidden` annotations. Any thread may call.
 
-    Given the frame's `pixels`, the scale bar keeps off their print. A `backdrop` keeps a crowd of
-    outlines from one call to the next.
+    Given the frame's `pixels`, the scale bar keeps off their print. A canvas passes a `backdrop`,
+    which keeps a crowd of outlines from one call to the next.
     """
     exam, outlines = exam_of(study), study.outlines_on(frame)
     draw_scale_bars(pen, scan, study.calibration, pixels)
     shown = [it for it, _ in outlines if it.id not in hidden]
     if len(outlines) > _CROWD:
         crowd = [it for it in shown if it.id != selected]
-        (backdrop or Backdrop()).draw(pen, {(it.outlines[frame], it.colour) for it in crowd})
+        if backdrop:
+            backdrop.draw(pen, {(it.outlines[frame], it.colour) for it in crowd})
+        else:
+            for it in crowd:
+                pen.fine_outline(it.outlines[frame], it.colour)
         if exam.grouping == "by role" and len(crowd) < _MOST_NUMBERED:
             for it in crowd:
                 pen.tag(it.outlines[frame].bounds, it.name, it.colour)

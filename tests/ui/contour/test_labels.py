@@ -5,10 +5,12 @@ import cv2
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QImage, QPainter, QTransform
 
 from camgui.study.calibration import Region, Scale
 from camgui.study.model import LabelClass, Study
-from camgui.ui.contour.marks import Placer
+from camgui.ui.contour.marks import Pen, Placer
 from tests.io.made import box
 from tests.ui.contour.conftest import listed, painted
 from tests.workspace.contour.scenes import ACROSS_LEFT, SHAPE, measured, two_discs
@@ -111,3 +113,12 @@ def test_a_long_name_is_shown_whole(user, mode, monkeypatch):
     table = mode.items.table
     assert name in mode.exam.card.text() and name in painted(user, monkeypatch, "label")[-1][1]
     assert table.rowHeight(0) >= 2 * table.fontMetrics().height()
+
+
+def test_a_crowd_is_drawn_in_a_cropped_figure_too(user, mode):
+    put_squares(user, 500)
+    figure = QImage(300, 200, QImage.Format.Format_RGB32)
+    figure.fill(0)
+    with QPainter(figure) as painter:
+        mode.draw(Pen(painter, QTransform(), QRectF(200, 100, 60, 40)))
+    assert any(figure.pixel(x, 123) & 0xFFFFFF for x in range(230, 250))
