@@ -21,6 +21,7 @@ Target = str | os.PathLike[str]
 
 IS_SCAN = "it is a scan, and scans are never changed"
 
+_LABEL_FORMATS = ("PNG", "TIFF", "NIfTI", "NRRD")
 _ABANDONED_AFTER = 3600  # seconds, for a partial file whose writer cannot be asked after
 
 
@@ -61,7 +62,8 @@ def is_scan(path: Path) -> bool:
         scan = read_quietly(path)
         if scan.is_dicom:
             return scan.modality != "SEG"
-        return kind == "video" or not all(map(_is_label_image, map(scan.frame, range(len(scan)))))
+        frames = map(scan.picture, range(len(scan)))
+        return kind not in _LABEL_FORMATS or not all(map(_is_label_image, frames))
     except HoldsNoImage:
         return False
     except (CamguiError, OSError):
@@ -70,6 +72,8 @@ def is_scan(path: Path) -> bool:
 
 def _is_label_image(pixels: np.ndarray) -> bool:
     """Whether it is flat areas on a background of 0. Areas on a map have few neighbours each."""
+    if pixels.ndim == 3:
+        pixels = pixels @ np.array([1 << 32, 1 << 16, 1])
     if pixels.min() != 0:
         return False
     left, right = pixels[:, :-1], pixels[:, 1:]

@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from enum import Enum, auto
 from pathlib import Path
 
@@ -125,9 +126,14 @@ class Labelling:
         frame = self._workspace.frame
 
         def accepted(study: Study) -> Study:
-            for structure in study.structures:
-                study = study.accepted(structure.id, [frame])
-            return study
+            left = {item.id: it for item, it in study.outlines_on(frame) if not it.settled}
+            structures = tuple(  # in one pass, since there may be hundreds
+                replace(item, outlines={**item.outlines, frame: left[item.id].accepted()})
+                if item.id in left
+                else item
+                for item in study.structures
+            )
+            return replace(study, structures=structures) if left else study
 
         self._workspace.edit("Accept the outlines", accepted)
 
@@ -150,7 +156,7 @@ class Labelling:
     def _add_studys_classes(self) -> None:
         """As when masks are imported, or a labelled folder has been moved."""
         known = {plain(label.name) for label in self.classes}
-        labels = (item.label for item in self._workspace.study.structures)
+        labels = dict.fromkeys(item.label for item in self._workspace.study.structures)
         new = [label for label in labels if label and plain(label.name) not in known]
         if new and (folder := self.folder):
             with contextlib.suppress(CamguiError):  # autosave reports a store that is not working

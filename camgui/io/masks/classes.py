@@ -93,12 +93,15 @@ def _files_in(folder: Path) -> dict[str, Path]:
 def _read_classes_csv(path: Path) -> dict[int, str]:
     names: dict[int, str] = {}
     for line, row in read_sheet(path, _HEADINGS, ("value", "name")).rows:
-        if not re.fullmatch(r"\d{1,10}([.,]0*)?", row["value"]):
+        written = re.fullmatch(
+            r"\d{1,10}([.,]0{0,2}|\.0*)?|\d([.,]\d*)?e\+?0?\d", row["value"], re.I
+        )
+        if not written or (value := float(written[0].replace(",", "."))) % 1:
             raise CamguiError(f"line {line}: the value {row['value']!r} is not a whole number")
         # An export puts an apostrophe before a name that a spreadsheet would run.
-        name, value = re.sub(r"^'(?=\s*[-=+@])", "", row["name"]), re.split("[.,]", row["value"])[0]
+        name = re.sub(r"^'(?=\s*[-=+@])|\x00", "", row["name"])
         if name and plain(names.setdefault(int(value), name)) != plain(name):
-            raise CamguiError(f"line {line}: the value {value} already has another name")
+            raise CamguiError(f"line {line}: the value {value:.0f} already has another name")
     return names
 
 

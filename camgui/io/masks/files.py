@@ -101,7 +101,8 @@ def _masks_in(
         return [MaskFile(path, (own,), read, is_picture=True, has_names=bool(names))]
     own = own.with_suffix(".png")  # an ending that is known to be no part of a scan's name
     if suffix == ".zip":
-        return [MaskFile(path, (own,), lambda asked: shapes.read_archive(path, asked.scan))]
+        read = lambda asked: shapes.read_archive(path, asked.scan)  # noqa: E731
+        return [MaskFile(path, (own,), read)] if shapes.holds_outlines(path) else []
     if suffix == ".json":
         return _masks_in_json(path, own)
     if not all(

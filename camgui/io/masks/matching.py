@@ -13,7 +13,7 @@ from camgui.errors import CamguiError
 from camgui.io.masks.files import MaskFile, mask_files
 from camgui.io.names import plain, unique_names
 from camgui.io.read.formats import file_kind
-from camgui.io.read.listing import Problem, list_scans, mask_stem, scan_stem
+from camgui.io.read.listing import Problem, list_scans, mask_stem, scan_stem, walk_scans
 from camgui.io.source import reading
 from camgui.io.writing import is_scan, real_path
 
@@ -56,10 +56,11 @@ def find_pairs(images: Path, masks: Path, pattern: str = "") -> Pairs:
     files = mask_files(masks, pairs.problems)
     if images.is_file() and masks.is_file() and len(files) == 1:
         return Pairs({images: files})
-    root, scans = images.parent, [images]
     if images.is_dir():
         root, scans = images, _scans_in(images, files, pairs.problems)
-    if real_path(images).is_relative_to(real_path(masks)):
+    else:  # the scans beside it may have a better claim to a mask
+        root, scans = images.parent, sorted({images, *next(walk_scans(images.parent))})
+    if real_path(root).is_relative_to(real_path(masks)):
         files = _masks_among_scans(files, scans, _Matcher(scans, root, pattern))
     taken = {os.path.realpath(file.path) for file in files}
     scans = [scan for scan in scans if os.path.realpath(scan) not in taken]
@@ -68,7 +69,10 @@ def find_pairs(images: Path, masks: Path, pattern: str = "") -> Pairs:
     matcher = _Matcher(scans, root, pattern)
     for file in filter(matcher.is_wanted, files):
         fits, word = matcher.scans_of(file)
-        if len(fits) == 1 or (file.sources and fits and fits == matcher.sources_of(file)):
+        if images.is_file():
+            if images in fits:
+                pairs.masks.setdefault(images, []).append(replace(file, word=word))
+        elif len(fits) == 1 or (file.sources and fits and fits == matcher.sources_of(file)):
             for scan in fits:
                 pairs.masks.setdefault(scan, []).append(replace(file, word=word))
         elif fits:
@@ -76,7 +80,7 @@ def find_pairs(images: Path, masks: Path, pattern: str = "") -> Pairs:
                 "put it in a sub-folder like its scan's, or add its scan's extension to its name"
             )
             pairs.problems.append(Problem(file.place, f"its name fits {len(fits)} scans: {advice}"))
-        elif images.is_dir():  # or else the other masks are other scans'
+        else:
             pairs.problems.append(Problem(file.place, NO_SCAN))
     _drop_rivals(pairs)
     if not (pairs.masks or pairs.problems):
@@ -110,6 +114,8 @@ def _masks_among_scans(
 def _drop_rivals(pairs: Pairs) -> None:
     """Masks that are numbered or name a class are several structures. Others are rivals."""
     for scan, files in list(pairs.masks.items()):
+        # A label image beside a file of shapes was made from it.
+        files = [file for file in files if file.is_picture or file.sources] or files
         # Beside case1_mask, case1_overlay is no class.
         kept = [file for file in files if not file.word] or files
         keys = {

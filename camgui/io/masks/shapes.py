@@ -99,6 +99,14 @@ def read_yolo(text: str, scan: Scan, names: Mapping[int, str], drawn_on: DrawnOn
     return Mask(segments, shape)
 
 
+def holds_outlines(path: Path) -> bool:
+    with zipfile.ZipFile(path) as archive:
+        names = (entry.rpartition(".") for entry in archive.namelist())
+        return any(
+            end == "roi" or (end == "png" and _OUR_ENTRY.fullmatch(it)) for it, _, end in names
+        )
+
+
 def read_archive(path: Path, scan: Scan) -> Mask:
     """An ImageJ ROI set, or our own PNG for each outline. Entries of one name are one structure."""
     found: dict[object, Segment] = {}
@@ -126,7 +134,7 @@ def read_archive(path: Path, scan: Scan) -> Mask:
             _add(found.setdefault(name or entry, segment), max(frame - 1, 0), patch)
             placed = placed and frame > 0
     if not found:
-        raise CamguiError("the archive holds no outlines")
+        raise CamguiError("it has lines or points, and no outlines")
     return Mask(list(found.values()), shape, len(scan) if placed else 1, True, notices=notices)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from html import escape
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,13 +33,13 @@ from camgui.study.model import Study
 from camgui.ui import theme
 from camgui.ui.export.asking import Question
 from camgui.ui.export.drawing import image_of
-from camgui.ui.widgets import counted, label, note, row
+from camgui.ui.widgets import counted, label, row
 from camgui.workspace.picture import without_banner
 from camgui.workspace.workspace import Workspace
 
 _JOB = "mask preview"
 _SHOWN = 3  # overlays
-_OVERLAY = QSize(264, 190)
+_OVERLAY = QSize(280, 170)
 _DENSITY = 2  # sharp on a 200% screen
 _TYPING_MS = 300
 _MOST_ROWS = 2000
@@ -66,15 +67,15 @@ class MaskPreview(Question):
         self.table.setUniformRowHeights(True)
         self.table.setHeaderLabels(["Image", "Mask"])
         self.table.setColumnWidth(0, _OVERLAY.width())
-        self.table.setMinimumHeight(90)
+        self.table.setMinimumHeight(60)
         self.table.currentItemChanged.connect(lambda *_: self._draw())
         self.pictures = [QLabel() for _ in range(_SHOWN)]
         self.captions = [label(wrap=True) for _ in range(_SHOWN)]
         overlays = QGridLayout()
         for place, (picture, caption) in enumerate(zip(self.pictures, self.captions, strict=True)):
             picture.setFixedSize(_OVERLAY)
-            picture.setAlignment(Qt.AlignmentFlag.AlignCenter)
-            caption.setFixedSize(_OVERLAY.width(), 5 * caption.fontMetrics().lineSpacing())
+            picture.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignBottom)
+            caption.setFixedSize(_OVERLAY.width(), 4 * caption.fontMetrics().lineSpacing())
             caption.setAlignment(Qt.AlignmentFlag.AlignTop)
             overlays.addWidget(picture, 0, place)
             overlays.addWidget(caption, 1, place)
@@ -83,7 +84,8 @@ class MaskPreview(Question):
         column.addWidget(self.table, 1)
         column.addLayout(overlays)
         column.addLayout(self._choices())
-        column.addWidget(self.buttons)
+        column.addWidget(row(self.reviewed, self.buttons))
+        self.resize(0, min(620 if frame is None else 0, parent.height() - 60))
         self.finished.connect(lambda: workspace.jobs.cancel(_JOB))
         self._find()
 
@@ -108,7 +110,7 @@ class MaskPreview(Question):
         self.class_name.setEnabled(False)
         self.class_name.setAccessibleName("The objects' class")
         self.fill = QCheckBox("Lines round the structures, to be filled")
-        self.reviewed = QCheckBox("Already reviewed")
+        self.reviewed = QCheckBox("These masks are already reviewed")
         self.drawn_on = QComboBox()
         for value, text in _DRAWN_ON.items():
             self.drawn_on.addItem(text, value)
@@ -122,10 +124,11 @@ class MaskPreview(Question):
         self._after_typing(self.pattern, self._find)
         self.pattern.textChanged.connect(lambda: self.yes.setEnabled(False))
         form = QFormLayout()
-        form.addRow(note("Masks are named"), self.pattern)
+        form.addRow(label("Their names", "note"), self.pattern)
         form.setRowVisible(0, self._frame is None)
-        form.addRow(note("They hold"), row(self.objects, self.class_name, self.fill, spacing=12))
-        form.addRow(note("They fit a turned image"), row(self.drawn_on, self.reviewed, spacing=12))
+        holding = row(self.objects, self.class_name, self.fill, spacing=12)
+        form.addRow(label("They hold", "note"), holding)
+        form.addRow(label("They fit a turned image", "note"), self.drawn_on)
         return form
 
     def _after_typing(self, field: QLineEdit, then: Callable[[], None]) -> None:
@@ -182,6 +185,7 @@ class MaskPreview(Question):
             self.pictures[overlay.place].setPixmap(QPixmap.fromImage(overlay.image))
         caption = self.captions[overlay.place]
         caption.setText(overlay.text)
+        caption.setToolTip(f"<p>{escape(overlay.text)}</p>")
         caption.setStyleSheet(f"color: {theme.YELLOW if overlay.needs_care else theme.TEXT}")
 
 

@@ -2,6 +2,7 @@
 
 import io
 import json
+import shutil
 from pathlib import Path
 
 import cv2
@@ -336,3 +337,24 @@ def test_masks_that_cannot_be_placed_are_refused():
     mask.SetOrigin((5, 5, 90))
     sitk.WriteImage(mask, "far.nii")
     assert causes(camgui.import_masks("scans/a.dcm", "far.nii")) == {"far.nii": ELSEWHERE}
+
+
+def test_one_scan_does_not_take_the_mask_of_its_neighbour():
+    scans("a.png", "a_left.png")
+    save("masks/a_left.png", WHITE)
+    with pytest.raises(camgui.CamguiError, match="no mask there fits"):
+        camgui.import_masks("scans/a.png", "masks")
+    assert camgui.import_masks("scans/a_left.png", "masks").done == 1
+
+
+def test_other_files_beside_label_images_are_passed_over():
+    scans("a.png")
+    save("masks/a.png", DISC.astype(np.uint8))
+    Path("masks/a.txt").write_text("0 0.5 0.5 0.2 0.2", "utf-8")
+    Path("masks/dataset.json").write_text("{}", "utf-8")
+    shutil.make_archive("masks/backup", "zip", "scans")
+    Path("masks/Classes.CSV").write_bytes(b"value;name\r\n1,00E+00;cyst\0\r\n")
+    assert_near(take(), {"cyst": DISC}, 0)
+    Path("masks/Classes.CSV").write_text("value,name\n1,cyst\n1,mass", "utf-8")
+    with pytest.raises(camgui.CamguiError, match="line 3"):
+        take()

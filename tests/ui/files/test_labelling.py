@@ -60,7 +60,7 @@ def import_folder(user, masks, reviewed=False):
     name_file(user, masks)
     question = shown(user, MaskPreview)
     if reviewed:
-        push(user, question, "Already reviewed")
+        push(user, question, "These masks are already reviewed")
     push(user, question, "Import")
     return shown(user, Batch)
 
