@@ -10,15 +10,14 @@ from typing import Literal
 import numpy as np
 
 from camgui.errors import CamguiError
-from camgui.io.read.grid import Grid
+from camgui.io.read.grid import VoxelGrid
 from camgui.io.source import Source, reading
+from camgui.outline.shapes.geometry import Box
 from camgui.study.calibration import Scale
 from camgui.study.patient import Patient
 
 MAX_PIXELS = 8192 * 8192  # in one frame
 _CACHED_PIXELS = 8_000_000  # of decoded frames, in one scan
-
-Box = tuple[int, int, int, int]  # left, top, right, bottom; the last two are one past the end
 
 
 class HoldsNoImage(CamguiError):
@@ -72,7 +71,7 @@ class Scan:
     axis: Literal["time", "slice", "mixed"] = "time"
     slice_spacing: float | None = None
     sequential: bool = False  # frames are coded as changes from earlier ones, so a jump is slow
-    grid: Grid | None = None  # where the frames lie in the patient, if the file says
+    grid: VoxelGrid | None = None  # where the frames lie in the patient, if the file says
     channels: int = 1  # of a hyperstack, which each frame shows together as colours
     brightness_unit: str = ""
     notices: tuple[str, ...] = ()

@@ -95,7 +95,7 @@ def write_file(
     source: Path | None = None,
     mode: int = 0o666,
 ) -> None:
-    """After a crash or a full disk, the target holds either its old bytes or all the new ones.
+    """Write a file so that, after a crash, it holds either its old bytes or all the new ones.
 
     `source` is the scan that the content came from, which not even `overwrite` replaces. A new
     file gets `mode`, less the umask, and a replaced one keeps its own mode and group.
@@ -186,7 +186,7 @@ def _is_abandoned(path: Path) -> bool:
 
 
 def refusal(target: Target, cause: str, kind: type[CamguiError] = CamguiError) -> CamguiError:
-    """Its `cause_of` leaves out the path, which often holds a patient's name."""
+    """An error about a target. Its `cause_of` omits the path, which may name a patient."""
     error = kind(f"cannot write {target}: {cause}")
     vars(error)["cause"] = f"a file cannot be written: {cause}"
     return error

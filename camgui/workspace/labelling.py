@@ -61,7 +61,10 @@ def relabelled(study: Study, renamed: Mapping[str, LabelClass]) -> Study:
 
 
 class Labelling:
-    """It is `on` for a scan whose folder has classes, unless the user has switched it off."""
+    """The open folder's classes, and which of them is current.
+
+    It is `on` for a scan whose folder has classes, unless the user has switched it off.
+    """
 
     def __init__(self, workspace: Workspace, wanted: bool = True) -> None:
         self.changed: Event[[]] = Event()

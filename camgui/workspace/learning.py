@@ -19,7 +19,10 @@ _JOB = "learning"
 
 
 class Learning:
-    """`networks` has those of the open folder's classes, by name. `news` is for the user."""
+    """Teaches and loads networks.
+
+    `networks` has those of the open folder's classes, by name. `news` is for the user.
+    """
 
     def __init__(self, workspace: Workspace, labelling: Labelling) -> None:
         self.changed: Event[[]] = Event()

@@ -9,7 +9,7 @@ import numpy as np
 
 from camgui.errors import CamguiError
 from camgui.io.export.images import PixelSize
-from camgui.io.read.grid import LPS, Grid
+from camgui.io.read.grid import LPS, VoxelGrid
 from camgui.io.read.volumes import nifti_image
 from camgui.io.scan import Scan
 
@@ -75,7 +75,7 @@ def time_step(scan: Scan) -> float | None:
     return float(steps.mean()) if len(steps) and np.ptp(steps) <= 0.05 * steps.mean() else None
 
 
-def _grid(scan: Scan, size: PixelSize) -> Grid:
+def _grid(scan: Scan, size: PixelSize) -> VoxelGrid:
     """A volume's own. Any other scan lies as ITK lays a picture, at the origin."""
     if scan.grid and scan.grid.uneven is not None:
         raise CamguiError(
@@ -83,4 +83,4 @@ def _grid(scan: Scan, size: PixelSize) -> Grid:
             "export a DICOM segmentation or a TIFF"
         )
     sides = np.array([*(size or (1, 1)), scan.slice_spacing or 1])
-    return scan.grid or Grid(np.diag([*(sides * LPS), 1]))
+    return scan.grid or VoxelGrid(np.diag([*(sides * LPS), 1]))

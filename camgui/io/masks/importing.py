@@ -30,7 +30,7 @@ THIN_RING = "a thin ring was imported as it is, though it may be a line round a 
 
 _MANY = 16  # values
 
-Change = Callable[[Scan, str, Callable[[Study], Study]], Study]
+ChangeSaved = Callable[[Scan, str, Callable[[Study], Study]], Study]
 
 
 class HasWork(CamguiError):
@@ -93,7 +93,7 @@ def import_masks(
 
 
 def import_steps(
-    images: Path, masks: Path, options: ImportOptions, change: Change = change_saved
+    images: Path, masks: Path, options: ImportOptions, change: ChangeSaved = change_saved
 ) -> Iterator[Progress]:
     """A step for each scan that has a mask, and for each mask that has no scan."""
     pairs = find_pairs(images, masks, options.pattern)

@@ -8,7 +8,7 @@ import numpy as np
 
 from camgui.errors import CamguiError
 from camgui.io.masks.model import DrawnOn, Mask
-from camgui.io.read.grid import Grid
+from camgui.io.read.grid import VoxelGrid
 from camgui.io.read.pictures import upright, upright_shape
 from camgui.io.scan import Scan
 from camgui.outline.shapes.patch import Patch
@@ -95,7 +95,7 @@ def sampled(
 
 def in_voxel_order(voxels: np.ndarray, scan: Scan) -> np.ndarray:
     """The [i, j, k] or [i, j, k, time] voxels of a mask with no position, as the scan's frames."""
-    frames = (scan.grid or Grid(np.eye(4))).to_frames(voxels)
+    frames = (scan.grid or VoxelGrid(np.eye(4))).to_frames(voxels)
     return np.concatenate(np.moveaxis(frames, 3, 0)) if frames.ndim == 4 else frames
 
 
@@ -139,7 +139,7 @@ def fitted(mask: Mask, scan: Scan, drawn_on: DrawnOn, frame: int | None) -> Mask
     return Mask(segments, scan.shape, len(scan), True, empty, mask.notices)
 
 
-def _both(grid: Grid) -> list[np.ndarray]:
+def _both(grid: VoxelGrid) -> list[np.ndarray]:
     return [grid.affine] if grid.qform is None else [grid.affine, grid.qform]
 
 

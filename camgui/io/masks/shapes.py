@@ -17,14 +17,14 @@ from camgui.io.read.pictures import upright_shape
 from camgui.io.scan import Scan, check_size
 from camgui.outline.shapes.patch import EMPTY, Patch, fill
 
-Record = dict[str, Any]
+JsonObject = dict[str, Any]
 
 _BOXES = "it has boxes, and no outlines"
 _LINES = "lines and points were left out"
 _OUR_ENTRY = re.compile(r"(\d{4,}) (.+?)(?: \((?:check|unreviewed)\))?")  # frame, name and status
 
 
-def read_labelme(record: Record, scan: Scan) -> Mask:
+def read_labelme(record: JsonObject, scan: Scan) -> Mask:
     """Shapes with one label and group are one structure. labelme applies a photograph's turn."""
     shape = _checked(record.get("imageHeight"), record.get("imageWidth"), scan)
     found: dict[object, Segment] = {}
@@ -55,7 +55,7 @@ def read_labelme(record: Record, scan: Scan) -> Mask:
 
 
 def read_coco(
-    images: Sequence[tuple[Record, list[Record]]], categories: Mapping[Any, str], scan: Scan
+    images: Sequence[tuple[JsonObject, list[JsonObject]]], categories: Mapping[Any, str], scan: Scan
 ) -> Mask:
     """One scan's COCO images, each with its annotations. Ours have one for each frame of a loop."""
     first = images[0][0]

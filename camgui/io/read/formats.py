@@ -136,7 +136,7 @@ class _Decoder:
 
 
 def _without_lost_end(scan: Scan) -> Scan:
-    """A frame that is lost in the middle keeps its place, so that the others keep their numbers."""
+    """Drop damaged frames from the end. One in the middle stays, to keep the others' numbers."""
     for count in range(len(scan), 0, -1):
         try:
             scan.frame(count - 1)

@@ -13,8 +13,10 @@ _FORWARD = ((-1, -1, -1), (-1, -1, -1), (1, -1, -1))
 
 
 @dataclass(frozen=True, eq=False)
-class Grid:
-    """`affine` takes the file's own voxel (i, j, k, 1) to RAS millimetres, as in NIfTI.
+class VoxelGrid:
+    """Where a scan's voxels lie in the patient.
+
+    `affine` takes the file's own voxel (i, j, k, 1) to RAS millimetres, as in NIfTI.
 
     `axes` are the file's axes along which slices, rows and columns run, and `steps` are -1
     where they run backwards. With several `times`, the frames are all the slices of each in turn.
@@ -36,7 +38,7 @@ class Grid:
     uneven: np.ndarray | None = None
 
     @classmethod
-    def upright(cls, affine: np.ndarray, sizes: tuple[int, ...], times: int = 1) -> "Grid":
+    def upright(cls, affine: np.ndarray, sizes: tuple[int, ...], times: int = 1) -> "VoxelGrid":
         """The patient's left is on the right, and their front or their head is at the top.
 
         The slices are the ones that were acquired, if the file shows which, or else axial.

@@ -19,7 +19,7 @@ _STRAIGHT_LINE = 0  # among ImageJ's calibration functions
 
 @dataclass(frozen=True)
 class Stack:
-    """Lengths are in millimetres and times in seconds, and 0 is unknown."""
+    """A TIFF's own account of its pages, in millimetres and seconds. 0 is unknown."""
 
     sizes: dict[str, int] = field(default_factory=dict)  # along T, Z and C, the slowest first
     pages: tuple[tuple[int, ...], ...] = ()  # page, t, z and c, of those that are stated
@@ -50,7 +50,7 @@ class Stack:
 
 
 def read_stack(tiff: tifffile.TiffFile) -> Stack:
-    """A description that makes no sense is no description."""
+    """The stack that the file describes, or an empty one if its description is malformed."""
     first = tiff.pages.first
     with contextlib.suppress(ArithmeticError, LookupError, SyntaxError, TypeError, ValueError):
         if first.is_ome:

@@ -26,12 +26,12 @@ _DOTS_AN_INCH = (72, 96, 120, 144, 150, 200, 300, 600, 1200)
 
 
 def millimetres(unit: object) -> float:
-    """In one of this unit, or 0 if it is no length."""
+    """The millimetres in one of this unit, or 0 if it is no length."""
     return _size_of(unit, _MILLIMETRES)
 
 
 def seconds(unit: object) -> float:
-    """In one of this unit, or 0 if it is no time."""
+    """The seconds in one of this unit, or 0 if it is no time."""
     return _size_of(unit, _SECONDS)
 
 
@@ -57,7 +57,7 @@ def times_from(moments: Sequence[float] | np.ndarray, count: int) -> tuple[float
 
 
 def rescaled(pixels: np.ndarray, slope: float, intercept: float) -> np.ndarray:
-    """Whole numbers stay whole."""
+    """Pixels times a slope plus an intercept, still as whole numbers if both are."""
     if (slope, intercept) == (1, 0):
         return pixels
     small = pixels.dtype.kind in "iu" and pixels.itemsize <= 2

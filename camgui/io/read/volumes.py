@@ -12,7 +12,7 @@ import numpy as np
 
 from camgui.errors import CamguiError
 from camgui.io.read.counts import check_count
-from camgui.io.read.grid import LPS, Grid
+from camgui.io.read.grid import LPS, VoxelGrid
 from camgui.io.read.units import millimetres, rescaled, seconds, times_from, whole_scale
 from camgui.io.scan import Scan, check_size
 from camgui.io.source import Source
@@ -185,7 +185,7 @@ def _volume(
         raise CamguiError("its voxels are neither grey nor RGB")
     known = np.isfinite(affine).all(axis=0) & affine[:3].any(axis=0)
     affine = np.where(known, affine, np.diag([*LPS, 1]))
-    grid = Grid.upright(affine, voxels.shape[:3], times=voxels.shape[3])
+    grid = VoxelGrid.upright(affine, voxels.shape[:3], times=voxels.shape[3])
     frames = grid.to_frames(voxels[..., :3] if voxels.shape[4] > 1 else voxels[..., 0])
     slices, rows, columns, times = frames.shape[:4]
     check_size(rows, columns)

@@ -44,7 +44,7 @@ class Fragments:
         return self._source.open([(item.start, item.length) for item in self.items])
 
     def frames(self, declared: int) -> list[list[Fragment]]:
-        """The header's count is only a hint: a frame begins wherever a codec's stream does."""
+        """Each frame's fragments. A frame begins wherever a codec's stream does."""
         items = self.items
         starts = {i for i, item in enumerate(items) if codecs.begins_frame(item.head)}
         listed = self._listed_starts()
@@ -62,7 +62,7 @@ class Fragments:
         return [items[first:last] for first, last in edges]
 
     def _listed_starts(self) -> set[int]:
-        """By the table of offsets, unless it is wrong."""
+        """The fragments that the table of offsets says begin frames, or none if it is wrong."""
         table = self.read(self._table)
         offsets = np.frombuffer(table, "<u4", len(table) // 4).tolist()
         at = {item.start - self.items[0].start: index for index, item in enumerate(self.items)}

@@ -8,7 +8,7 @@ from pydicom.datadict import keyword_for_tag
 from pydicom.valuerep import DT
 
 from camgui.io.read.dicom import frame_items, number_of, numbers_of, text_of, value_of
-from camgui.io.read.grid import LPS, Grid
+from camgui.io.read.grid import LPS, VoxelGrid
 from camgui.io.read.units import times_from
 from camgui.io.scan import Scan
 
@@ -18,6 +18,7 @@ _EVEN = 0.02  # of a gap: positions are written to few decimals
 
 
 def with_order(scan: Scan, header: Dataset) -> Scan:
+    """The scan, with its frames in order and their times and places."""
     scan = _with_axis(scan, header)
     return replace(scan, grid=_grid(scan, header))
 
@@ -41,7 +42,7 @@ def slice_thickness(header: Dataset) -> float | None:
     return abs(number_of(measures, "SliceThickness") or 0) or None
 
 
-def _grid(scan: Scan, header: Dataset) -> Grid | None:
+def _grid(scan: Scan, header: Dataset) -> VoxelGrid | None:
     if not (scan.scale.trusted and (plane := plane_of(header))):
         return None
     places, (across, down, normal) = plane
@@ -66,11 +67,11 @@ def _grid(scan: Scan, header: Dataset) -> Grid | None:
     strays = np.linalg.norm(places[0] + np.outer(frames % slices, through) - places, axis=1)
     even = strays.max() <= _EVEN * np.linalg.norm(through) and scan.count % slices == 0
     uneven = None if even else np.column_stack([places * LPS, times])
-    return Grid(affine, times=int(times.max()) + 1, uneven=uneven)
+    return VoxelGrid(affine, times=int(times.max()) + 1, uneven=uneven)
 
 
 def _with_axis(scan: Scan, header: Dataset) -> Scan:
-    """A video keeps its stream's own times, unless the header has some."""
+    """The scan as times or as sorted slices. A video keeps its own times if no tag has any."""
     if scan.count == 1:
         return scan
     pointer = [keyword_for_tag(int(tag)) for tag in numbers_of(header, "FrameIncrementPointer")]

@@ -91,7 +91,7 @@ def _compressed_frames(
 
 
 def _usual_shape(streams: list[bytes], layout: Layout) -> tuple[int, int]:
-    """One odd frame must not speak for the loop."""
+    """The commonest size among a few frames, since one of them may be damaged."""
     shapes = []
     for stream in streams:
         with contextlib.suppress(LookupError, ValueError, struct.error):

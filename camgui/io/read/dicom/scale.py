@@ -8,7 +8,7 @@ from pydicom import Dataset, uid
 
 from camgui.io.read.dicom import frame_items, number_of, numbers_of, text_of, value_of
 from camgui.io.read.units import is_print_resolution, whole_scale
-from camgui.io.scan import Box
+from camgui.outline.shapes.geometry import Box
 from camgui.study.calibration import Region, Scale
 
 Size = tuple[float, float]  # dx, dy

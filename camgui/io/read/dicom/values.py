@@ -39,7 +39,7 @@ def value_mapping(header: Dataset) -> Callable[[np.ndarray, int], np.ndarray]:
 
 
 def brightness_unit(header: Dataset) -> str:
-    """Inverted or coloured pixels are in no unit, whatever the stored ones were."""
+    """Such as "HU". Inverted or coloured pixels have none, whatever the stored ones had."""
     if text_of(header, "PhotometricInterpretation").upper() != "MONOCHROME2":
         return ""
     item = frame_items(header, _TRANSFORMATION)[0]

@@ -12,8 +12,8 @@ from camgui.io.read.counts import cut_short
 from camgui.io.read.units import times_from
 from camgui.io.read.video.containers import read_container
 from camgui.io.read.video.packets import (
-    Index,
-    Opener,
+    OpenStream,
+    PacketIndex,
     failures_before_frame,
     open_capture,
     read_index,
@@ -28,7 +28,7 @@ _SAME_TIME = 1e-3  # ms
 _PROBED_FRAMES = 32  # enough to meet a frame that is stored out of order, if there are any
 
 
-def open_video(opener: Opener, cut: bool = False) -> Scan:
+def open_video(opener: OpenStream, cut: bool = False) -> Scan:
     container = read_container(opener())
     cut = cut or container.cut_short
     index = uninterrupted(read_index, opener, container, cut)
@@ -64,7 +64,7 @@ class _Clip:
     time. If the times cannot tell, frames are counted from the start.
     """
 
-    def __init__(self, opener: Opener, index: Index, mirrored: bool) -> None:
+    def __init__(self, opener: OpenStream, index: PacketIndex, mirrored: bool) -> None:
         self._opener, self._lock = opener, threading.Lock()
         self.times, self._keys, self._spoiled = index.times, index.keys, index.spoiled
         self._kept: dict[int, np.ndarray] = {}

@@ -18,7 +18,7 @@ from camgui.errors import CamguiError
 from camgui.io.read.counts import check_count
 from camgui.io.read.video.containers import Container
 
-Opener = Callable[[], BinaryIO]
+OpenStream = Callable[[], BinaryIO]
 T = TypeVar("T")
 
 _MOST_FAILURES = 1000  # in a row, before the rest is taken for lost
@@ -51,7 +51,7 @@ def uninterrupted(work: Callable[..., T], *arguments: Any) -> T:
         return thread.submit(work, *arguments).result()
 
 
-def open_capture(opener: Opener, *settings: int) -> cv2.VideoCapture:
+def open_capture(opener: OpenStream, *settings: int) -> cv2.VideoCapture:
     capture = cv2.VideoCapture(_Quiet(opener()), cv2.CAP_FFMPEG, list(settings))  # type: ignore[call-overload]
     if not capture.isOpened():
         raise EOFError
@@ -64,7 +64,7 @@ def failures_before_frame(capture: cv2.VideoCapture, left: float) -> int | None:
     return next((failures for failures in range(tries) if capture.grab()), None)
 
 
-class Index(NamedTuple):
+class PacketIndex(NamedTuple):
     times: np.ndarray  # of each frame, in ms
     keys: list[int]
     spoiled: set[int]  # frames that are coded as changes from a lost one
@@ -72,7 +72,7 @@ class Index(NamedTuple):
     true_times: bool
 
 
-def read_index(opener: Opener, container: Container, cut: bool) -> Index:
+def read_index(opener: OpenStream, container: Container, cut: bool) -> PacketIndex:
     """From the packets alone: none is decoded."""
     capture = open_capture(opener, cv2.CAP_PROP_FORMAT, -1)
     declared, lost, spoiled = capture.get(cv2.CAP_PROP_FRAME_COUNT), 0, False
@@ -91,7 +91,7 @@ def read_index(opener: Opener, container: Container, cut: bool) -> Index:
     times, keys, spoilt = np.array(shown).T
     reached = round(times[-1] * capture.get(cv2.CAP_PROP_FPS) / 1000) + 1 + container.last_repeats
     uncounted = max(int(declared) - reached, 0) if container.counted and not cut else 0
-    return Index(
+    return PacketIndex(
         times - times[0],
         [0, *np.flatnonzero(keys).tolist()],
         {*np.flatnonzero(spoilt).tolist()},
