@@ -32,7 +32,7 @@ def test_a_click_takes_the_previewed_outline_and_can_be_undone(user, mode):
     user.click((80, 100))
     outline = user.workspace.outline
     assert (outline.mask == preview.mask).all()
-    assert dice(outline.mask, disc_mask((80, 100), 30, SHAPE)) > 0.93
+    assert dice(outline.mask, disc_mask((80, 100), 30, SHAPE)) > 0.95
     assert listed(mode) == [("Outline 1", numbers(mode)["Size"])]
     user.push("All measures")
     assert mode.items.details.values["area"].text() == f"{camgui.measure(outline).area:.0f} px²"
@@ -95,7 +95,7 @@ def test_a_drag_on_the_border_moves_it_unless_a_new_outline_is_awaited(user, mod
     user.click((80, 100))
     user.drag([(110, 100), (118, 100), (130, 100)])
     pulled = user.workspace.outline
-    assert pulled.contour[:, 0].max() == pytest.approx(130, abs=1.5)
+    assert pulled.contour[:, 0].max() == pytest.approx(130, abs=1)
     user.press("N")
     user.drag([(130, 100), (250, 100)])
     assert user.workspace.study.outline(1, 0) is pulled and len(listed(mode)) == 2

@@ -23,7 +23,7 @@ def test_a_drag_is_previewed_and_then_gives_that_outline(clinic):
     preview = clinic.preview.outline
     clinic.outlining.end_drag(*ACROSS_LEFT)
     assert (clinic.outline.mask == preview.mask).all() and clinic.preview.outline is None
-    assert dice(clinic.outline.mask, disc_mask((80, 100), 30, SHAPE)) > 0.93
+    assert dice(clinic.outline.mask, disc_mask((80, 100), 30, SHAPE)) > 0.95
 
 
 def test_a_drag_across_the_outline_makes_it_again_and_elsewhere_makes_another(clinic):
