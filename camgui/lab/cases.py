@@ -11,8 +11,10 @@ from PIL import Image
 from camgui.errors import CamguiError
 from camgui.outline.shapes.geometry import Pixel
 
-TAUGHT = ("breast", "uclm", "busbra", "hc18", "carotid", "nerve", "vessel", "symphysis", "labour")
-TAUGHT += ("fetal-heart", "thorax")
+TAUGHT = (
+    *("breast", "uclm", "busbra", "hc18", "carotid", "nerve", "vessel", "symphysis", "labour"),
+    *("fetal-heart", "thorax"),
+)
 UNSEEN = ("mmotu", "ventricle", "atrium", "nodule", "gland")
 SETS = TAUGHT + UNSEEN
 

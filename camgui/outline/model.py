@@ -30,7 +30,10 @@ from camgui.outline.shapes.patch import Patch, fill
 
 METHODS = {
     "guided": "A small neural network that has learned from scans draws the outline",
-    "roundness": "The paper's method: jigsaw pieces join in a round shape, with nothing learned",
+    "roundness": (
+        "The paper's method, untrained: jigsaw pieces join to fill a smooth loop along their"
+        " borders, and to keep perimeter² / area low"
+    ),
 }
 """The methods that trace an outline, by name."""
 

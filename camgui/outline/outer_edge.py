@@ -10,6 +10,7 @@ from camgui.outline.shapes.geometry import Ellipse
 STATIONS, RAYS = 96, 4  # round the ellipse, and the rays averaged at each
 OFFSETS = np.linspace(-0.2, 0.2, 81)  # outward from it, in radii
 SEARCHES = (0.05, 0.03, 0.02, 0.02)  # how far from the last fit each looks for the edge, in radii
+SPECKLE = 0.2  # of a clear edge
 CAUTION = 0.05  # the pull of the contour's own ellipse, where a clear edge pulls with 1
 
 
@@ -40,5 +41,7 @@ def _falls(image: Image, places: np.ndarray) -> np.ndarray:
     pixels, places = image.brightness.astype(np.float32), places.astype(np.float32)
     rays = cv2.remap(pixels, places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     band = cv2.GaussianBlur(rays.reshape(STATIONS, RAYS, -1).mean(axis=1), (0, 1), 2)
-    falls = np.maximum(-np.gradient(band, axis=1), 0) * (band - band.min())
-    return falls / (np.quantile(falls.max(axis=1), 0.75) or 1)
+    falls = -np.gradient(band, axis=1) * (band - band.min())
+    # Rises count in the scale, so that about a dark target with no wall the speckle is no edge.
+    clear = np.quantile(np.abs(falls).max(axis=1), 0.75) or 1
+    return np.maximum(falls / clear - SPECKLE, 0)

@@ -28,3 +28,9 @@ def test_the_ellipse_lies_on_the_outer_edge_wherever_the_region_ended(skull, gro
 def test_with_nothing_to_see_it_is_the_outline_s_own_ellipse():
     found = on_outer_edge(np.zeros((300, 400)), camgui.outline_of(ellipse(0))).ellipse
     assert (found.major, found.minor) == pytest.approx((260, 200), abs=0.5)
+
+
+def test_a_dark_target_with_no_wall_keeps_its_size():
+    pixels = np.where(ellipse(0), 40, 150) + np.random.default_rng(0).normal(0, 15, (300, 400))
+    found = on_outer_edge(pixels, camgui.outline_of(ellipse(0))).ellipse
+    assert (found.major, found.minor) == pytest.approx((260, 200), abs=1.5)

@@ -72,7 +72,7 @@ class Guided:
         pyramid = _pyramid(image, [middle, *(click.point for click in clicks if click.include)])
         hints = replace(
             _hints(image, prompt, crossing),
-            clicks=tuple(Click(*_squared(image, [it.point]), it.include) for it in clicks),
+            clicks=tuple(Click(_squared(image, [it.point])[0], it.include) for it in clicks),
             mask=_stretched(region.mask * np.uint8(255), _stretch(image)),
             origin=_squared(image, [(left, top)])[0],
         )
@@ -131,13 +131,14 @@ def _alone(brightness: np.ndarray, border: Points, stretch: Point) -> Pyramid:
 
 
 class _Cells:
-    """A probability map's log odds at every `stride`th pixel of a box about its target."""
+    """A probability map's log odds at every `stride`th pixel of a box about it and a curve."""
 
-    def __init__(self, found: ProbabilityMap, image: Image, also: Iterable[Point] = ()) -> None:
+    def __init__(self, found: ProbabilityMap, image: Image, also: np.ndarray | None = None) -> None:
         across, down = stretch = _stretch(image)
         left, top, right, bottom = found.box((image.shape[0] * down, image.shape[1] * across))
         corners = np.divide([(left, top), (right - 1, bottom - 1)], stretch)
-        self.box = EMPTY.around([*corners, *also], 0, image.shape)
+        shown = corners if also is None else [*corners, also.min(axis=0), also.max(axis=0)]
+        self.box = EMPTY.around(shown, 0, image.shape)
         self.stride = max(1, round(math.sqrt(self.box.mask.size) / CELLS))
         rows, columns = (np.arange(side.start, side.stop, self.stride) for side in self.box.window)
         self.xs, self.ys = columns[None], rows[:, None]

@@ -99,8 +99,11 @@ class Tracker:
 
     def _motion(self, before: np.ndarray, after: np.ndarray, points: np.ndarray) -> np.ndarray:
         low, span = before.min(), np.ptp(before) or 1
-        pair = (((it - low) * (255 / span)).clip(0, 255).astype(np.uint8) for it in (before, after))
-        flow = self._flow.calc(*pair, None)
+        old, new = (
+            ((it - low) * (255 / span)).clip(0, 255).astype(np.uint8) for it in (before, after)
+        )
+        # Given an array for the result, OpenCV would take it as a first guess.
+        flow = self._flow.calc(old, new, None)  # type: ignore[call-overload]
         side = RADIUS // 3
         return _at(cv2.blur(flow, (side, side)), points[None])[0]
 
