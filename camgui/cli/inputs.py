@@ -35,7 +35,7 @@ def add_input_arguments(parser: ArgumentParser, files: str = "+") -> None:
     add("files", nargs=files, type=Path, metavar="FILE", help="images or folders of them")
     add("--frame", type=counting_number, default=1, metavar="N", help="of a loop, from 1")
     text = "the jigsaw's statistics (default: colour for a colour photograph, else frequentist)"
-    add("--model", type=model_named, choices=MODELS, default="frequentist", help=text)
+    add("--model", type=model_named, choices=MODELS, help=text)
     add("--csv", type=Path, metavar="PATH", help="write the table here")
     add("--jobs", type=counting_number, metavar="N", help="files at once (default: all cores)")
     add("--overwrite", action="store_true", help="replace outputs that exist")

@@ -51,11 +51,10 @@ def follow(steps: Iterable[Progress], advice: dict[str, str], counted: bool = Tr
         for step in steps:
             tally.add(step)
             where = f"camgui: {step.path}: " if step.path else "camgui: "
-            for notice in step.notices:
-                say(where + notice)
-            if step.outcome == "failed":
-                hints = (hint for cause, hint in advice.items() if cause in step.cause)
-                say(where + "; ".join([step.cause, *hints]))
+            failure = [step.cause] if step.outcome == "failed" else []
+            for text in [*step.notices, *failure]:
+                hints = (hint for cause, hint in advice.items() if cause in text)
+                say(where + "; ".join([text, *hints]))
             bar.update(step.done, step.total)
     except KeyboardInterrupt:
         if counted:
