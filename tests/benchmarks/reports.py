@@ -63,15 +63,18 @@ def report_seconds(user, folder, images):
 def first_outline_seconds(user, path, pixels):
     """From opening a new clip of 1,000 frames until a drag has its outline."""
     dicom(
-        path, np.broadcast_to(np.roll(pixels, time.time_ns() % 997), (1000, *pixels.shape)).copy()
+        path,
+        np.broadcast_to(np.roll(pixels, time.time_ns() % 99_991), (1000, *pixels.shape)).copy(),
     )
     start = time.perf_counter()
     user.window.opener.open(path)
     wait_until(lambda: user.workspace.scan.path == path)
-    user.drag([(100, 130), (150, 130), (200, 130)], settle=False)
+    y, x = np.divide(pixels.shape, 2)
+    user.drag([(x - 50, y), (x, y), (x + 50, y)], settle=False)
     wait_until(lambda: user.workspace.study.structures)
     taken = time.perf_counter() - start
     user.settle()
+    path.unlink()
     return taken
 
 

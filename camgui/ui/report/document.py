@@ -8,7 +8,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from PySide6.QtCore import QBuffer, QLocale, QMarginsF, QPointF, QRectF, QSizeF, Qt, QUrl
+from PySide6.QtCore import (
+    QBuffer,
+    QEventLoop,
+    QLocale,
+    QMarginsF,
+    QPointF,
+    QRectF,
+    QSizeF,
+    Qt,
+    QUrl,
+)
 from PySide6.QtGui import (
     QColor,
     QFont,
@@ -89,6 +99,7 @@ class ReportDocument:
     """The text and the pixels are in a QTextDocument. Marks and captions are drawn over it."""
 
     def __init__(self, report: Report) -> None:
+        QEventLoop()  # gives this thread the event dispatcher that the layout's timers ask for
         self._report, visit = report, report.visit
         self.size = page_size()
         self._body = QSizeF(self.size.width() - 2 * _SIDE, self.size.height() - _TOP - _FOOT)

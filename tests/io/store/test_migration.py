@@ -14,6 +14,7 @@ from camgui.io.store.saved_work import StudyStore, change_saved, saved_study
 from camgui.io.store.study_file import read_study_file
 from camgui.outline.edits import Click, Stroke
 from camgui.study.table import rows
+from camgui.study.visit import Visit
 from tests.io.store.work import plain
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -45,7 +46,7 @@ def opened(scan):
 def test_it_measures_as_it_did(scan):
     expected = json.loads((FIXTURES / "loop-version-1-rows.json").read_text(encoding="utf-8"))
     expected[2]["status"] = "accepted"  # which version 1 could not tell from "edited"
-    table = rows(load_study(PORTABLE, scan), scan)
+    table = rows(Visit([(load_study(PORTABLE, scan), scan)]), scan)
     assert [{key: row[key] for key in expected[0]} for row in table] == [
         pytest.approx(row) for row in expected
     ]
