@@ -62,10 +62,9 @@ def report_seconds(user, folder, images):
 
 def first_outline_seconds(user, path, pixels):
     """From opening a new clip of 1,000 frames until a drag has its outline."""
-    dicom(
-        path,
-        np.broadcast_to(np.roll(pixels, time.time_ns() % 99_991), (1000, *pixels.shape)).copy(),
-    )
+    frames = np.repeat(pixels[None], 1000, axis=0)
+    frames[0, 0, :8] = np.random.default_rng().integers(0, 255, 8)  # so that it has no saved work
+    dicom(path, frames)
     start = time.perf_counter()
     user.window.opener.open(path)
     wait_until(lambda: user.workspace.scan.path == path)

@@ -133,7 +133,6 @@ class ReportDocument:
         with QPainter(device) as painter:
             if not painter.isActive():
                 raise CamguiError("The printer would not take the report.")
-            painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
             scale = min(device.width() / self.size.width(), device.height() / self.size.height())
             painter.scale(scale, scale)
             for page in range(self.page_count):
