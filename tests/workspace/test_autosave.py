@@ -140,7 +140,7 @@ def test_a_second_window_is_read_only_until_the_first_lets_go(open_, path):
 
 
 def test_a_failed_save_is_shown_and_tried_again(open_, path, user_data):
-    (user_data / "studies").write_text("in the way")
+    (user_data / "studies").write_bytes(b"in the way")
     workspace, autosave = open_(path)
     put(workspace, rich_study())
     assert not autosave.flush()

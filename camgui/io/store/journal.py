@@ -164,8 +164,8 @@ def create(path: Path, facts: Mapping[str, Any]) -> None:
 @contextlib.contextmanager
 def opened(path: Path, writing: bool = False) -> Iterator[Journal]:
     """What is written is on the disk when the block ends, or else none of it is."""
-    if not path.is_file():  # SQLite would make one
-        raise CamguiError("its file is missing")
+    if not os.path.isfile(path):  # SQLite would make one
+        raise CamguiError("its file cannot be reached")
     try:
         connection = sqlite3.connect(path, _PATIENCE, isolation_level=None)
         with contextlib.closing(connection):

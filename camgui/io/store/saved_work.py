@@ -208,7 +208,9 @@ def study_of(fingerprint: str) -> Study:
 
 def was_edited(fingerprint: str) -> bool:
     """Whether anything was ever saved for a file. This reads none of it."""
-    return places.journal_path(fingerprint).exists() or places.version_1_path(fingerprint).exists()
+    with storing():
+        paths = places.journal_path(fingerprint), places.version_1_path(fingerprint)
+        return any(path.exists() for path in paths)
 
 
 def work_on_same_pixels(scan: Scan) -> list[OtherWork]:
@@ -270,17 +272,3 @@ def _explained() -> Iterator[None]:
         yield
     except CamguiError as error:
         raise CamguiError(f"its saved work cannot be read: {cause_of(error)}") from error
-
-
-def second_view(study: Study) -> tuple[Study, Scan] | None:
-    """The other file that a study has chosen as its second view, and that file's work as it is."""
-    from camgui.io.read.formats import read_scan
-    from camgui.study.model import SECOND_VIEW
-
-    key = study.choices.get(SECOND_VIEW)
-    if not (isinstance(key, str) and key.isalnum() and study.exam in ("lesion", "heart")):
-        return None
-    with contextlib.suppress(CamguiError):
-        if (path := journal.last_path(key)) and (scan := read_scan(path)).fingerprint == key:
-            return saved_study(scan), scan
-    raise CamguiError("The file of the second view has moved or changed. Choose it again.")

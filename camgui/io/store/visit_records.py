@@ -8,6 +8,7 @@ import contextlib
 import hashlib
 import json
 import secrets
+import threading
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -24,6 +25,7 @@ from camgui.study.patient import Patient, VisitDetails, check_one_visit
 
 _MOST_IMAGES = 1000  # that a visit holds in memory: more are a data set
 _PATIENCE = 10  # seconds to wait for another window's write
+_in_use = threading.RLock()  # Windows cannot replace a file that another thread is reading
 
 
 class FilePlace(NamedTuple):
@@ -49,7 +51,7 @@ class VisitRecord:
 
 def record_of(scan: Scan) -> VisitRecord:
     """The record of a scan's visit, which has no files if nothing was ever saved."""
-    with storing():
+    with storing(), _in_use:
         return _read(_id_of(scan) or secrets.token_hex(16))
 
 
@@ -106,7 +108,7 @@ def records_of(patient: Patient) -> list[VisitRecord]:
         return []
     found = []
     for entry in (places.visits_folder() / "patients" / key).glob("[!.]*"):
-        with contextlib.suppress(CamguiError, OSError):
+        with contextlib.suppress(CamguiError, OSError), _in_use:
             found.append(_read(entry.name))
     return [record for record in found if record.patient == key]
 
@@ -164,7 +166,7 @@ def _write(record: VisitRecord, new_pictures: Iterable[str]) -> None:
 def _locked() -> Iterator[None]:
     lock = Lock("visits")
     try:
-        with storing():
+        with storing(), _in_use:
             if not lock.take(_PATIENCE):
                 raise CamguiError("another window is writing the visits")
             yield

@@ -116,7 +116,7 @@ def test_deleted_work_comes_back_beside_what_was_done_since(scan):
 def test_only_a_live_holder_keeps_others_out(scan):
     with holding(scan), pytest.raises(InUse):
         keep(scan, rich_study())
-    places.lock_path(scan.fingerprint).write_text("4242\ncamgui\nanother-computer\n")
+    places.lock_path(scan.fingerprint).write_bytes(b"4242\ncamgui\nanother-computer\n")
     keep(scan, rich_study())
     assert saved_study(scan).has_work
 
@@ -151,7 +151,9 @@ def test_a_damaged_store_is_set_aside_and_never_overwritten(scan):
         assert path.with_suffix(f".damaged-{number}").read_bytes() == content
 
 
-@pytest.mark.parametrize("harm", [lambda path: path.write_text("junk"), lambda path: path.unlink()])
+@pytest.mark.parametrize(
+    "harm", [lambda path: path.write_bytes(b"junk"), lambda path: path.unlink()]
+)
 def test_a_store_that_is_harmed_while_open_is_written_whole_again(scan, harm):
     keep(scan, rich_study())
     with holding(scan) as (work, kept):

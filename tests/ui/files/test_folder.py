@@ -1,6 +1,8 @@
+import os
 import shutil
 
 import numpy as np
+import pytest
 from PIL import Image
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
@@ -144,6 +146,7 @@ def test_hidden_thumbnails_have_no_legible_detail(user, files, tmp_path):
     assert contrast() < 50
 
 
+@pytest.mark.skipif(os.name == "nt", reason="making a link needs an administrator")
 def test_a_sub_folder_that_cannot_be_listed_is_reported(user, files, folder):
     (folder / "Müller").symlink_to(folder)
     user.open(folder)
