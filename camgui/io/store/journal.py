@@ -164,15 +164,16 @@ def create(path: Path, facts: Mapping[str, Any]) -> None:
 @contextlib.contextmanager
 def opened(path: Path, writing: bool = False) -> Iterator[Journal]:
     """What is written is on the disk when the block ends, or else none of it is."""
-    if not os.path.isfile(path):  # SQLite would make one
-        raise CamguiError("its file cannot be reached")
     try:
+        path.stat()  # SQLite would make a file that is missing
         connection = sqlite3.connect(path, _PATIENCE, isolation_level=None)
         with contextlib.closing(connection):
             connection.execute("PRAGMA synchronous = EXTRA")
             connection.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
             yield Journal(connection)
             connection.execute("COMMIT")
+    except OSError as error:
+        raise CamguiError(error.strerror or str(error)) from error
     except sqlite3.Error as error:
         if _is_damage(error):
             raise DamagedStudy("it is damaged") from error
