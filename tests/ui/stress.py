@@ -51,6 +51,7 @@ KEYS = [
     "Ctrl+Return",
     "Ctrl+Shift+L",
 ]
+FOLLOW_UP_JOBS = ["open", "saved work", "visit", "other side", "other visit", "follow-up"]
 
 
 def write_scans(folder):
@@ -217,15 +218,21 @@ class Stress:
 
     def follow_up(self):
         """Random events alone would hardly ever measure two visits and pair them."""
-        folder, user = self.paths[0], self.user
-        user.open(folder / "cyst.dcm", "Contour")
-        self.window.split.show(folder / "old.dcm")
-        user.press("C")
-        self.window.modes.current.examining.choose_exam("lesion")
-        user.drag([(34, 30), (66, 30)])
-        if self.window.split.other:
-            user.drag_on_other_side([(34, 30), (50, 30), (66, 30)])
-        self.window.follow_up.button.click()
+        folder, user, jobs = self.paths[0], self.user, self.workspace.jobs
+        across = [(34, 30), (50, 30), (66, 30)]
+        for step in (
+            lambda: self.window.opener.open(folder / "cyst.dcm"),
+            lambda: self.window.split.show(folder / "old.dcm"),
+            lambda: self.window.modes.choose("Contour"),
+            lambda: user.press("C", settle=False),
+            lambda: self.window.modes.current.examining.choose_exam("lesion"),
+            lambda: user.drag(across, settle=False),
+            lambda: self.window.split.other and user.drag_on_other_side(across, settle=False),
+            self.window.follow_up.button.click,
+        ):
+            step()
+            # Not `settle`, which would wait for any experiment that an earlier event began.
+            wait_until(lambda: not (self.workspace.pending or any(map(jobs.busy, FOLLOW_UP_JOBS))))
 
     def objects(self):
         """A piece becomes an outline, and then the example of others."""
