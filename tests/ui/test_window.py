@@ -193,7 +193,7 @@ def test_each_mode_keeps_its_own_choice_of_layers(user):
     user.press("O")
     assert user.window.stage.borders.grid is user.workspace.jigsaw.labels
     user.press("Ctrl+3")
-    assert (layers.shown, user.window.stage.borders.grid) == ({"corners"}, None)
+    assert (layers.shown, user.window.stage.borders.grid) == ({"corners", "outlines"}, None)
     user.press("Ctrl+1")
     assert layers.shown == {"pieces"}
 

@@ -15,6 +15,7 @@ from camgui.workspace.picture import Picture
 from camgui.workspace.workspace import Workspace
 
 _UNASKED_OPACITY = 0.4  # of borders that are only forming
+_NARROWEST = 340  # so that no strip can push the window off a small screen
 _CAPTION = "padding: 4px 8px; background: {}; color: {}; font-weight: 600"
 
 
@@ -47,6 +48,7 @@ class Stage(QWidget):
         self._column.addWidget(self.banner)
         self._column.addWidget(self._caption_row)
         self._column.addWidget(self.views, 1)
+        self.setMinimumWidth(_NARROWEST)
         self.canvas = self.add_canvas()
         self.borders = self.canvas.add_layer(z=-1).add(BordersOverlay())
         workspace.scan_changed.connect(self._follow_scan)
