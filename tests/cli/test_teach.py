@@ -15,7 +15,7 @@ from tests.io.made import dark_disc
 def labelled(here, monkeypatch):  # noqa: F811
     def quick_steps(examples):  # the learning itself has its own tests
         gain = Gain(len(list(examples)), (0.8, 0.9), (0.85, 0.92), kept=True)
-        yield teaching.Progress(1, Taught(shipped().weights, gain))
+        yield teaching.TeachingStep(1, Taught(shipped().weights, gain))
 
     monkeypatch.setattr(teaching, "teaching_steps", quick_steps)
     Path("scans").mkdir(), Path("masks").mkdir()

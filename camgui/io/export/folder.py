@@ -38,7 +38,6 @@ from camgui.io.store.saved_work import (
 )
 from camgui.io.store.visits import visits_of
 from camgui.io.writing import (
-    IS_SCAN,
     AlreadyExists,
     Target,
     check_target,
@@ -281,7 +280,7 @@ class _Export:
 
     def save(self, target: Path, content: bytes) -> None:
         if real_path(target) in self._scans:
-            raise refusal(target, IS_SCAN)
+            raise CamguiError("its export would replace a scan, and scans are never changed")
         make_folder(target.parent)
         try:
             write_file(target, content, self._options.overwrite)

@@ -1,6 +1,7 @@
 """DICOM segmentations, whose frames each say which segment they are of and where they lie."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -32,6 +33,9 @@ def sources_of(header: Dataset) -> frozenset[str]:
 
 def read_segmentation(path: Path, scan: Scan) -> Mask:
     image = read_scan(path)
+    if image.stored_order:  # the header describes its frames in the order of the file
+        shown, decode = np.argsort(image.stored_order).tolist(), image.decode
+        image = replace(image, decode=lambda index: decode(shown[index]), stored_order=())
     with path.open("rb") as file:
         header = read_header(file)
     source = DicomSource(scan, "segmentation") if scan.is_dicom else None
@@ -49,7 +53,7 @@ def read_segmentation(path: Path, scan: Scan) -> Mask:
     elif referred is not None:
         laid = [(n, frame, image.frame(n)) for n, frames in enumerate(referred) for frame in frames]
         shape = image.shape
-    elif len(scan) == 1 and source is None and not any(_stated_frames(header)):
+    elif len(scan) == 1 and source is None and _is_of_one_picture(header):
         laid, shape = [(n, 0, image.frame(n)) for n in range(len(image))], image.shape
     else:
         raise CamguiError("the segmentation refers to another image, and does not lie on this one")
@@ -85,9 +89,10 @@ def _source_images(header: Dataset) -> list[list[Dataset]]:
     return [list(value_of(item, "SourceImageSequence") or ()) for item in items]
 
 
-def _stated_frames(header: Dataset) -> list[list[float]]:
+def _is_of_one_picture(header: Dataset) -> bool:
     images = (image for frame in _source_images(header) for image in frame)
-    return [numbers_of(image, "ReferencedFrameNumber") for image in images]
+    frames = {number_of(image, "ReferencedFrameNumber") for image in images}
+    return len(frames) <= 1 and len(sources_of(header)) <= 1
 
 
 def _referred_frames(header: Dataset, scan: Scan, uid: str) -> list[list[int]] | None:
@@ -141,4 +146,7 @@ def _by_position(
         near = np.flatnonzero((depths.min(axis=1) <= 0.5) & (depths.max(axis=1) >= -0.5)).tolist()
         met = [(at, sampled(pixels[None], affine, matrices[at], scan.shape)) for at in near]
         laid += [(index, frame, labels) for frame, labels in met if labels is not None]
+        beyond = depths.min() > 1 or depths.max() < -1  # the first or the last slice
+        if beyond and len(scan) > 1 and pixels.any():
+            raise CamguiError(ELSEWHERE)
     return laid

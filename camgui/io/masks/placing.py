@@ -16,16 +16,12 @@ from camgui.outline.shapes.patch import Patch
 ELSEWHERE = "by their headers, the mask does not lie where its scan does"
 WHICH_WAY = "the mask does not say whether it fits the scan as it is stored or as it is shown"
 
-_TURNS = ("mirror", "half turn", "flip", "mirrored turn", "quarter turn", "mirrored turn")
-
-
-class NeedsChoice(CamguiError):
-    """The files cannot say how the mask lies, so the caller must give `drawn_on`."""
+_TURNS = {2: "mirroring", 3: "half turn", 4: "flip", 6: "quarter turn", 8: "quarter turn"}
 
 
 def affines_for(mask: Scan, scan: Scan) -> tuple[np.ndarray, np.ndarray] | None:
     """The mask's and the scan's affines from (x, y, slice) to one space, or None to go by size."""
-    if not (mask.grid and scan.grid):
+    if not (mask.grid and scan.grid) or mask.grid.uneven is not None:
         return None
     for own, other in itertools.product(_both(mask.grid), _both(scan.grid)):
         pair = shown_affine(mask, own), shown_affine(scan, other)
@@ -114,8 +110,9 @@ def fitted(mask: Mask, scan: Scan, drawn_on: DrawnOn, frame: int | None) -> Mask
     if (turn > 1 or order) and not drawn_on:
         cause = "the scan's slices are stored out of order"
         if turn > 1:
-            cause = f"the scan is shown with the {_TURNS[min(turn, 14 - turn) - 2]} in its EXIF tag"
-        raise NeedsChoice(f"{cause}, and {WHICH_WAY}")
+            named = _TURNS.get(turn, "mirrored turn")
+            cause = f"the scan is shown with the {named} in its EXIF tag"
+        raise CamguiError(f"{cause}, and {WHICH_WAY}")
     if drawn_on == "shown":
         turn, order = 1, ()
     if upright_shape(*mask.shape, turn) != scan.shape:

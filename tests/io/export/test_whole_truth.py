@@ -11,7 +11,6 @@ import camgui
 from camgui.io.export.folder import ON_A_COPY, REJECTED
 from camgui.io.names import windows_forbids
 from camgui.io.store.saved_work import change_saved
-from camgui.io.writing import IS_SCAN
 from tests.io.made import box, dicom
 from tests.io.masks.made import causes, imported, save, scans
 
@@ -65,7 +64,7 @@ def test_labels_never_replace_the_scans_of_a_sub_folder(overwrite):
     edit("1.png")
     before = Path("scans/visit2/1.png").read_bytes()
     tally = camgui.export_folder("scans", labels="scans/visit2", overwrite=overwrite)
-    assert IS_SCAN in causes(tally)["1.png"]
+    assert "would replace a scan" in causes(tally)["1.png"]
     assert Path("scans/visit2/1.png").read_bytes() == before
 
 

@@ -326,6 +326,21 @@ def test_a_segmentation_finds_each_slice_of_its_series_whatever_its_name(kind):
     assert "another image" in camgui.import_masks("other.dcm", "scans/x.dcm").problems[0][1]
 
 
+@pytest.mark.parametrize("by", ["position", "reference"])
+def test_the_order_of_a_segmentations_frames_does_not_matter(by):
+    places = [(5, 5, depth) for depth in (2, 0, 1, 3)]
+    dicom_volume("scans/a.dcm", noise((4, *SHAPE)), places, (1, 0, 0), (0, 1, 0), (1, 1), 1)
+    stored = np.array([np.roll(DISC, 5 * k, axis=1) for k in range(4)])
+    made = segmentation([pydicom.dcmread("scans/a.dcm")], stored, "FRACTIONAL")
+    order, groups = [2, 0, 3, 1], list(made.PerFrameFunctionalGroupsSequence)
+    made.PixelData = made.pixel_array[order].tobytes()
+    made.PerFrameFunctionalGroupsSequence = [groups[k] for k in order]
+    for group in groups:
+        delattr(group, "DerivationImageSequence" if by == "position" else "PlanePositionSequence")
+    made.save_as("masks/any name.dcm")
+    assert_near(take("a.dcm"), {"Cyst": stored[[1, 2, 0, 3]]}, 0)
+
+
 def test_masks_that_cannot_be_placed_are_refused():
     places = [(5, 5, depth) for depth in (2, 0, 1, 7)]
     dicom_volume("scans/a.dcm", noise((4, *SHAPE)), places, (1, 0, 0), (0, 1, 0), (1, 1))
