@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QSplitter, QStackedWidget
 
 from camgui.samples.catalogue import Sample
@@ -22,6 +22,7 @@ from camgui.workspace.workspace import Workspace
 
 _FIRST_SIZE = QSize(1280, 800)
 _TITLE_BAR = 60
+_NARROW = 1220
 _HIDING = "hide patient details"
 
 
@@ -149,6 +150,14 @@ class Window(QMainWindow):
         self.opener.open(Path(files[0]))
         event.setDropAction(Qt.DropAction.CopyAction)  # a move would have the source deleted
         event.accept()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """On a narrow window the two buttons for opening lose their captions, to make room."""
+        narrow = self.width() < _NARROW
+        for entry in (self.menus.open, self.menus.open_folder):
+            entry.setPriority(
+                entry.Priority.LowPriority if narrow else entry.Priority.NormalPriority
+            )
 
     def closeEvent(self, event: QCloseEvent) -> None:
         pending = self.workspace.pending
