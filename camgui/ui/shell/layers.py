@@ -3,6 +3,7 @@
 from collections.abc import Set
 
 from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QMenu, QSizePolicy, QWidget
 
 from camgui.ui.shell.stage import Stage
@@ -21,9 +22,8 @@ class LayerSwitch(QObject):
         super().__init__(stage)
         self.layer = stage.canvas.add_layer(z)
         self.layer.hide()
-        self._strip = QWidget(visible=False)
-        self.controls = QHBoxLayout(self._strip)
-        self.controls.setContentsMargins(10, 4, 10, 4)
+        self._strip = _Strip()
+        self.controls = self._strip.line
         stage.add_below(self._strip)
         self.action = action(menu, f"Show the {name}", tip, self._show, key, checked=False)
         self.box = QCheckBox(name.capitalize())
@@ -41,6 +41,21 @@ class LayerSwitch(QObject):
         self.layer.setVisible(shown)
         self._strip.setVisible(shown and not self.controls.isEmpty())
         self.changed.emit()
+
+
+class _Strip(QWidget):
+    """Controls in a line, or one under another where that would be too wide."""
+
+    def __init__(self) -> None:
+        super().__init__(visible=False)
+        self.line = QHBoxLayout(self)
+        self.line.setContentsMargins(10, 4, 10, 4)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        parts = self.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
+        fits = sum(part.sizeHint().width() for part in parts) < self.width()
+        ways = QHBoxLayout.Direction
+        self.line.setDirection(ways.LeftToRight if fits else ways.TopToBottom)
 
 
 class Layers:
