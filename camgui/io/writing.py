@@ -17,7 +17,7 @@ from camgui.io.names import windows_forbids
 from camgui.io.scan import HoldsNoImage
 from camgui.io.stamp import read_stamp
 
-Target = str | os.PathLike[str]
+FilePath = str | os.PathLike[str]
 
 IS_SCAN = "it is a scan, and scans are never changed"
 
@@ -25,7 +25,7 @@ _LABEL_FORMATS = ("PNG", "TIFF", "NIfTI", "NRRD")
 _ABANDONED_AFTER = 3600  # seconds, for a partial file whose writer cannot be asked after
 
 
-def check_target(target: Target, overwrite: bool, source: Path | None = None) -> None:
+def check_target(target: FilePath, overwrite: bool, source: Path | None = None) -> None:
     """Refuse a target that cannot or must not be written, before any work is spent on it.
 
     A scan is refused even with `overwrite`, and so is `source`, whatever it looks like.
@@ -89,7 +89,7 @@ class AlreadyExists(CamguiError):
 
 
 def write_file(
-    target: Target,
+    target: FilePath,
     content: bytes,
     overwrite: bool = False,
     source: Path | None = None,
@@ -139,11 +139,11 @@ def make_folder(folder: Path, mode: int = 0o777) -> None:
         raise refusal(folder, str(error.strerror)) from error
 
 
-def real_path(target: Target) -> Path:
+def real_path(target: FilePath) -> Path:
     return Path(os.path.realpath(target))  # unlike resolve, it survives a loop of links
 
 
-def long_path(target: Target) -> Path:
+def long_path(target: FilePath) -> Path:
     """The same path, in the form in which Windows allows more than 260 characters."""
     if sys.platform != "win32":
         return Path(target)
@@ -185,7 +185,7 @@ def _is_abandoned(path: Path) -> bool:
     return time.time() - path.stat().st_mtime > _ABANDONED_AFTER
 
 
-def refusal(target: Target, cause: str, kind: type[CamguiError] = CamguiError) -> CamguiError:
+def refusal(target: FilePath, cause: str, kind: type[CamguiError] = CamguiError) -> CamguiError:
     """An error about a target. Its `cause_of` omits the path, which may name a patient."""
     error = kind(f"cannot write {target}: {cause}")
     vars(error)["cause"] = f"a file cannot be written: {cause}"

@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw
 
 from camgui.engine.jigsaw import Step
 from camgui.io.stamp import STAMP
-from camgui.io.writing import Target, write_file
+from camgui.io.writing import FilePath, write_file
 
 _SIDE = 720
 _STEP_MS, _LAST_MS = 250, 2500
@@ -18,7 +18,7 @@ _OWN_COLOURS = [0x56, 0xB4, 0xE9, 0, 0, 0, 255, 255, 255]
 
 
 def write_animation(
-    target: Target, picture: np.ndarray, aspect: float, steps: Iterable[Step], overwrite: bool
+    target: FilePath, picture: np.ndarray, aspect: float, steps: Iterable[Step], overwrite: bool
 ) -> None:
     """One frame for each step: its borders over the 8-bit `picture`, and its operation."""
     rows, columns = picture.shape[:2]

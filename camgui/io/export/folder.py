@@ -39,7 +39,7 @@ from camgui.io.store.saved_work import (
 from camgui.io.store.visits import visits_of
 from camgui.io.writing import (
     AlreadyExists,
-    Target,
+    FilePath,
     check_target,
     is_scan,
     long_path,
@@ -91,14 +91,14 @@ class ExportOptions:
 
 
 def export_folder(
-    images: Target,
+    images: FilePath,
     *,
     details: bool = False,
     overwrite: bool = False,
     objects: bool = False,
     polygons: bool = False,
     same_pixels: bool = False,
-    **targets: Target,
+    **targets: FilePath,
 ) -> Tally:
     """Export the saved work of a folder's scans, as `camgui export` does.
 

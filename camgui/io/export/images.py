@@ -13,7 +13,7 @@ from camgui.errors import CamguiError
 from camgui.io.names import plain, safe_name
 from camgui.io.scan import Scan
 from camgui.io.stamp import stamp_with
-from camgui.io.writing import Target, refusal, write_file
+from camgui.io.writing import FilePath, refusal, write_file
 from camgui.outline.model import Outline
 from camgui.study.exams.views import caution
 from camgui.study.model import Study
@@ -26,7 +26,7 @@ _EXACT = stamp_with({"values": {}})  # of labels whose values have no names
 PixelSize = tuple[float, float] | None  # (dx, dy) in millimetres
 
 
-def checked_suffix(path: Target, allowed: tuple[str, ...]) -> str:
+def checked_suffix(path: FilePath, allowed: tuple[str, ...]) -> str:
     name = Path(path).name
     for suffix in allowed:
         if name.lower().endswith(suffix):
@@ -45,7 +45,7 @@ def pixel_size(study: Study, scan: Scan) -> PixelSize:
 
 
 def write_masks(
-    path: Target, study: Study, scan: Scan, frame: int = 0, overwrite: bool = False
+    path: FilePath, study: Study, scan: Scan, frame: int = 0, overwrite: bool = False
 ) -> None:
     """Write outlines as white on black, with the scan's size and the size of its pixels.
 
@@ -100,7 +100,7 @@ def write_masks(
     write_file(path, content, overwrite, scan.path)
 
 
-def write_labels(path: Target, labels: np.ndarray, overwrite: bool = False) -> None:
+def write_labels(path: FilePath, labels: np.ndarray, overwrite: bool = False) -> None:
     """Write each pixel's label in 16 bits, or in 32 if it takes more.
 
     Parameters

@@ -12,7 +12,7 @@ from camgui.io.export.volumes import nifti_bytes, nrrd_bytes, time_step
 from camgui.io.masks.classes import COLOUR, Legend, unnamed
 from camgui.io.scan import Scan
 from camgui.io.stamp import stamp_with
-from camgui.io.writing import Target, write_file
+from camgui.io.writing import FilePath, write_file
 from camgui.study.exams.views import caution
 from camgui.study.model import LabelClass, Study
 
@@ -20,7 +20,7 @@ SUFFIXES = (".png", ".tif", ".tiff", ".nii.gz", ".nii", ".nrrd", ".dcm", ".json"
 
 
 def write_label_file(
-    path: Target,
+    path: FilePath,
     study: Study,
     scan: Scan,
     overwrite: bool = False,

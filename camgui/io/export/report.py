@@ -11,7 +11,7 @@ from camgui.io.export import report_items as items
 from camgui.io.export.dicom_source import DicomSource, encoded, short_text, stable_uid
 from camgui.io.export.report_items import CONTAINS, CONTEXT, MODIFIER, dataset, private_code
 from camgui.io.scan import Scan
-from camgui.io.writing import Target, write_file
+from camgui.io.writing import FilePath, write_file
 from camgui.outline.model import Outline
 from camgui.outline.shapes.geometry import nearest_index
 from camgui.study.exams.results import YES_OR_NO, DicomCode, Finding, Findings, Result
@@ -58,7 +58,7 @@ Sources = dict[int, tuple[Scan, DicomSource]]  # by the scan's place in the visi
 
 
 def write_report(
-    path: Target,
+    path: FilePath,
     study: Study,
     scan: Scan,
     overwrite: bool = False,
@@ -95,7 +95,7 @@ def write_report(
     write_visit_report(path, visit_of(study, scan, other), overwrite)
 
 
-def write_visit_report(path: Target, visit: Visit, overwrite: bool = False) -> None:
+def write_visit_report(path: FilePath, visit: Visit, overwrite: bool = False) -> None:
     """Write one DICOM structured report for a whole visit.
 
     It holds each outline and caliper, each result with its unit and method, the notes, and the

@@ -7,7 +7,7 @@ import numpy as np
 from roifile import ROI_TYPE, ImagejRoi
 
 from camgui.io.export.images import checked_suffix, entry_name, entry_names
-from camgui.io.writing import Target, write_file
+from camgui.io.writing import FilePath, write_file
 from camgui.outline.model import Outline
 from camgui.study.exams.views import caution
 from camgui.study.model import Study
@@ -15,7 +15,7 @@ from camgui.study.model import Study
 _MOVE, _LINE, _CLOSE = 0, 1, 4  # the steps of a path in Java
 
 
-def write_rois(path: Target, study: Study, overwrite: bool = False) -> None:
+def write_rois(path: FilePath, study: Study, overwrite: bool = False) -> None:
     """Write an ImageJ ROI set: each outline and caliper at its frame's place in the stack.
 
     An outline is a sub-pixel polygon or, with holes or separate parts, a composite selection.

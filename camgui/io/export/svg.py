@@ -6,7 +6,7 @@ import numpy as np
 
 from camgui.corners.result import Corners
 from camgui.engine.jigsaw import Jigsaw
-from camgui.io.writing import Target, write_file
+from camgui.io.writing import FilePath, write_file
 
 _STYLES = {
     "borders": 'stroke="#999999" stroke-width="0.3"',
@@ -19,7 +19,7 @@ _VERTEX, _JUNCTION = 'class="vertex"', 'class="junction" fill="#FFFFFF"'
 
 
 def write_svg(
-    target: Target,
+    target: FilePath,
     jigsaw: Jigsaw,
     corners: Corners,
     overwrite: bool = False,

@@ -9,7 +9,7 @@ import numpy as np
 
 from camgui.engine.jigsaw import Jigsaw
 from camgui.io.scan import Scan
-from camgui.io.writing import Target, write_file
+from camgui.io.writing import FilePath, write_file
 from camgui.study.model import Study
 from camgui.study.table import COLUMNS, rows
 from camgui.study.visit import Visit, visit_of
@@ -58,7 +58,7 @@ def joined(texts: Iterable[str]) -> str:
 
 
 def write_measurements(
-    path: Target,
+    path: FilePath,
     study: Study,
     scan: Scan,
     overwrite: bool = False,
@@ -92,7 +92,7 @@ def write_measurements(
     write_file(path, csv_bytes(table_text(table)), overwrite, scan.path)
 
 
-def write_visit_table(path: Target, visit: Visit, overwrite: bool = False) -> None:
+def write_visit_table(path: FilePath, visit: Visit, overwrite: bool = False) -> None:
     """Write the CSV table of a whole visit: as `write_measurements`, with a `file` column first.
 
     Parameters
@@ -116,7 +116,7 @@ def write_visit_table(path: Target, visit: Visit, overwrite: bool = False) -> No
     write_csv(path, measurement_columns(visit), overwrite)
 
 
-def write_csv(path: Target, columns: Columns, overwrite: bool = False) -> None:
+def write_csv(path: FilePath, columns: Columns, overwrite: bool = False) -> None:
     write_file(path, csv_bytes(table_text(columns)), overwrite)
 
 

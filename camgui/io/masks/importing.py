@@ -19,7 +19,7 @@ from camgui.io.scan import Scan
 from camgui.io.source import cause_of, reading
 from camgui.io.store.classes import add_classes, classes_of, with_classes
 from camgui.io.store.saved_work import change_saved
-from camgui.io.writing import Target
+from camgui.io.writing import FilePath
 from camgui.outline.model import Outline
 from camgui.outline.shapes.contour import curves_of
 from camgui.study.model import Annotation, LabelClass, Study
@@ -38,8 +38,8 @@ class HasWork(CamguiError):
 
 
 def import_masks(
-    images: Target,
-    masks: Target,
+    images: FilePath,
+    masks: FilePath,
     *,
     reviewed: bool = False,
     replace: bool = False,

@@ -19,7 +19,7 @@ from camgui.io.source import fingerprint, reading
 from camgui.io.store import migration, records
 from camgui.io.store.identity import Identity, Match, compare, identity_of
 from camgui.io.store.records import VERSION, NewerStudy, Record, require
-from camgui.io.writing import Target, write_file
+from camgui.io.writing import FilePath, write_file
 from camgui.study.model import Study
 
 FORMAT, SUFFIX = "camgui study", ".camgui"
@@ -95,7 +95,7 @@ class Misplaced(CamguiError):
 
 
 def save_study(
-    path: Target, study: Study, scan: Scan, frame: int = 0, overwrite: bool = False
+    path: FilePath, study: Study, scan: Scan, frame: int = 0, overwrite: bool = False
 ) -> None:
     """Write a portable study. It holds no pixels, no patient tags and no file name.
 
@@ -123,7 +123,7 @@ def save_study(
     write_file(path, encode(study, scan, frame), overwrite, scan.path)
 
 
-def load_study(path: Target, scan: Scan) -> Study:
+def load_study(path: FilePath, scan: Scan) -> Study:
     """Read a portable study of any version.
 
     Parameters

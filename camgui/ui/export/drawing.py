@@ -4,8 +4,8 @@ import numpy as np
 from PySide6.QtCore import QBuffer, QPointF
 from PySide6.QtGui import QImage, QPainterPath, QPolygonF
 
-from camgui.io.scan import Box
 from camgui.outline.model import Outline
+from camgui.outline.shapes.geometry import Box
 from camgui.workspace.picture import Picture
 
 
