@@ -75,7 +75,6 @@ class Sonographer:
         self.user.settle()
         panel = self.user.window.modes.currentWidget()
         assert panel.verticalScrollBar().maximum() == panel.horizontalScrollBar().maximum() == 0
-        assert self.mode.items.table.height() >= 60
 
     def copied(self):
         self.user.push("Copy")
@@ -267,6 +266,13 @@ def test_a_new_exam_with_an_outline_and_a_caliper_needs_no_change_to_the_panel(
     assert listed(she.mode)[1] == ("Run", "30.0 mm")
     assert value(numbers(she.mode)["Tube volume"]) == pytest.approx(np.pi * 3, rel=0.1)
     assert "Tube volume" in she.mode.exam.card.text() and "Tube volume" in she.copied()[0]
+
+
+def test_a_small_window_scrolls_the_panel_and_keeps_the_worksheet(user, mode):
+    user.window.resize(910, 490)
+    user.choose("Lesion")
+    user.drag(scenes.ACROSS_LEFT)
+    assert mode.items.table.height() >= 3 * mode.items.table.rowHeight(1)
 
 
 def test_the_menu_is_short_and_shows_only_what_fits(user):

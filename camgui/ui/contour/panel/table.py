@@ -151,7 +151,6 @@ class WorksheetTable(QTableView):
         self.list = WorksheetModel(examining, self)
         self.setModel(self.list)
         self._state: object = None  # what the rows on show follow from
-        self.setMinimumHeight(1)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the arrow keys stay with the frames
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.setEditTriggers(self.EditTrigger.NoEditTriggers)
@@ -166,6 +165,7 @@ class WorksheetTable(QTableView):
             header.setMinimumSectionSize(1)
         self.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
+        self.setMinimumHeight(3 * self.verticalHeader().defaultSectionSize())
         self.pressed.connect(lambda index: examining.choose_row(self.list.rows[index.row()]))
         self.verticalScrollBar().actionTriggered.connect(
             lambda _: QTimer.singleShot(0, self, self._fit)
