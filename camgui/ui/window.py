@@ -109,6 +109,7 @@ class Window(QMainWindow):
         self.splitter.setSizes([1, PANEL_WIDTH])
         self.stage.add_below(self.playback)
         self.follow_up = FollowUp(workspace, services)
+        self.modes.all["Contour"].footer.addWidget(self.follow_up)
         self.files = Features(workspace, services, self.modes)
         menus.finish(self.close)
 
@@ -208,6 +209,8 @@ class Window(QMainWindow):
         self._pages.setCurrentIndex(1 if scan else 0)
         self.toolbar.setVisible(scan is not None)
         self.menus.close.setEnabled(scan is not None)
+        for menu in (self.menus.go, self.menus.export):
+            menu.menuAction().setVisible(scan is not None)
         self._show_hint()
 
     def _follow_hiding(self) -> None:

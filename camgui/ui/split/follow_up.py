@@ -60,7 +60,7 @@ class Pairing:
 
 
 class FollowUp(QFrame):
-    """It shows while the two sides are of two visits and either has work.
+    """It shows while the two sides are of two visits and either has a size in millimetres.
 
     Each pair of things here is in the order (today, earlier).
     """
@@ -82,11 +82,9 @@ class FollowUp(QFrame):
         self.message = label(role="note", wrap=True)
         self._cells = QWidget()
         self._lay_out()
-        services.stage.add_below(self)
         workspace.selection_changed.connect(self._follow_selection)
         workspace.visit_changed.connect(self._refresh)
         workspace.hiding_changed.connect(self._refresh)
-        services.layers.outlines.changed.connect(self._refresh)
         self._split.changed.connect(self._follow_split)
         workspace.jobs.idle.connect(lambda job: job in _AWAITED and self._refresh())
 
@@ -166,10 +164,8 @@ class FollowUp(QFrame):
             return
         sides = self._sides()
         apart = other and other.scan.path not in self._services.visit.paths
-        wanted = apart and self._services.layers.outlines.shown
-        if not (sides and wanted and any(side.visit.exams for side in sides)):
-            self.pairing = None
-            self.hide()
+        if not (sides and apart):
+            self._show(None)
             return
         today_is_left = (sides[0].side is other) == self._split.other_is_left
         ways = QHBoxLayout.Direction
@@ -180,8 +176,11 @@ class FollowUp(QFrame):
         work = partial(_pairing, sides, [*self._picked], self._days(sides))
         workspace.jobs.latest(_JOB, work, self._show, scope="scan")
 
-    def _show(self, pairing: Pairing) -> None:
+    def _show(self, pairing: Pairing | None) -> None:
         self.pairing = pairing
+        if pairing is None:
+            self.hide()
+            return
         for box, findings, chosen in zip(self.lists, pairing.findings, pairing.chosen, strict=True):
             box.clear()
             box.addItems([f"{it.title}: {it.results[0].text}" for it in findings])
@@ -244,14 +243,16 @@ def _read_visit(scan: Scan, open_visit: OpenVisit) -> Visit:
 
 def _pairing(
     sides: tuple[_Visited, _Visited], picked: list[_Place | None], days: int | None
-) -> Pairing:
+) -> Pairing | None:
     """It examines both visits, so it belongs on a worker thread."""
     today, earlier = (side.visit for side in sides)
+    ours, theirs = ([f for f in it.examine().subjects if f.followable] for it in (today, earlier))
+    if not (ours or theirs):
+        return None
     try:
         check_one_patient(today.patient, earlier.patient)
     except CamguiError as error:
         return Pairing(([], []), (None, None), str(error))
-    ours, theirs = ([f for f in it.examine().subjects if f.followable] for it in (today, earlier))
     now = _chosen(ours, sides[0].side, picked[0])
     then = _chosen(
         theirs, sides[1].side, picked[1], now.earlier.name if now and now.earlier else ""
