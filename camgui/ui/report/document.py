@@ -6,6 +6,7 @@ only one to use it.
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtCore import (
@@ -34,7 +35,6 @@ from PySide6.QtGui import (
 
 import camgui
 from camgui.errors import CamguiError
-from camgui.io.scan import Scan
 from camgui.study.exams.catalogue import exam_of
 from camgui.study.visit import Visit
 from camgui.ui.contour.chart import draw_chart
@@ -59,12 +59,12 @@ _DISCLAIMER = (
 
 @dataclass(frozen=True, eq=False)
 class Report:
-    """What goes on the pages. `blanks` are the boxes that the user has covered on each scan."""
+    """What goes on the pages. `blanks` are the boxes that the user has covered on each file."""
 
     visit: Visit
     hidden: bool
     images: Sequence[KeyImage]
-    blanks: Mapping[Scan, Sequence[QRectF]] = field(default_factory=dict)
+    blanks: Mapping[Path | None, Sequence[QRectF]] = field(default_factory=dict)
 
 
 class PlacedImage(NamedTuple):
@@ -190,7 +190,7 @@ class ReportDocument:
         """The pixels on black, below room for a caption. What is blanked is gone from them."""
         pixels = key.image.copy()
         with QPainter(pixels) as painter:
-            for blank in self._report.blanks.get(key.scan, ()):
+            for blank in self._report.blanks.get(key.scan.path, ()):
                 box = blank.translated(-QPointF(key.crop.topLeft())).toAlignedRect()
                 painter.fillRect(box, Qt.GlobalColor.black)
         cell = QImage((self._cell * _IMAGE_DETAIL).toSize(), QImage.Format.Format_RGB32)

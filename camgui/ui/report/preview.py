@@ -67,7 +67,7 @@ class ReportPreview(Question):
         super().__init__(exporter.ask.parent, "Report", "Save PDF…")
         self._workspace, self._exporter = workspace, exporter
         self._report: Report | None = None
-        self._blanks: dict[Scan, list[QRectF]] = {}
+        self._blanks: dict[Path | None, list[QRectF]] = {}
         self.pages = _PageView()
         self.pages.blanked.connect(self._blank)
         self.pages.cleared.connect(self._clear_blanks)
@@ -163,7 +163,7 @@ class ReportPreview(Question):
         self._workspace.fail(f"There is no report. {self._workspace.wording(error)}")
 
     def _blank(self, scan: Scan, box: QRectF) -> None:
-        self._blanks = {**self._blanks, scan: [*self._blanks.get(scan, ()), box]}
+        self._blanks = {**self._blanks, scan.path: [*self._blanks.get(scan.path, ()), box]}
         self._lay_out()
 
     def _clear_blanks(self) -> None:
