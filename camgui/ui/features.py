@@ -3,6 +3,7 @@
 from functools import partial
 from typing import cast
 
+from camgui.io.read.catalogue import Listing
 from camgui.ui.contour.mode import ContourMode
 from camgui.ui.export.asking import Asker
 from camgui.ui.export.exporter import Exporter
@@ -18,10 +19,9 @@ from camgui.ui.saving.banner import Banner
 from camgui.ui.saving.recover import offer_recovery
 from camgui.ui.saving.studies import Studies
 from camgui.ui.services import Services
-from camgui.ui.shell.header import Header
+from camgui.ui.shell.header import PatientStrip
 from camgui.ui.shell.paste import Paste
 from camgui.ui.widgets import action
-from camgui.workspace.listing import Listing
 from camgui.workspace.workspace import Workspace
 
 
@@ -31,7 +31,7 @@ class Features:
     def __init__(self, workspace: Workspace, services: Services, modes: Modes) -> None:
         menus, stage = services.menus, services.stage
         autosave = self.autosave = services.visit.autosave
-        self.header = Header(workspace, services, autosave)
+        self.header = PatientStrip(workspace, services, autosave)
         self.banner = Banner(workspace, autosave)
         stage.add_header(self.banner)
         folder = self.folder = FolderList(workspace, services)

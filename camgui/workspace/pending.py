@@ -15,7 +15,7 @@ _JOB = "edit"
 
 
 @dataclass(eq=False)
-class Edit:
+class PendingEdit:
     """`change(study, id)` gives the new study. If it is `slow`, it runs on another thread."""
 
     text: str
@@ -33,24 +33,24 @@ class PendingEdits:
     """So a click made before the saved work has loaded, or on the last one's heels, still lands."""
 
     def __init__(
-        self, jobs: Jobs, study: Callable[[], Study], apply: Callable[[Edit, Study], object]
+        self, jobs: Jobs, study: Callable[[], Study], apply: Callable[[PendingEdit, Study], object]
     ) -> None:
         self.changed: Event[[]] = Event()
         self.refused: Event[[CamguiError]] = Event()
         self.held = False
         self._jobs, self._study, self._apply = jobs, study, apply
-        self._queue: deque[Edit | Callable[[], object]] = deque()
+        self._queue: deque[PendingEdit | Callable[[], object]] = deque()
         self._waiting: deque[Callable[[], object]] = deque()
         self._busy = False
         jobs.idle.connect(self._end_slow_edit)
 
-    def __iter__(self) -> Iterator[Edit]:
-        return (item for item in self._queue if isinstance(item, Edit))
+    def __iter__(self) -> Iterator[PendingEdit]:
+        return (item for item in self._queue if isinstance(item, PendingEdit))
 
     def __len__(self) -> int:
         return sum(1 for _ in self)
 
-    def add(self, item: Edit | Callable[[], object]) -> None:
+    def add(self, item: PendingEdit | Callable[[], object]) -> None:
         """Queue an edit, or a call that must keep its place among the edits, as an undo must."""
         self._queue.append(item)
         self._advance()
@@ -68,7 +68,7 @@ class PendingEdits:
         while self._queue and not (self._busy or self.held):
             item = self._queue[0]
             self._busy = True
-            if isinstance(item, Edit) and item.slow:
+            if isinstance(item, PendingEdit) and item.slow:
                 self._jobs.latest(
                     _JOB,
                     partial(item.change, self._study(), item.id),
@@ -83,9 +83,9 @@ class PendingEdits:
         while self._waiting and not (self._queue or self._busy or self.held):
             self._waiting.popleft()()
 
-    def _do(self, item: Edit | Callable[[], object]) -> None:
+    def _do(self, item: PendingEdit | Callable[[], object]) -> None:
         try:
-            if isinstance(item, Edit):
+            if isinstance(item, PendingEdit):
                 self._apply(item, item.change(self._study(), item.id))
             else:
                 item()

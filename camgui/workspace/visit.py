@@ -20,7 +20,7 @@ from camgui.study.patient import VisitDetails
 from camgui.study.visit import Visit
 from camgui.workspace.autosave import Autosave
 from camgui.workspace.opener import Opener
-from camgui.workspace.pending import Edit
+from camgui.workspace.pending import PendingEdit
 from camgui.workspace.shared_scale import may_share_scale, may_take_scale, with_shared_scale
 from camgui.workspace.workspace import Workspace
 
@@ -130,7 +130,7 @@ class OpenVisit:
                 edit.effect = partial(self._change_others, text, others, details)
             return study
 
-        edit = Edit(text, apply, workspace.frame)
+        edit = PendingEdit(text, apply, workspace.frame)
         workspace.pending.add(edit)
 
     def edit(self, scan: Scan, text: str, change: Callable[[Study], Study]) -> None:

@@ -20,7 +20,7 @@ from camgui.workspace.events import Event
 from camgui.workspace.frames import Frames
 from camgui.workspace.history import History
 from camgui.workspace.jobs import Jobs
-from camgui.workspace.pending import Edit, PendingEdits
+from camgui.workspace.pending import PendingEdit, PendingEdits
 from camgui.workspace.shown import ShownFrame
 
 
@@ -180,7 +180,9 @@ class Workspace(ShownFrame):
 
     def edit(self, text: str, change: Callable[[Study], Study], *, series: object = None) -> None:
         """Make a quick, undoable edit, after any that are still being worked out."""
-        self.pending.add(Edit(text, lambda study, _: change(study), self.frame, series=series))
+        self.pending.add(
+            PendingEdit(text, lambda study, _: change(study), self.frame, series=series)
+        )
 
     def undo(self) -> None:
         self.pending.add(partial(self._travel, History.undo))
@@ -216,7 +218,7 @@ class Workspace(ShownFrame):
         self.study_changed.emit()
         self.visit_changed.emit()
 
-    def _apply(self, edit: Edit, study: Study) -> None:
+    def _apply(self, edit: PendingEdit, study: Study) -> None:
         if self.read_only:
             self.say(self.read_only)
         elif study is not self.study or edit.effect:

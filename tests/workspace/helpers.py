@@ -4,7 +4,7 @@ import numpy as np
 
 from camgui.io.scan import Scan
 from camgui.workspace.opener import Opener
-from camgui.workspace.pending import Edit
+from camgui.workspace.pending import PendingEdit
 from camgui.workspace.workspace import Workspace
 
 
@@ -41,7 +41,7 @@ def revise(workspace, text, revision):
         return study if new is old else study.with_outlines(id, {frame: new})
 
     workspace.select(workspace.structure_id or workspace.new_id())
-    workspace.pending.add(Edit(text, change, frame, workspace.structure_id, slow=True))
+    workspace.pending.add(PendingEdit(text, change, frame, workspace.structure_id, slow=True))
 
 
 def show(workspace: Workspace, scan):

@@ -15,7 +15,7 @@ from camgui.ui.folder.batch import Batch, Retry
 from camgui.ui.labelling.preview import MaskPreview
 from camgui.workspace.autosave import Autosave
 from camgui.workspace.labelling import Labelling
-from camgui.workspace.pending import Edit
+from camgui.workspace.pending import PendingEdit
 from camgui.workspace.workspace import Workspace
 
 
@@ -75,4 +75,4 @@ class MaskImport:
                 self._take(pairs, replace(options, replace=True))
 
         self._labelling.want(True)
-        workspace.pending.add(Edit("Import mask", change, frame, slow=True))
+        workspace.pending.add(PendingEdit("Import mask", change, frame, slow=True))

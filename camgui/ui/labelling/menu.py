@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu
 from camgui.errors import CamguiError
 from camgui.io.names import plain
 from camgui.io.progress import Progress
+from camgui.io.read.catalogue import Listing
 from camgui.io.read.formats import read_scan
 from camgui.io.source import cause_of, fingerprint
 from camgui.io.store.classes import labelled_folder
@@ -30,7 +31,6 @@ from camgui.workspace.autosave import Autosave
 from camgui.workspace.contour.editor import Editor
 from camgui.workspace.labelling import Labelling, relabelled
 from camgui.workspace.learning import Learning
-from camgui.workspace.listing import Listing
 from camgui.workspace.workspace import Workspace
 
 _WANTED = "labelling"

@@ -9,7 +9,7 @@ from camgui.workspace.autosave import Autosave
 from camgui.workspace.workspace import Workspace
 
 
-class Header(QWidget):
+class PatientStrip(QWidget):
     def __init__(self, workspace: Workspace, services: Services, autosave: Autosave) -> None:
         super().__init__()
         self._workspace = workspace

@@ -18,7 +18,7 @@ from camgui.study.gestures import after_edit, under
 from camgui.study.model import LabelClass, Line, Study
 from camgui.workspace.contour.tracer import PIECES, Outcome, Tracer, method_of
 from camgui.workspace.events import Event
-from camgui.workspace.pending import Edit
+from camgui.workspace.pending import PendingEdit
 from camgui.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -126,7 +126,7 @@ class Editor:
         change = partial(self._burst.carry_out, action, self.tracer())
         id = workspace.new_id()
         workspace.pending.add(
-            Edit(text, change, workspace.frame, id, slow=True, needs=needs, mark=sketch)
+            PendingEdit(text, change, workspace.frame, id, slow=True, needs=needs, mark=sketch)
         )
         workspace.pending.when_empty(self._end_burst)
 
