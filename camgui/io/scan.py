@@ -83,6 +83,7 @@ class Scan:
     is_dicom: bool = False
     modality: str = ""  # of a DICOM file
     orientation: int = 1  # the EXIF or TIFF turn, 1 to 8, that was applied to the stored pixels
+    flipped_axis: int | None = None  # of the arrays, if a clip is mirrored after it is turned
     stored_order: tuple[int, ...] = ()  # if slices were sorted, each one's index in the file
     source: Source | None = None  # None for arrays
 

@@ -1,11 +1,17 @@
 """Bringing studies that earlier releases saved up to the present version."""
 
-from dataclasses import replace
+from dataclasses import asdict, replace
+from typing import TypeVar
+
+import numpy as np
 
 from camgui.io.scan import Scan
 from camgui.io.store.records import Record, require, unpack
-from camgui.outline.edits import Landmarks
+from camgui.outline.edits import Edit, Landmarks, Move, Oval
+from camgui.outline.model import Outline
 from camgui.study.model import Line, Study
+
+AnyEdit = TypeVar("AnyEdit", bound=Edit)
 
 
 def from_version_1(record: Record) -> Record:
@@ -23,7 +29,7 @@ def from_version_1(record: Record) -> Record:
 
 
 def from_version_2(study: Study, scan: Scan) -> Study:
-    """Version 2 took placing a ventricle's landmarks for a review, and did not sort slices."""
+    """Version 2 took placing a ventricle for a review, sorted no slices and mirrored no clip."""
     for item in study.structures:
         placed = {
             frame: replace(outline, reviewed=False)
@@ -31,6 +37,8 @@ def from_version_2(study: Study, scan: Scan) -> Study:
             if [type(edit) for edit in outline.edits] == [Landmarks]
         }
         study = study.with_outlines(item.id, placed) if placed else study
+    if scan.flipped_axis is not None:
+        study = _mirrored(study, scan.shape, scan.flipped_axis)
     return _with_slices_sorted(study, scan.stored_order) if scan.stored_order else study
 
 
@@ -68,6 +76,32 @@ def _with_slices_sorted(study: Study, stored_order: tuple[int, ...]) -> Study:
         study = study.with_caliper(item.id, shown[item.frame], item.start, item.end)
     empty_frames = frozenset(shown[frame] for frame in study.empty_frames)
     return replace(study, structures=structures, empty_frames=empty_frames)
+
+
+def _mirrored(study: Study, shape: tuple[int, int], axis: int) -> Study:
+    signs = np.array([(1, -1), (-1, 1)][axis])
+    shift = (signs < 0) * (shape[axis] - 1)
+
+    def edit(old: AnyEdit) -> AnyEdit:
+        if isinstance(old, Move):
+            return replace(old, dx=old.dx * signs[0], dy=old.dy * signs[1])
+        if isinstance(old, Oval):
+            x, y = (old.x, old.y) * signs + shift
+            return replace(old, x=x, y=y, angle=-old.angle)
+        points = {name: value for name, value in asdict(old).items() if isinstance(value, tuple)}
+        return replace(old, **{name: value * signs + shift for name, value in points.items()})
+
+    def outline(old: Outline) -> Outline:
+        contour, *others = (curve[::-1] * signs + shift for curve in old.curves)
+        edits, landmarks = tuple(map(edit, old.edits)), old.landmarks and edit(old.landmarks)
+        return replace(old, contour=contour, others=tuple(others), edits=edits, landmarks=landmarks)
+
+    for item in study.structures:
+        study = study.with_outlines(item.id, {k: outline(it) for k, it in item.outlines.items()})
+    for item in study.calipers:
+        start, end = map(tuple, ((item.start, item.end) * signs + shift).tolist())
+        study = study.with_caliper(item.id, item.frame, start, end)
+    return study
 
 
 def _outline(old: Record) -> Record:

@@ -53,6 +53,7 @@ def open_video(opener: OpenStream, cut: bool = False) -> Scan:
         frame_times=times_from(clip.times / 1000, count) if timed else None,
         frame_rate=clip.rate or None,
         sequential=clip.sequential,
+        flipped_axis=clip.flipped_axis,
         notices=notices,
     )
 
@@ -79,7 +80,7 @@ class _Clip:
         if on_its_side := bool(get(cv2.CAP_PROP_ORIENTATION_META) % 180):
             width, height = height, width
         # OpenCV turns a frame until its rows run the right way. A mirror reverses their order.
-        self._flipped_axis = int(on_its_side) if mirrored else None
+        self.flipped_axis = int(on_its_side) if mirrored else None
         self.aspect = height / width if min(width, height) > 0 else 1.0
         if (first := failures_before_frame(self._capture, len(self.times))) is None:
             raise CamguiError("its video is damaged, or in a codec that camgui cannot decode")
@@ -184,6 +185,6 @@ class _Clip:
         decoded, pixels = self._capture.retrieve()
         if not decoded:
             raise EOFError
-        if self._flipped_axis is not None:
-            pixels = cv2.flip(pixels, self._flipped_axis)
+        if self.flipped_axis is not None:
+            pixels = cv2.flip(pixels, self.flipped_axis)
         return cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB, dst=pixels)
