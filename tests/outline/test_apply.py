@@ -95,4 +95,4 @@ def test_a_new_click_never_gives_an_outline_that_is_there(method):
         for _ in range(6):
             found.append(camgui.trace(NESTED, [CENTRE], method=method, existing=found))
     assert len(found) >= 3
-    assert all(a.patch.dice(b.patch) < 0.88 for a, b in combinations(found, 2))
+    assert all(a.patch.dice(b.patch) < 0.85 for a, b in combinations(found, 2))

@@ -40,7 +40,7 @@ def test_five_clicks_on_five_follicles_give_five_outlines(ovary):
     found = []
     for ends in FOLLICLES:
         found.append(camgui.trace(ovary, [np.mean(ends, axis=0)], existing=found))
-    assert all(dice(a.mask, b.mask) < 0.88 for a, b in combinations(found, 2))
+    assert all(dice(a.mask, b.mask) < 0.85 for a, b in combinations(found, 2))
 
 
 def test_excludes_round_a_follicle_close_in_on_it(ovary):

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 MOST = 4
 FEW = 3  # pieces: the edge of so few is one that the jigsaw is sure of
 SAME = 0.88  # the Dice from which two outlines are of the same thing
+REPEATED = 0.85  # and that from which a new outline would count a thing twice
 
 
 class Candidate(NamedTuple):
@@ -110,7 +111,7 @@ def unlike(image: Image, outline: Outline, existing: Iterable[Outline], method: 
     def is_new(region: Patch) -> bool:
         left, top, right, bottom = region.box
         near = (it for it in existing if _meet(it.bounds, (left - 1, top - 1, right, bottom)))
-        return all(region.dice(other.patch) < SAME for other in near)
+        return all(region.dice(other.patch) < REPEATED for other in near)
 
     if not existing or is_new(outline.patch):
         return outline
