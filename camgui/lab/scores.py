@@ -1,5 +1,6 @@
 """How well pieces and masks agree with the truth."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -37,3 +38,15 @@ def best_union(labels: np.ndarray, reference: np.ndarray) -> np.ndarray:
     sizes = np.bincount(labels.ravel())
     inside = np.bincount(labels[reference.astype(bool)], minlength=len(sizes))
     return (2 * inside > sizes)[labels]
+
+
+def object_counts(found: Sequence[np.ndarray], true: Sequence[np.ndarray]) -> tuple[int, int, int]:
+    """The number of true masks that a found one hits with a Jaccard over 0.5, and of each kind."""
+    labels = np.zeros(true[0].shape, int)
+    for label, mask in enumerate(true, 1):
+        labels[mask] = label
+    sizes, hit = np.bincount(labels.ravel()), set()
+    for mask in found:
+        shared = np.bincount(labels[mask], minlength=len(sizes))
+        hit.update(np.flatnonzero(2 * shared > sizes + mask.sum() - shared))
+    return len(hit - {0}), len(found), len(true)

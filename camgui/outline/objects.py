@@ -34,7 +34,7 @@ OVERLAP = 0.15  # the share of a candidate that may lie in objects that were fou
 MISFIT, LENGTH, OPEN = 15.0, 0.25, 1.0
 SMALL, LARGE = 0.1, 0.04
 PALE, FAINT, SMALL_AND_FAINT = 1.0, 0.15, 0.7
-CLUTTER = 6.0  # where all the picture is mottled, an object must stand well out from that
+CLUTTER = 2.5  # where all the picture is mottled, an object must stand well out from that
 PARTED = (0.0, 0.2, 0.6)  # a whole blob, one parted at a neck, and one parted at the least waist
 STEEP = 0.4  # of two candidates for one object, the one with the steeper edge is preferred
 
@@ -100,12 +100,10 @@ def similar(jigsaw: ImageLike, outline: Outline, existing: Iterable[Outline] = (
     stride = max(round(radius / RADIUS), 1)
     painted = _painted(image.jigsaw, example)
     taken = _taken(outline, existing)
-    if image.brightness[example.window][example.mask].mean() < image.brightness[_near(example, image.shape).window].mean():
-        # The black screen round a scan is as dark as any follicle.
-        border = border_round(image, deepest(example))
-        taken |= ~fill(border, image.shape).in_frame(image.shape)
-    free = ~taken[::stride, ::stride]
-    blobs, model, clutter = _candidates(painted, example, radius, stride, free)
+    scan = _scan_round(image, example)[::stride, ::stride]
+    blobs, model, steps = _candidates(painted, example, radius, stride)
+    blobs = blobs.where(np.array([scan.flat[pixels].all() for pixels in blobs.pixels], bool))
+    clutter, free = float(np.median(steps[scan])), ~taken[::stride, ::stride]
     found = []
     for index in _alike(blobs, model, clutter, free.ravel()):
         region = _region(blobs.pixels[index], blobs.threshold[index], painted, stride)
@@ -125,6 +123,17 @@ def _taken(example: Outline, existing: list[Outline]) -> np.ndarray:
         else:
             taken[patch.window] |= patch.mask
     return taken
+
+
+def _scan_round(image: Image, example: Patch) -> np.ndarray:
+    """Where to look. For a dark example that is within its scan, whose surround is as dark."""
+    near, border = _near(example, image.shape), border_round(image, deepest(example))
+    seen, scan = image.brightness[near.window], fill(border, image.shape).in_frame(image.shape)
+    if seen[near.mask].mean() > seen.mean() or scan.mean() > 0.97:
+        return np.ones(image.shape, bool)
+    margin = np.ones((7, 7))
+    inner = cv2.erode(scan.view(np.uint8), margin, borderType=cv2.BORDER_CONSTANT, borderValue=(0,))
+    return (inner > 0) | example.in_frame(image.shape)
 
 
 def _near(example: Patch, shape: tuple[int, ...]) -> Patch:
@@ -147,9 +156,9 @@ def _painted(jigsaw: Jigsaw, example: Patch) -> np.ndarray:
 
 
 def _candidates(
-    painted: np.ndarray, example: Patch, radius: float, stride: int, free: np.ndarray
-) -> tuple[Blobs, Blobs, float]:
-    """The blobs among every `stride`th pixel, the example measured alike, and the usual step."""
+    painted: np.ndarray, example: Patch, radius: float, stride: int
+) -> tuple[Blobs, Blobs, np.ndarray]:
+    """The blobs among every `stride`th pixel, the example measured alike, and the edges."""
     small, radius = cv2.blur(painted, (stride, stride))[::stride, ::stride], radius / stride
     smooth = cv2.GaussianBlur(small, (0, 0), max(BLUR * radius, 0.6))
     reach = cv2.getStructuringElement(
@@ -168,7 +177,7 @@ def _candidates(
         ways = [cv2.connectedComponents(mask, connectivity=4)[1], *between_necks(mask, (NECK, 1.0))]
         for labels, cost in zip(ways, PARTED, strict=True):
             found.append(_measured(labels, smooth, steps, sizes, cost, level))
-    return Blobs(*map(np.concatenate, zip(*found, strict=True))), model, float(np.median(steps[free])) if free.any() else 0
+    return Blobs(*map(np.concatenate, zip(*found, strict=True))), model, steps
 
 
 def _without_specks(mask: np.ndarray, largest: float) -> np.ndarray:
@@ -225,7 +234,7 @@ def _alike(blobs: Blobs, model: Blobs, clutter: float, free: np.ndarray) -> list
     misfit = np.maximum(blobs.misfit - model.misfit, 0)
 
     def chosen(unlike: np.ndarray) -> list[int]:
-        unlike = unlike + CLUTTER * (clutter / blobs.contrast) ** 2
+        unlike = unlike + CLUTTER * (clutter / blobs.contrast) ** 2 / np.exp(size.clip(0) / 2)
         likely = np.flatnonzero(unlike < 1)
         rank = unlike - STEEP * np.log(blobs.contrast)
         return list(_apart(blobs.pixels, likely[np.argsort(rank[likely])], free.copy()))

@@ -29,12 +29,26 @@ class Sample:
     mode: str  # the title of the mode that shows it best
     make: Callable[[], Scan]
     exam: str = "general"  # in place of the one that the user chose last
+    demonstration: bool = False  # whether its mode plays a demonstration as it opens
 
 
 def speckle_sample() -> Scan:
     from camgui.samples.speckle import sample_scan
 
     return Scan.from_arrays([sample_scan().pixels], name="Simulated scan")
+
+
+def section_5_sample() -> Scan:
+    from camgui.samples.speckle import speckle_phantom
+
+    phantom = speckle_phantom(0, "mixed", size=0.24, difficulty=0.55, sector=True)
+    return Scan.from_arrays([phantom.pixels], name="The paper's method")
+
+
+def ovary_sample() -> Scan:
+    from camgui.samples.ovary import ovary_phantom
+
+    return Scan.from_arrays([ovary_phantom().pixels], name="Simulated ovary")
 
 
 def echo_sample() -> Scan:
@@ -78,7 +92,21 @@ def bar_sample() -> Scan:
 
 
 SAMPLES = (
+    Sample(
+        "The paper's method",
+        "Watch pieces join into an outline",
+        "Contour",
+        section_5_sample,
+        demonstration=True,
+    ),
     Sample("Simulated scan", "Drag across a lesion for its size", "Contour", speckle_sample),
+    Sample(
+        "Simulated ovary",
+        "Outline one follicle, and find the others",
+        "Contour",
+        ovary_sample,
+        "follicles",
+    ),
     Sample("Simulated heartbeat", "Carry an outline through a loop", "Contour", cavity_sample),
     Sample("Echo loop", "A real heart, from pydicom's files", "Contour", echo_sample, "heart"),
     Sample("Shapes in heavy noise", "Watch the jigsaw find them", "Jigsaw", faint_sample),

@@ -18,10 +18,12 @@ from camgui.ui.contour.marks import Backdrop, Marks, Pen
 from camgui.ui.contour.panel.exam import ExamPanel
 from camgui.ui.contour.panel.items import ItemsPanel
 from camgui.ui.contour.panel.method import MethodPanel
+from camgui.ui.contour.panel.objects import ObjectsPanel
 from camgui.ui.contour.panel.questions import DatesForm
 from camgui.ui.contour.panel.scale import ScalePanel
 from camgui.ui.contour.replay import Replay
-from camgui.ui.contour.tools.base import Button, Modifier, SketchingTool
+from camgui.ui.contour.tools.base import Button, Modifier, SketchingTool, shifted
+from camgui.ui.contour.tools.click import ClickTool
 from camgui.ui.contour.tools.toolbox import Toolbox
 from camgui.ui.mode import Mode
 from camgui.ui.services import Services
@@ -29,6 +31,7 @@ from camgui.ui.settings import settings
 from camgui.workspace.contour.carrying import Carrying
 from camgui.workspace.contour.editor import Editor, Sketch
 from camgui.workspace.contour.examining import Examining
+from camgui.workspace.contour.objects import Objects
 from camgui.workspace.contour.outlining import Outlining
 from camgui.workspace.contour.preview import Preview
 from camgui.workspace.contour.shaping import Shaping
@@ -53,8 +56,8 @@ class ContourMode(Mode):
         self.examining = Examining(editor, self.carrying, services.visit)
         saved_names = settings().value(_NAMES, [], list)
         self._names = self.examining.names = [str(name) for name in saved_names]  # type: ignore[attr-defined]
-        self.replay = Replay(editor, self.layer)
-        self._backdrop = Backdrop()
+        self.objects = Objects(editor)
+        self._backdrop, self._on_proposal = Backdrop(), False
         self.marks = services.layers.outlines.layer.add(Marks(self._draw_live))
         self._redraw_due = QTimer(self, singleShot=True, interval=_SCREEN_REFRESH_MS)
         self._redraw_due.timeout.connect(self.redraw)
@@ -81,13 +84,21 @@ class ContourMode(Mode):
         self.replay.stop()
         self.marks.update()
 
+    def demonstrate(self) -> None:
+        self.replay.demonstrate()
+
     def hover(self, point: Point | None) -> None:
-        self.tool.hover(None if self.replay.stage or self._playing else point)
+        self._on_proposal = bool(point and self._proposal_at(point))
+        idle = self.replay.hides_work or self._playing or self._on_proposal
+        self.tool.hover(None if idle else point)
         self.redraw()
 
     def click(self, point: Point, button: Button, modifiers: Modifier) -> None:
         self._begin_gesture()
-        self.tool.click(point, button, modifiers)
+        if not shifted(modifiers) and (proposal := self._proposal_at(point)):
+            self.objects.remove([proposal])
+        else:
+            self.tool.click(point, button, modifiers)
         self.redraw()
 
     def start_drag(self, point: Point, modifiers: Modifier) -> bool:
@@ -114,7 +125,8 @@ class ContourMode(Mode):
         self.marks.update()
         if not (self.preview.view and self.outlining.line):  # nothing else changes during a drag
             self.toolbox.refresh()
-            self.set_hint(self.tool.hint() if self.workspace.scan else "")
+            hint = self.tool.hint() if self.workspace.scan else ""
+            self.set_hint("Click to remove this proposal." if self._on_proposal else hint)
 
     def draw(self, pen: Pen, backdrop: Backdrop | None = None) -> None:
         """The work on the frame on screen, and what is about to join it, with no handles."""
@@ -158,27 +170,35 @@ class ContourMode(Mode):
     def _playing(self) -> bool:
         return self.services.playback.play.isChecked()
 
+    def _proposal_at(self, point: Point) -> int | None:
+        return self.objects.proposal_at(point) if isinstance(self.tool, ClickTool) else None
+
     def _begin_gesture(self) -> None:
         self.services.playback.play.setChecked(False)
         self.services.layers.outlines.action.setChecked(True)
         self.replay.stop()
 
     def _draw_live(self, pen: Pen) -> None:
-        if self.workspace.scan:
-            self.replay.draw(pen)
+        if self.workspace.scan and not self.replay.hides_work:
             self.draw(pen, self._backdrop)
             if self.scale.line:
                 drawing.draw_caliper(pen, *self.scale.line, theme.TEXT)
-            if self.active and not (self._playing or self.replay.stage):
+            if self.active and not self._playing:
                 self.tool.sketch(pen)
 
     def _build_views(self) -> None:
         editor, examining, menu = self.editor, self.examining, self.menu
         self.toolbox = Toolbox(self.outlining, self.shaping, self.canvas, menu.addMenu("Tools"))
-        self.method = MethodPanel(editor, menu.addMenu("Method"), self.replay.start)
+        methods = menu.addMenu("Method")
+        self.replay = Replay(editor, self.layer, methods)
+        if beside := self.services.stage.views.layout():
+            beside.addWidget(self.replay.view)
+        self.method = MethodPanel(editor, methods, self.replay.controls)
         self.scale = ScalePanel(editor, self.services.visit, menu, self.toolbox.pick_two_points)
         menu.addSeparator()
         self.items = ItemsPanel(examining, menu, self.toolbox.start_new_outline)
+        pick = self.toolbox.pick_two_points
+        self.counting = ObjectsPanel(editor, self.objects, menu.addMenu("Objects"), pick)
         self.loop = LoopStrip(editor, self.carrying, examining, menu)
         menu.addSeparator()
         self.dates, self.charts, self._growth = DatesForm(examining), ChartStrip(), QWidget()
@@ -197,6 +217,7 @@ class ContourMode(Mode):
             self.exam,
             rules[0],
             self.items,
+            self.counting,
             self.toolbox,
             self.method,
             rules[1],
@@ -224,11 +245,11 @@ class ContourMode(Mode):
 
     def _refresh(self) -> None:
         sheet = self.examining.sheet
-        for part in (self.items, self.scale, self.method, self.loop, self.dates):
+        for part in (self.items, self.counting, self.scale, self.method, self.loop, self.dates):
             part.refresh()
         self.charts.show_charts(sheet.findings.charts if sheet else ())
         self._growth.setVisible(self.editor.exam.needs_dates)
-        prompt = "Carrying…" if self.carrying.run else self.replay.prompt
+        prompt = "Carrying…" if self.carrying.run else self.replay.prompt or self.counting.prompt
         self.exam.refresh(self.tool.prompt or prompt, compact=self.items.unfolded.isChecked())
         if not self._playing:  # or the next frame will
             self.redraw()

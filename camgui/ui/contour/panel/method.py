@@ -1,18 +1,17 @@
 """The choice of method, and the way to Replay."""
 
-from collections.abc import Callable
-
 from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QMenu, QWidget
 
 from camgui.outline.model import METHODS
 from camgui.ui import widgets
 from camgui.ui.contour import style
+from camgui.ui.shell.player import PlayerControls
 from camgui.workspace.contour.editor import Editor
 
 
 class MethodPanel(QWidget):
-    def __init__(self, editor: Editor, menu: QMenu, replay: Callable[[], None]) -> None:
+    def __init__(self, editor: Editor, menu: QMenu, replay: PlayerControls) -> None:
         super().__init__()
         self._editor, group = editor, QActionGroup(self)
         self.methods = {
@@ -26,12 +25,12 @@ class MethodPanel(QWidget):
         self.automatic = widgets.action(
             menu, "Automatic start", tip, editor.start_automatically, "S"
         )
-        tip = "Watch roundness join the jigsaw's pieces, step by step"
-        self.replay = widgets.action(menu, "Replay", tip, replay, "R", icon="replay")
+        self.replay, self._step = replay.play, replay.forward
         style.line(self, style.switch(*self.methods.values()), None, style.button(self.replay))
 
     def refresh(self) -> None:
         outline = self._editor.workspace.outline
         self.methods[self._editor.method].setChecked(True)
         self.automatic.setEnabled(all(it.gesture != "landmarks" for it in self._editor.exam.roles))
-        self.replay.setEnabled(bool(outline and outline.traceable))
+        for entry in (self.replay, self._step):
+            entry.setEnabled(bool(outline and outline.traceable))
