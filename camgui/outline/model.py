@@ -38,7 +38,7 @@ METHODS = {
 """The methods that trace an outline, by name."""
 
 _TRACED = (*METHODS, "taught")
-MAKERS = (*_TRACED, "drawn", "imported")
+MAKERS = (*_TRACED, "drawn", "imported", "proposed")
 """Every value of `Outline.method`."""
 
 
@@ -59,7 +59,8 @@ class Outline:
     shape : (rows, columns)
         The frame's size.
     method : str
-        What made it: "guided", "roundness", "taught", "drawn" or "imported".
+        What made it: "guided", "roundness", "taught", "drawn", "imported", or "proposed" by
+        `similar`.
     edits : tuple
         The clicks, drags and hand edits so far, oldest first.
     others : tuple of (n, 2) arrays
@@ -194,23 +195,23 @@ class Outline:
 
     @property
     def origin(self) -> str:
-        """How it came to this frame: "clicked", "edited" by hand, "imported" or "propagated"."""
+        """How it came here: "clicked", "edited" by hand, "imported", "proposed" or "propagated"."""
         if self.carried and not self.edits:
             return "propagated"
-        if self.method == "imported" and not self.edits:
-            return "imported"
+        if self.method in ("imported", "proposed") and not self.edits:
+            return self.method
         hand_edits = (edit for edit in self.edits if isinstance(edit, HandEdit))
         by_hand = any(not (isinstance(edit, Oval) and edit.fitted) for edit in hand_edits)
         return "edited" if by_hand or self.carried or self.method not in _TRACED else "clicked"
 
     @property
     def status(self) -> str:
-        """One word for tables: "check", "unreviewed", "accepted" for a carry, else the origin."""
+        """One word for tables: "check", "unreviewed", "accepted", or else the origin."""
         if self.doubtful:
             return "check"
         if not self.reviewed:
             return "unreviewed"
-        return "accepted" if self.origin == "propagated" else self.origin
+        return "accepted" if self.origin in ("propagated", "proposed") else self.origin
 
     @property
     def settled(self) -> bool:

@@ -11,7 +11,7 @@ STATIONS, RAYS = 96, 4  # round the ellipse, and the rays averaged at each
 OFFSETS = np.linspace(-0.2, 0.2, 81)  # outward from it, in radii
 SEARCHES = (0.05, 0.03, 0.02, 0.02)  # how far from the last fit each looks for the edge, in radii
 SPECKLE = 0.2  # of a clear edge
-CAUTION = 0.05  # the pull of the contour's own ellipse, where a clear edge pulls with 1
+CAUTION = 0.03  # the pull of the contour's own ellipse, where a clear edge pulls with 1
 
 
 def outer_ellipse(image: Image, contour: np.ndarray) -> Ellipse:
