@@ -26,6 +26,7 @@ from .outline.editing.alternatives import alternatives as alternatives
 from .outline.guided.learning.teaching import teach as teach
 from .outline.model import Outline as Outline
 from .outline.model import outline_of as outline_of
+from .outline.objects import similar as similar
 from .outline.roundness.start import propose_start as propose_start
 from .outline.trace import trace as trace
 from .outline.tracking.propagate import propagate as propagate

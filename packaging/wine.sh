@@ -75,7 +75,8 @@ fi
 if [ -z "${DISPLAY:-}" ]; then
     exec xvfb-run --auto-servernum --server-args='-screen 0 1366x768x24 -ac' "$0" "$@"
 fi
-rsync -a --delete --exclude=.git --exclude-from="$project/.gitignore" "$project/" "$drive/camgui/"
+rsync -a --delete --exclude=.git --filter='-p __pycache__/' \
+    --exclude-from="$project/.gitignore" "$project/" "$drive/camgui/"
 
 step=${1:-all}
 case $step in

@@ -40,6 +40,7 @@ def _outline() -> None:
     jigsaw = _given(_phantom(), squares)
     outline = camgui.trace(jigsaw, [camgui.propose_start(jigsaw)], method="roundness")
     camgui.alternatives(jigsaw, outline)
+    camgui.similar(jigsaw, outline)
     camgui.trace(jigsaw, across=((40, 48), (88, 48)), method="roundness")
 
 

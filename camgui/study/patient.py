@@ -12,8 +12,8 @@ from camgui.study.calibration import Scale
 
 # What anonymisers and hurried operators leave in place of a name or a number.
 _PLACEHOLDER = re.compile(
-    r"((anon\w*|de ?identified|unknown|unnamed|removed|redacted|none|no|not given|n a|patient"
-    r"|name|id|test|demo|emergency|x+|0+) ?)*"
+    r"((anon[a-z]*|de ?identified|unknown|unnamed|removed|redacted|none|no|not given|n a|patient"
+    r"|name|id|test|demo|emergency|x|0) ?)*"
 )
 
 

@@ -78,5 +78,8 @@ class Mode(QObject, Tool):
     def enter(self) -> None:
         """The mode has just become active, with or without a scan."""
 
+    def demonstrate(self) -> None:
+        """A sample that asks for this mode's demonstration has just opened."""
+
     def leave(self) -> None:
         """The mode has just become inactive."""

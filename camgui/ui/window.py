@@ -134,6 +134,8 @@ class Window(QMainWindow):
         def present() -> None:
             workspace.pending.when_empty(choose_exam)
             self.modes.choose(sample.mode)
+            if sample.demonstration:
+                workspace.pending.when_empty(self.modes.current.demonstrate)
 
         self.opener.open_scan(sample.make, present)
 

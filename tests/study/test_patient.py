@@ -24,3 +24,7 @@ def test_only_details_that_both_give_can_differ():
     assert one.differences(other) == other.differences(one) == ["name", "sex"]
     assert one.differences(other, same_day=True) == ["name", "sex", "age"]
     assert not one.differences(Patient("Anonymous"))
+
+
+def test_numbered_pseudonyms_are_different_patients():
+    assert Patient("Anonymous", "ANON001").differences(Patient("Anonymous", "ANON002")) == ["ID"]

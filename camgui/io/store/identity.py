@@ -78,7 +78,7 @@ def hash_pixels(scan: Scan) -> Iterator[None]:
     """Do the slow part of `identity_of`, in steps that a job can cancel."""
     if scan not in _pixel_hashes:
         # A decoder of its own, or this and the frame on screen would make each other seek.
-        own = replace(scan, decode=copy.copy(scan.decode)) if len(scan) > 1 else scan
+        own = replace(scan, decode=copy.copy(scan.decode)) if scan.sequential else scan
         digest = _digest(scan)
         for index in range(len(scan)):
             with contextlib.suppress(LostFrame):

@@ -172,7 +172,8 @@ def is_beside(outline: Outline, point: Point, reach: float = 0) -> bool:
 
 def is_corrected(outline: Outline) -> bool:
     """Whether the user has changed an outline since it was first made, carried or imported."""
-    later = outline.edits if outline.carried or outline.method == "imported" else outline.edits[1:]
+    ready_made = outline.carried or outline.method in ("imported", "proposed")
+    later = outline.edits if ready_made else outline.edits[1:]
     return not all(
         isinstance(it, Alternative | Crossing) or (isinstance(it, Oval) and it.fitted)
         for it in later

@@ -24,6 +24,7 @@ _MAKERS = {
     "roundness": "By roundness",
     "drawn": "Drawn by hand",
     "imported": "Imported",
+    "proposed": "By Find the others",
 }
 _SMALL = f"color: {theme.MUTED}; font-size: 11px"
 
