@@ -135,6 +135,7 @@ class Window(QMainWindow):
             workspace.pending.when_empty(choose_exam)
             self.modes.choose(sample.mode)
             if sample.demonstration:
+                self.stage.formation.end()  # it shows the forming itself, more slowly
                 workspace.pending.when_empty(self.modes.current.demonstrate)
 
         self.opener.open_scan(sample.make, present)

@@ -63,7 +63,7 @@ def test_an_unreadable_file_is_named_and_the_scan_stays(user, picture, tmp_path)
 def test_the_jigsaw_forms_on_screen_without_holding_back_the_result(user):
     formation, cells = user.window.stage.formation, []
     formation.usual_seconds = 600
-    user.window.opener.open_scan(SAMPLES[0].make)
+    user.window.opener.open_scan(SAMPLES[1].make)
     wait_until(lambda: user.workspace.jigsaw)
     assert user.window.stage.borders.grid is formation.steps[0].grid
     while formation.active:
