@@ -69,7 +69,7 @@ def find_corners(
     runs = cut_chains(sums, chains, t_c, bayesian)
     segments = fitter.fit(runs)
     vertices = find_vertices(bands, points, sums, chains, grid, segments, t_c, bayesian)
-    junctions = junctions_apart(junctions, points, grid, segments, vertices, t_c)
+    junctions = junctions_apart(junctions, points, chains, grid, segments, vertices, t_c)
     describe_arms(bands, junctions)
     found = np.append(vertices, junctions)
     found = found[np.argsort(-found["strength"])]

@@ -22,11 +22,11 @@ _WEAKEST = 1 / 16  # of the floor: about what t_c = -5 lets through
 
 # What a junction must stand out from, as multiples of:
 _OVER_NOISE = 5.0  # the gradients in the quiet part of the image
-_OVER_BUSY = 0.02  # those in its busy part
-_OVER_OWN = 0.03  # its own, which a gentle bend falls short of
+_OVER_BUSY = 0.03  # those in its busy part
+_OVER_OWN = 0.025  # its own, which a gentle bend falls short of
 # Texture is full of faint junctions. One counts if it stands out from the texture around it as it
 # must from noise, or if it is bold for this picture: this share of its range of grey levels, a px.
-_BOLD, _BOLD_IN_SPECKLE = 0.007, 0.014
+_BOLD, _BOLD_IN_SPECKLE = 0.009, 0.014
 _SPECKLE = (
     0.0028  # the same share, for the gradient in the calmest direction, from which it is speckle
 )

@@ -24,6 +24,7 @@ _MOST_SEEDS = 1000  # the strongest corners of each picture are tried, since all
 _NEIGHBOURS = 10
 _FEWEST_AGREEING = 3  # neighbours, if there are that many
 _ALIKE = 0.65  # the least correlation between the patches of a match
+_OVER_USUAL = 12.0  # and the most that it falls short of 1, over what the median match does
 _ROUNDS = 4
 
 
@@ -152,7 +153,10 @@ def _spread(first: _Features, second: _Features, pairs: np.ndarray) -> np.ndarra
     own = _patches(first.sharp, points[rows, None, None] + wheel)
     theirs = _patches(second.sharp, others[columns, None, None] + warped)
     likeness = (own * theirs).sum(axis=(1, 2))
-    order = np.argsort(-likeness)[: np.count_nonzero(likeness > _ALIKE)]
+    # In a clean picture, a pair that is far less alike than the rest is badly placed.
+    usual = np.median(likeness[likeness > _ALIKE]) if (likeness > _ALIKE).any() else 1
+    bar = max(_ALIKE, 1 - _OVER_USUAL * (1 - usual) - 0.02)
+    order = np.argsort(-likeness)[: np.count_nonzero(likeness > bar)]
     pairs = np.column_stack([rows, columns])[order]
     for side in range(2):
         pairs = pairs[np.sort(np.unique(pairs[:, side], return_index=True)[1])]

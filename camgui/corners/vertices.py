@@ -9,7 +9,7 @@ from camgui.corners.creep_merge import Moments, discriminability, moments
 from camgui.corners.grey import grey_at
 from camgui.corners.records import CORNER
 from camgui.corners.segments.geometry import meet, reach
-from camgui.corners.segments.saliency import PLAIN
+from camgui.corners.segments.saliency import PLAIN, closure
 from camgui.jit import bare_helper, kernel
 
 SAME_CORNER = 4.0  # px
@@ -17,8 +17,9 @@ SAME_CORNER = 4.0  # px
 _NEAR = 8  # px from a loose end to the border that it may run into
 _SHORTEST_ARM = 5.0  # px
 _FRAME = 2.0  # px
-# An edge lends strength to any speck beside it, so a junction there needs this much more evidence.
-_ON_A_LINE, _ON_A_CURVE = 1.8, 3.2
+_OF_A_FIGURE = 1.7  # times the saliency, for the sides of a closed figure
+# The rim of a closed figure lends strength to any speck on it, so a junction there needs more.
+_ON_A_RIM = 3.6  # times the evidence
 
 
 class PointGrid(NamedTuple):
@@ -67,6 +68,7 @@ def find_vertices(
 def junctions_apart(
     junctions: np.ndarray,
     points: np.ndarray,
+    chains: np.ndarray,
     grid: PointGrid,
     segments: np.ndarray,
     vertices: np.ndarray,
@@ -75,7 +77,8 @@ def junctions_apart(
     """Corners, with no arms yet, at the junctions below t_c that no vertex or edge accounts for."""
     junctions = junctions[: np.searchsorted(-junctions["strength"], t_c)]
     firsts = np.searchsorted(vertices["y"], junctions["y"] - 2 * SAME_CORNER)
-    prices = _prices(junctions, points, grid, segments, _holders(segments), vertices, firsts)
+    rims = chains["closed"][segments["chain"]] & (segments["saliency"] > PLAIN)
+    prices = _prices(junctions, points, grid, rims[_holders(segments)], vertices, firsts)
     junctions = junctions[junctions["strength"] > -t_c * prices]
     corners = np.zeros(len(junctions), CORNER)
     for name in ("x", "y", "strength"):
@@ -93,8 +96,7 @@ def _prices(
     junctions: np.ndarray,
     points: np.ndarray,
     grid: PointGrid,
-    segments: np.ndarray,
-    holder: np.ndarray,
+    on_a_rim: np.ndarray,
     vertices: np.ndarray,
     firsts: np.ndarray,
 ) -> np.ndarray:
@@ -105,13 +107,8 @@ def _prices(
         for row in range(-1, 2):
             first, last = _row_of_cells(grid, x, y, row)
             for i in grid.members[first:last]:
-                s = segments[holder[i]]
-                distance = (points[i].x - x) ** 2 + (points[i].y - y) ** 2
-                if distance < SAME_CORNER**2 and s.saliency > PLAIN:
-                    if s.arc or s.in_spline:
-                        prices[k] = _ON_A_CURVE
-                    elif min(i - s.start, s.stop - i) > _SHORTEST_ARM:
-                        prices[k] = max(prices[k], _ON_A_LINE)
+                if on_a_rim[i] and (points[i].x - x) ** 2 + (points[i].y - y) ** 2 < SAME_CORNER**2:
+                    prices[k] = _ON_A_RIM
         for vertex in vertices[firsts[k] :]:
             if vertex.y > y + 2 * SAME_CORNER:
                 break
@@ -169,10 +166,8 @@ def _cross_segments(
                 if not loose and b.flows:
                     joined[k, 1] = joined[holder[near_b], 0] = True
                     continue
-                # Along one chain, a bold edge vouches for a fainter neighbour.
-                plain = a.saliency * b.saliency > PLAIN**2 and b.strong and not loose
                 if not (
-                    (plain or min(a.saliency, b.saliency) > PLAIN)
+                    _salient_enough(a, b, chain, loose)
                     and _describe(points, chain, a, near_a, b, near_b, corner)
                     and _arrives(bands, points[near_a], chain, corner, corner.dx1, corner.dy1)
                     and _arrives(
@@ -193,6 +188,16 @@ def _cross_segments(
                         joined[k, 1] = joined[holder[near_b], 0] = True
                     count += 1
     return count
+
+
+@bare_helper
+def _salient_enough(a: np.record, b: np.record, chain: np.record, loose: bool) -> bool:
+    """Whether two segments stand out from the texture clearly enough to make a vertex."""
+    weaker, together = min(a.saliency, b.saliency), math.sqrt(max(a.saliency * b.saliency, 0.0))
+    if closure(chain) > 1:  # a blob in texture has the bonus for closure too
+        return weaker > PLAIN and together > _OF_A_FIGURE * PLAIN
+    # Along one chain, a bold edge vouches for a fainter neighbour.
+    return weaker > PLAIN or (b.strong and together > PLAIN and not loose)
 
 
 @bare_helper

@@ -251,6 +251,3 @@ def peer_matches(first: np.ndarray, second: np.ndarray, name: str = "ORB") -> np
         if best.distance < _RATIO * runner_up.distance
     ]
     return np.array(ends).reshape(-1, 2, 2)
-
-
-Picture = PeerImage
