@@ -39,7 +39,7 @@ def strong_borders(jigsaw: Jigsaw) -> StrongBorders:
     tensor = structure_tensor(bands)
     levels = levels_of(tensor)
     speckled = is_speckled(bands[0], tensor) and not is_colour_photograph(jigsaw.pixels)
-    junctions = fit_junctions(tensor, levels, float(np.ptp(bands[0])), speckled)
+    junctions = fit_junctions(tensor, levels, float(np.ptp(bands[0])) * speckled)
     del tensor  # the largest array here
     bands /= levels.faintest
     means = _piece_means(jigsaw, bands)
@@ -97,7 +97,7 @@ def _beside_a_border(junctions: np.ndarray, means: np.ndarray) -> np.ndarray:
     disc = np.hypot(dx, dy) <= _BESIDE_A_BORDER
     rows = (junctions["y"].round().astype(int) + dy[disc, None]).clip(0, means.shape[1] - 1)
     columns = (junctions["x"].round().astype(int) + dx[disc, None]).clip(0, means.shape[2] - 1)
-    return (np.ptp(means[:, rows, columns], axis=1) > _FAINTEST_BORDER).any(axis=0)
+    return (np.ptp(means[:, rows, columns], axis=1) > 0).any(axis=0)
 
 
 @bare_kernel

@@ -21,16 +21,14 @@ _MOST_SHIFT = 2.5  # px from the best window to the junction in it
 _WEAKEST = 1 / 16  # of the floor: about what t_c = -5 lets through
 
 # What a junction must stand out from, as multiples of:
-_OVER_NOISE = 5.0  # the gradients in the quiet part of the image
-_OVER_BUSY = 0.03  # those in its busy part
-_OVER_OWN = 0.025  # its own, which a gentle bend falls short of
-# Texture is full of faint junctions. One counts if it stands out from the texture around it as it
-# must from noise, or if it is bold for this picture: this share of its range of grey levels, a px.
-_BOLD, _BOLD_IN_SPECKLE = 0.009, 0.014
-_SPECKLE = (
-    0.0028  # the same share, for the gradient in the calmest direction, from which it is speckle
-)
-_TEXTURE_WINDOW, _TEXTURE_CELL = 24, 4  # px
+_OVER_NOISE = 4.6  # the gradients in the quiet part of the image
+_OVER_BUSY = 0.035  # those in its busy part
+_OVER_OWN = 0.022  # its own, which a gentle bend falls short of
+_OVER_SPECKLE = 0.014**2  # in a speckled picture, the square of its range of grey levels
+
+# Of that range: the gradient in the calmest direction from which a picture counts as speckled.
+_SPECKLE = 0.0028
+_EVERY_FOURTH = np.s_[..., ::4, ::4]
 
 _RAYS = 32
 _RAY_X, _RAY_Y = (
@@ -42,46 +40,31 @@ _THIRD_ARM = 0.4  # of the second arm's step
 _LONGEST = 100  # px
 
 
-def fit_junctions(tensor: np.ndarray, levels: Levels, span: float, speckled: bool) -> np.ndarray:
+def fit_junctions(tensor: np.ndarray, levels: Levels, speckled_range: float = 0) -> np.ndarray:
     """The places where a junction fits better than anywhere near, strongest first.
 
-    `span` is the range of the image's grey levels.
+    `speckled_range` is the range of the image's grey levels if it is speckled, and else 0.
     """
     xx, xy, yy = tensor
-    least = max(_OVER_NOISE * levels.quiet, _OVER_BUSY * levels.busy)
+    least = math.hypot(
+        _OVER_NOISE * levels.quiet, _OVER_BUSY * levels.busy, _OVER_SPECKLE * speckled_range**2
+    )
     scores = np.zeros_like(xx)
     _score(xx, xy, yy, scores)
     found = np.empty(scores.size // _APART**2 + 1, JUNCTION)
     found = found[: _peaks(xx, xy, yy, scores, _WEAKEST * least, found)]
-    bold = span * (_BOLD_IN_SPECKLE if speckled else _BOLD)
-    of_texture = np.minimum(_OVER_NOISE * _texture_at(tensor, found), bold**2)
-    floor = np.maximum(of_texture, _OVER_OWN * found["energy"]).clip(min=least)
+    floor = np.hypot(least, _OVER_OWN * found["energy"])
     # As in the line test, delta is the count of samples times the log of a ratio of variances.
     found["strength"] = 4 * math.pi * _WINDOW**2 * np.log1p(found["strength"] / floor)
     return found[np.argsort(-found["strength"])]
-
-
-def _texture_at(tensor: np.ndarray, places: np.ndarray) -> np.ndarray:
-    """The geometric mean of the energy in the calmest direction, in which edges do not count."""
-    import cv2
-
-    energy, calmest = energies(tensor[:, ::_TEXTURE_CELL, ::_TEXTURE_CELL])
-    filled = (energy > 0).astype(np.float32)  # blank margins have no say
-    cells = tuple((places[axis] / _TEXTURE_CELL).astype(int) for axis in "yx")
-    logs, weights = (
-        cv2.GaussianBlur(plane, (0, 0), _TEXTURE_WINDOW / _TEXTURE_CELL)[cells]
-        for plane in (filled * np.log(calmest.clip(min=1e-3)), filled)
-    )
-    return np.exp(logs / weights.clip(min=1e-9))
 
 
 def is_speckled(grey: np.ndarray, tensor: np.ndarray) -> bool:
     """Whether a picture is grainy nearly everywhere that it is bright, as ultrasound is."""
     import cv2
 
-    cells = np.s_[..., ::_TEXTURE_CELL, ::_TEXTURE_CELL]
-    shades = cv2.blur(grey, (9, 9))[cells]
-    calmest = energies(tensor[cells])[1][shades >= min(shades.mean(), shades.max())]
+    shades = cv2.blur(grey, (9, 9))[_EVERY_FOURTH]
+    calmest = energies(tensor[_EVERY_FOURTH])[1][shades >= min(shades.mean(), shades.max())]
     return bool(np.quantile(calmest, 0.2) > (_SPECKLE * np.ptp(grey)) ** 2)
 
 

@@ -17,9 +17,10 @@ SAME_CORNER = 4.0  # px
 _NEAR = 8  # px from a loose end to the border that it may run into
 _SHORTEST_ARM = 5.0  # px
 _FRAME = 2.0  # px
-_OF_A_FIGURE = 1.7  # times the saliency, for the sides of a closed figure
-# The rim of a closed figure lends strength to any speck on it, so a junction there needs more.
-_ON_A_RIM = 3.6  # times the evidence
+_OF_A_FIGURE = 1.5  # times the saliency, for the sides of a closed figure
+# An edge lends strength to any speck beside it, so a junction there needs this many times the
+# evidence. On the rim of a closed figure, whose corners are vertices anyway, it needs more still.
+_ON_AN_EDGE, _ON_A_RIM = 1.4, 3.6
 
 
 class PointGrid(NamedTuple):
@@ -77,8 +78,9 @@ def junctions_apart(
     """Corners, with no arms yet, at the junctions below t_c that no vertex or edge accounts for."""
     junctions = junctions[: np.searchsorted(-junctions["strength"], t_c)]
     firsts = np.searchsorted(vertices["y"], junctions["y"] - 2 * SAME_CORNER)
-    rims = chains["closed"][segments["chain"]] & (segments["saliency"] > PLAIN)
-    prices = _prices(junctions, points, grid, rims[_holders(segments)], vertices, firsts)
+    prices = _prices(
+        junctions, points, grid, segments, _holders(segments), chains, vertices, firsts
+    )
     junctions = junctions[junctions["strength"] > -t_c * prices]
     corners = np.zeros(len(junctions), CORNER)
     for name in ("x", "y", "strength"):
@@ -96,7 +98,9 @@ def _prices(
     junctions: np.ndarray,
     points: np.ndarray,
     grid: PointGrid,
-    on_a_rim: np.ndarray,
+    segments: np.ndarray,
+    holder: np.ndarray,
+    chains: np.ndarray,
     vertices: np.ndarray,
     firsts: np.ndarray,
 ) -> np.ndarray:
@@ -107,8 +111,13 @@ def _prices(
         for row in range(-1, 2):
             first, last = _row_of_cells(grid, x, y, row)
             for i in grid.members[first:last]:
-                if on_a_rim[i] and (points[i].x - x) ** 2 + (points[i].y - y) ** 2 < SAME_CORNER**2:
-                    prices[k] = _ON_A_RIM
+                s = segments[holder[i]]
+                distance = (points[i].x - x) ** 2 + (points[i].y - y) ** 2
+                if distance < SAME_CORNER**2 and s.saliency > PLAIN:
+                    if chains[s.chain].closed:
+                        prices[k] = _ON_A_RIM
+                    elif min(i - s.start, s.stop - i) > _SHORTEST_ARM:
+                        prices[k] = max(prices[k], _ON_AN_EDGE)
         for vertex in vertices[firsts[k] :]:
             if vertex.y > y + 2 * SAME_CORNER:
                 break

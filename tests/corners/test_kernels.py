@@ -137,7 +137,7 @@ def test_a_wedge_has_one_junction_at_its_apex_however_it_is_turned(turn):
     wedge = np.array([0, 40, 40j]) * np.exp(1j * turn) + (12.3 + 11.6j)
     grey = 100 * coverage(np.column_stack([wedge.real, wedge.imag]), (25, 25))
     covariance = junctions.structure_tensor(grey[None].astype(np.float32))
-    found = junctions.fit_junctions(covariance, Levels(0, 0, 16), 100, False)
+    found = junctions.fit_junctions(covariance, Levels(0, 0, 16))
     (apex,) = found[(found["strength"] > 50) & (np.hypot(found["x"] - 12, found["y"] - 12) < 7)]
     assert (apex["x"], apex["y"]) == pytest.approx((12.3, 11.6), abs=0.7)
 

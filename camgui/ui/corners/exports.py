@@ -77,7 +77,7 @@ def corner_exports(
         ("Matches", "Our matches above ORB's", "matches#", png, matches),
     )
     return [
-        Export(title, tip, tag, [kind], write, "corners")
+        Export(title, tip, tag, [kind], write, "corners", loops_only=write is tracks)
         for title, tip, tag, kind, write in offered
     ]
 

@@ -17,7 +17,7 @@ from camgui.ui.corners import marks
 from camgui.ui.corners.detection import CornerRequest, Detection, Disturbance, Kinds, detect
 from camgui.ui.services import Services
 from camgui.ui.slider import ValueSlider
-from camgui.ui.widgets import action, button, counted
+from camgui.ui.widgets import action, button, counted, row
 from camgui.workspace.frames import Frame
 from camgui.workspace.workspace import Workspace
 
@@ -135,9 +135,6 @@ class CornerLayer(QObject):
         self.reset.setIconText("Reset")
         reset = button(self.reset)
         reset.setFixedWidth(reset.sizeHint().width() + 8)
-        strip = self._layers.corners.controls
-        strip.addWidget(slider, 1)
-        strip.addWidget(reset)
         self.legend: list[QCheckBox] = []
 
         def switch(name: str, tip: str, colour: str, checked: bool) -> QAction:
@@ -152,7 +149,6 @@ class CornerLayer(QObject):
             box.setMinimumWidth(box.fontMetrics().horizontalAdvance(f"● 888 {name}") + 30)
             box.toggled.connect(entry.setChecked)
             entry.toggled.connect(box.setChecked)
-            strip.addWidget(box)
             self.legend.append(box)
             return entry
 
@@ -162,6 +158,8 @@ class CornerLayer(QObject):
         self.show_junctions = switch("junctions", tip, marks.JUNCTION, True)
         tip = "Where this t_c cuts the borders into straight runs. A cut may become a vertex"
         self.show_cuts = switch("cuts", tip, marks.CUT, False)
+        self._layers.corners.controls.addWidget(row(slider, reset), 1)
+        self._layers.corners.controls.addWidget(row(*self.legend))
         self.draw()
 
     def _slide(self) -> None:
