@@ -9,7 +9,6 @@ import cv2
 import numpy as np
 
 import camgui
-from camgui.corners.matching import match
 from camgui.lab.corner_scores import paired, score_corners, score_listed, total
 from camgui.lab.peers import HARRIS, PeerTuner, completed, peer_matches
 from camgui.lab.repeatability import WarpedView, disturbed, repeatability
@@ -41,11 +40,11 @@ def harris_on(scenes):
     return both(tuner.score(tuner.best_threshold(best)))
 
 
-def polygons(_, harris=harris_on):
+def polygons(_):
     for snr, grain in ((8, 0), (2, 0), (1, 0), (0.5, 0), (4, 1)):
         scenes = [polygon_scene(seed, snr, grain=grain) for seed in SEEDS]
         score, name = scorer(scenes), f"SNR {snr}" + f" in grain of {grain} px" * grain
-        yield f"Polygons, {name}: quality, RMS", both(score()), f"Harris {harris(scenes)}"
+        yield f"Polygons, {name}: quality, RMS", both(score()), f"Harris {harris_on(scenes)}"
         yield f"Polygons, {name}: vertices alone", both(score(vertices=True)), ""
         if snr == 2:
             worst = min(score(t_c=t_c).quality for t_c in range(-30, -101, -10))
@@ -156,7 +155,7 @@ def matches(data):
             for noise in (0, 20):
                 view = disturbed(pixels, noise, turn=30, tilt=0.3)
                 others = camgui.find_corners(view.pixels)
-                first, second = match(corners, others).T
+                first, second = camgui.match(corners, others).T
                 ends = {name: peer_matches(pixels, view.pixels, name) for name in ("ORB", "SIFT")}
                 ends[""] = np.stack([corners.xy[first], others.xy[second]], axis=1)
                 for name, each in ends.items():
