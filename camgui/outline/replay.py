@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from camgui.outline.roundness.aggregate import Aggregate
 
 
-class Stage(NamedTuple):
+class GrowthStage(NamedTuple):
     """An aggregate at one moment: which `pieces` of `labels` it has, and its perimeter² / area.
 
     `labels` is the jigsaw's, after any cuts. `kept` is false for a stage that was tried, scored no
@@ -34,7 +34,7 @@ def replayable(outline: Outline) -> bool:
     return outline.traceable and outline.method == "roundness"
 
 
-def replay(image: ImageLike, outline: Outline) -> list[Stage]:
+def replay(image: ImageLike, outline: Outline) -> list[GrowthStage]:
     """Every stage that was tried as the outline's aggregate grew, then one for each correction."""
     if not replayable(outline):
         return []
@@ -62,22 +62,24 @@ def replay(image: ImageLike, outline: Outline) -> list[Stage]:
     return stages
 
 
-def _grown(aggregate: "Aggregate") -> list[Stage]:
+def _grown(aggregate: "Aggregate") -> list[GrowthStage]:
     order, roundness, kept = aggregate.growth
     labels = aggregate.labels(Patch(aggregate.jigsaw.labels))
     stages = []
     for count, value in enumerate(roundness.tolist(), 1):
         caption = f"Piece {count} joins" if count <= kept else f"Piece {count} is tried"
-        stages.append(Stage(labels, order[:count], value, caption, count <= kept, growing=True))
+        stages.append(
+            GrowthStage(labels, order[:count], value, caption, count <= kept, growing=True)
+        )
     stages[0] = stages[0]._replace(caption="The first piece")
     return [*stages, stages[kept - 1]._replace(caption="The best stage is kept", growing=False)]
 
 
-def _corrected(jigsaw: Jigsaw, outline: Outline, click: Click) -> Stage:
+def _corrected(jigsaw: Jigsaw, outline: Outline, click: Click) -> GrowthStage:
     inside = outline.mask
     shares = np.bincount(jigsaw.labels[inside], minlength=jigsaw.count)
     # A piece counts if it lies mostly inside, or was cut and fills a good part of the outline.
     pieces = np.flatnonzero((2 * shares > jigsaw.pieces.size) | (50 * shares > shares.sum()))
     caption = "A click adds pieces" if click.include else "A click removes pieces"
     roundness = outline.perimeter() ** 2 / outline.area()
-    return Stage(np.where(inside, jigsaw.labels, jigsaw.count), pieces, roundness, caption)
+    return GrowthStage(np.where(inside, jigsaw.labels, jigsaw.count), pieces, roundness, caption)

@@ -69,15 +69,22 @@ def test_the_colour_model_does_not_count_grey_three_times():
 
 @pytest.mark.parametrize("blur", [0.7, 1.5])
 def test_a_blurred_edge_has_one_border_half_way_up(blur):
-    """About one scene in twenty-five has a seventh piece, inside a polygon."""
-    errors = []
-    for seed in range(12):
+    """A polygon's flat core can differ from the whole of it, whose variance holds its blurred rim.
+
+    That is an island, which adds no second border to the edge. The first scene has one.
+    """
+    islands = 0
+    for seed, grain in [(4, 0), *((seed, seed) for seed in range(12))]:
         scene = polygon_scene(seed, math.inf)
-        image = ndimage.gaussian_filter(scene.pixels.astype(float), blur) + noise(seed, 256, 256)
-        if (jigsaw := segment(image)).count == 6:
-            errors.append(misclassified(jigsaw.labels, scene.truth))
-    assert len(errors) >= 11
-    assert max(errors) < 0.004
+        image = ndimage.gaussian_filter(scene.pixels.astype(float), blur) + noise(grain, 256, 256)
+        jigsaw = segment(image)
+        borders = jigsaw.borders
+        assert (borders.first == 0).sum() == 5 and len(borders.first) == jigsaw.count - 1
+        host = np.arange(jigsaw.count)
+        host[borders.second] = np.where(borders.first > 0, borders.first, borders.second)
+        assert misclassified(host[jigsaw.labels], scene.truth) < 0.004
+        islands += jigsaw.count - 6
+    assert islands <= 1
 
 
 def test_a_bar_with_its_gap_is_not_taken_for_a_blurred_edge():

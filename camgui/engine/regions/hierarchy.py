@@ -9,7 +9,8 @@ from camgui.engine.jigsaw import Jigsaw, as_jigsaw
 from camgui.errors import CamguiError
 
 # Each round joins across this many borders for each region, and then judges all afresh.
-_PACE = 1 / 12
+# While there are many regions they are small, and their order matters little.
+_PACE, _EARLY_PACE, _MANY = 1 / 12, 1 / 4, 150
 
 
 def regions(jigsaw: Jigsaw | ArrayLike, count: int) -> np.ndarray:
@@ -65,7 +66,8 @@ def _joins(jigsaw: Jigsaw) -> np.ndarray:
     joins: list[tuple[int, int]] = []
     while len(ends):
         weakest = np.argsort(border_strengths(ends, along, within), kind="stable")
-        chosen = ends[weakest[: max(int(_PACE * len(names)), 1)]]
+        pace = _EARLY_PACE if len(names) > _MANY else _PACE
+        chosen = ends[weakest[: max(int(pace * len(names)), 1)]]
         smaller_first = np.argsort(within[chosen].sum(axis=2), axis=1, kind="stable")
         parent, touched = np.arange(len(names)), set()
         for gone, kept in np.take_along_axis(chosen, smaller_first, axis=1).tolist():

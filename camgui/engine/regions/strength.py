@@ -45,7 +45,7 @@ def border_strengths(ends: np.ndarray, along: np.ndarray, within: np.ndarray) ->
         return log_odds
     # So of the pairs that probably belong together the largest joins first, and of the others the
     # smallest. Where all borders are faint, as in ultrasound, the firmest third count as real.
-    even = min(0.0, float(np.quantile(log_odds, 2 / 3)))
+    even = min(0.0, float(np.sort(log_odds)[2 * len(log_odds) // 3]))
     return np.tanh((log_odds - even) / 2) * bulk**_STAKE_POWER
 
 
@@ -55,27 +55,37 @@ def region_sums(jigsaw: Jigsaw) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     (height, width), (working_height, working_width, _) = labels.shape, cues.edges.shape
     rows = np.arange(height) * working_height // height
     columns = np.arange(width) * working_width // width
-    ends, edges = [], []
+    ends, edges, working = [], [], cues.edges.reshape(-1, 2)
+    a_pixel = np.zeros(jigsaw.count, int)  # of each piece, in the working picture
     for down, right in ((1, 0), (0, 1)):
-        near, far = labels[: height - down, : width - right], labels[down:, right:]
-        y, x = np.nonzero(near != far)
-        ends.append(np.stack([near[y, x], far[y, x]], axis=1))
-        edges.append(
-            cues.edges[rows[y], columns[x]] + cues.edges[rows[y + down], columns[x + right]]
-        )
+        differ = labels[: height - down, : width - right] != labels[down:, right:]
+        y, x = np.divmod(np.flatnonzero(differ), max(width - right, 1))
+        y, x = np.stack([y, y + down], axis=1), np.stack([x, x + right], axis=1)
+        places = rows[y] * working_width + columns[x]
+        ends.append(labels.take(y * width + x))
+        edges.append(working.take(places[:, 0], axis=0) + working.take(places[:, 1], axis=0))
+        a_pixel[ends[-1]] = places
     along = np.insert(np.concatenate(edges) / 2, 0, 1, axis=1)
+    # The histograms take the working picture's pixels, and one of each piece, so none is empty.
+    seen = labels.take(np.searchsorted(rows, np.arange(working_height)), axis=0)
+    seen = seen.take(np.searchsorted(columns, np.arange(working_width)), axis=1).astype(np.int64)
     within = []
     for classes, count in zip(cues.classes, CLASS_COUNTS, strict=True):
-        bins = labels * np.int64(count)
-        bins += classes.astype(np.uint8)[:, columns][rows]
-        within.append(np.bincount(bins.ravel(), minlength=count * jigsaw.count).reshape(-1, count))
+        counts = np.bincount((seen * count + classes).ravel(), minlength=count * jigsaw.count)
+        within.append(counts.reshape(-1, count))
+        within[-1][np.arange(jigsaw.count), classes.take(a_pixel)] += 1
     return *pooled(np.concatenate(ends), along), np.hstack(within).astype(np.float32)
 
 
 def pooled(ends: np.ndarray, along: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """One border for each pair of different regions."""
     apart = ends[:, 0] != ends[:, 1]
-    a, b = ends[apart].T.astype(np.int64)
-    keys, border = np.unique(np.minimum(a, b) << 32 | np.maximum(a, b), return_inverse=True)
-    sums = [np.bincount(border, column) for column in along[apart].T]
-    return np.stack([keys >> 32, keys & 0xFFFFFFFF], axis=1), np.stack(sums, axis=1)
+    a, b = ends.T.astype(np.int64)
+    keys = np.minimum(a, b) << 32 | np.maximum(a, b)
+    order = np.flatnonzero(apart)
+    order = order[keys[order].argsort()]
+    keys = keys[order]
+    first = np.ones(len(keys), bool)
+    first[1:] = keys[1:] != keys[:-1]
+    starts = np.flatnonzero(first)
+    return ends.take(order[starts], axis=0), np.add.reduceat(along.take(order, axis=0), starts)

@@ -1,6 +1,7 @@
 """Smaller and larger outlines about the same place, from nested aggregates of jigsaw pieces."""
 
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -76,26 +77,40 @@ def candidates(image: Image, outline: Outline, method: Method) -> list[Candidate
     click = prompt if isinstance(prompt, Click) else Click(deepest(own))
     chosen: list[Candidate] = []
 
-    def is_new(region: Patch) -> bool:
-        return all(region.dice(other) < SAME for other in (own, *(it.region for it in chosen)))
-
-    for found in aggregates_about(image, click, outline.contour):
-        region = meant_part(image, found.region, click)
-        if not is_new(region):
-            continue
+    def finished(found: "Aggregate", region: Patch) -> Candidate:
         doubtful = found.is_doubtful(click)
         if found.growth.kept > FEW:
             region, doubtful = finder_of(method).finished(image, region, doubtful)
-        region = meant_part(image, region, click)
-        size = region.area
-        for other in chosen:
-            region = (region.plus if other.region.area < size else region.within)(other.region)
-        region = meant_part(image, region, click)
-        if is_new(region):
-            chosen.append(Candidate(found, region, doubtful))
-        if len(chosen) == MOST:
-            break
+        return Candidate(found, region, doubtful)
+
+    # Each aggregate is finished on a second thread while the next is grown. One more is tried than
+    # is wanted, since two may finish alike.
+    tried, waiting = [own], []
+    with ThreadPoolExecutor(1) as pool:
+        for found in aggregates_about(image, click, outline.contour):
+            region = meant_part(image, found.region, click)
+            if _is_new(region, tried):
+                tried.append(region)
+                waiting.append(pool.submit(finished, found, region))
+            if len(waiting) > MOST:
+                break
+        for future in waiting:
+            if len(chosen) == MOST:
+                future.cancel()
+                break
+            candidate = future.result()
+            region = meant_part(image, candidate.region, click)
+            size = region.area
+            for other in chosen:
+                region = (region.plus if other.region.area < size else region.within)(other.region)
+            region = meant_part(image, region, click)
+            if _is_new(region, [own, *(it.region for it in chosen)]):
+                chosen.append(candidate._replace(region=region))
     return chosen
+
+
+def _is_new(region: Patch, others: Iterable[Patch], same: float = SAME) -> bool:
+    return all(region.dice(other) < same for other in others)
 
 
 def alternative_near(image: Image, outline: Outline, area: float, method: Method) -> Outline:
@@ -111,7 +126,7 @@ def unlike(image: Image, outline: Outline, existing: Iterable[Outline], method: 
     def is_new(region: Patch) -> bool:
         left, top, right, bottom = region.box
         near = (it for it in existing if _meet(it.bounds, (left - 1, top - 1, right, bottom)))
-        return all(region.dice(other.patch) < REPEATED for other in near)
+        return _is_new(region, (it.patch for it in near), REPEATED)
 
     if not existing or is_new(outline.patch):
         return outline

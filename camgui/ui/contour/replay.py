@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMenu, QVBoxLayout, QWidget
 from camgui.engine.jigsaw import Step
 from camgui.outline.image import Image
 from camgui.outline.model import Outline
-from camgui.outline.replay import Stage, replay, replayable
+from camgui.outline.replay import GrowthStage, replay, replayable
 from camgui.ui import theme, widgets
 from camgui.ui.canvas.canvas import Layer
 from camgui.ui.canvas.pieces import BordersOverlay, FillOverlay
@@ -40,7 +40,7 @@ class Slide(NamedTuple):
     note: str
     seconds: float
     pieces: Step | None = None  # whose borders are drawn
-    stage: Stage | None = None
+    stage: GrowthStage | None = None
     result: bool = False
 
 
@@ -75,7 +75,7 @@ class Replay(QObject):
         return self._slides[self.player.position] if self.player.active else None
 
     @property
-    def stage(self) -> Stage | None:
+    def stage(self) -> GrowthStage | None:
         return self.slide.stage if self.slide else None
 
     @property
@@ -207,7 +207,7 @@ class _Curve(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.stages: list[Stage] = []
+        self.stages: list[GrowthStage] = []
         self.joined = 0
         self.settled = False  # whether the pieces that were only tried have been given back
 
