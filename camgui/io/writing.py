@@ -140,7 +140,10 @@ def make_folder(folder: Path, mode: int = 0o777) -> None:
 
 
 def real_path(target: FilePath) -> Path:
-    return Path(os.path.realpath(target))  # unlike resolve, it survives a loop of links
+    try:
+        return Path(os.path.realpath(target))  # unlike resolve, it survives a loop of links
+    except OSError:  # some Windows drives cannot give a final path, or a long one
+        return Path(target).absolute()
 
 
 def long_path(target: FilePath) -> Path:

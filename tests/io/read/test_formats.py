@@ -176,7 +176,8 @@ def test_other_bad_files_name_their_cause(tmp_path):
     (tmp_path / "notes.png").write_text("BMI 23")
     dicom(tmp_path / "blank", PixelData=None)
     dicom(tmp_path / "endless", np.zeros((100_001, 1, 2), np.uint8))
-    causes = {"notes.png": "not a DICOM", "blank": "no pixels", "gone": "No such", "": "a folder"}
+    causes = {"notes.png": "not a DICOM", "blank": "no pixels", "": "a folder"}
+    causes["gone"] = "No such|not found|cannot find"  # in the system's own words
     causes["endless"] = "the limit is 100,000"
     for name, cause in causes.items():
         with pytest.raises(CamguiError, match=cause):

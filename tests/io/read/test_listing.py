@@ -42,6 +42,7 @@ def test_the_scan_that_a_mask_is_named_for(name, stem):
     assert mask_stem(Path(name)) == stem
 
 
+@pytest.mark.skipif(os.name == "nt", reason="making a link needs an administrator")
 def test_links_are_followed_and_what_cannot_be_listed_is_reported(tmp_path, monkeypatch):
     root = tmp_path / "root"
     listed(tmp_path, ["root/a/1.png", "root/locked/2.png", "far/3.png", "private/4.png"])

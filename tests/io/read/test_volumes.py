@@ -1,4 +1,5 @@
 import itertools
+import os
 
 import nibabel
 import nrrd
@@ -105,7 +106,8 @@ def test_a_detached_header_reads_only_raw_voxels_beside_it(tmp_path):
     (inside := tmp_path / "inside").mkdir()
     for path in (tmp_path / "far.raw", inside / "notes.txt", inside / "a.raw"):
         path.write_bytes(SLICES.tobytes())
-    (inside / "link.raw").symlink_to(tmp_path / "far.raw")
+    if os.name != "nt":  # where making a link needs an administrator
+        (inside / "link.raw").symlink_to(tmp_path / "far.raw")
 
     def opened(name, lines=""):
         fields = "NRRD0004\ntype: uint8\ndimension: 3\nsizes: 8 6 4\nencoding: raw\n"

@@ -41,7 +41,8 @@ def holding(scan):
 
 
 def test_everything_survives_a_rename_under_an_odd_user_name(scan, tmp_path, monkeypatch):
-    monkeypatch.setenv("CAMGUI_DATA", str(tmp_path / "Søren 李 #1?%20"))
+    name = "Søren 李 #1%20" if os.name == "nt" else "Søren 李 #1?%20"
+    monkeypatch.setenv("CAMGUI_DATA", str(tmp_path / name))
     before = scan.path.read_bytes()
     keep(scan, rich_study())
     renamed = read_scan(scan.path.rename(tmp_path / "other"))

@@ -1,4 +1,5 @@
 import csv
+import os
 import threading
 
 import highdicom
@@ -100,6 +101,7 @@ def test_the_menu_offers_what_fits_the_mode(user, folder):
     assert contour & offered() == {"Figure…", ""}
 
 
+@pytest.mark.skipif(os.name == "nt", reason="making a link needs an administrator")
 def test_dialogs_start_in_the_scans_folder_but_give_away_no_hidden_name(user, folder):
     user.open(folder / "IM1")
     user.choose("Save study as…")
