@@ -4,7 +4,14 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from camgui.cli.terminal import follow
-from camgui.io.masks.importing import HAS_WORK, MANY_VALUES, THIN_RING, import_steps
+from camgui.io.masks.importing import (
+    FROM_THE_FOLDER,
+    HAS_WORK,
+    MANY_VALUES,
+    THIN_RING,
+    import_steps,
+)
+from camgui.io.masks.label_images import TURNED_VOLUME
 from camgui.io.masks.matching import NO_SCAN, RIVAL
 from camgui.io.masks.model import ImportOptions
 from camgui.io.masks.placing import WHICH_WAY
@@ -15,6 +22,8 @@ _ADVICE = {
     NO_SCAN: "--pattern can say how masks are named",
     RIVAL: "choose one with --pattern",
     WHICH_WAY: "add --drawn-on stored or --drawn-on shown",
+    TURNED_VOLUME: "see --drawn-on",
+    FROM_THE_FOLDER: "a classes.csv beside the masks can name it",
     MANY_VALUES: "see --objects",
     THIN_RING: "see --fill",
 }
@@ -29,7 +38,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     text = "make each value, or each part of a single value, an object of this one class"
     add("--objects", nargs="?", const="object", default="", metavar="CLASS", help=text)
     add("--fill", action="store_true", help="the masks are lines round the structures")
-    text = "whether masks fit a turned photograph, or sorted slices, as stored or as shown"
+    text = "whether masks fit a turned image, or sorted slices, as stored or as shown"
     add("--drawn-on", choices=("stored", "shown"), default="", help=text)
     add("--reviewed", action="store_true", help="count the masks as reviewed")
     add("--overwrite", action="store_true", help="replace saved outlines, which stay recoverable")

@@ -2,7 +2,7 @@
 
 import os
 from argparse import ArgumentParser, Namespace
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from camgui.cli.parser import counting_number
 from camgui.engine.jigsaw import MODELS, model_named
 from camgui.errors import CamguiError
 from camgui.io.clicks import Mark, read_clicks
-from camgui.io.names import plain, unique_names
+from camgui.io.names import plain, unique_stems, without_ending
 from camgui.io.read.listing import Problem, is_dicomdir, list_scans
 from camgui.io.scan import Scan
 
@@ -107,15 +107,9 @@ def assign_targets(jobs: list[Job], option: str, target: Path, suffix: str, batc
             example = target.with_name(f"{{name}}{target.suffix}")
             raise CamguiError(f"with many files, --{option} takes a folder or a pattern: {example}")
         pattern = str(target / f"{{name}}_{option}{suffix}")
-    names = [_below(job.name) for job in jobs]
-    stems = [name.with_suffix("").as_posix() for name in names]
-    shared = Counter(map(plain, stems))
-    # a.png and a.jpg, or DICOM files that are named by their UIDs, keep their endings.
-    whole = (
-        name.as_posix() if shared[plain(it)] > 1 else it
-        for name, it in zip(names, stems, strict=True)
-    )
-    for job, stem in zip(jobs, unique_names(whole), strict=True):
+    names = [_below(job.name).as_posix() for job in jobs]
+    stems = unique_stems([without_ending(name) for name in names], names)
+    for job, stem in zip(jobs, stems, strict=True):
         job.targets[option] = Path(pattern.replace("{name}", stem))
 
 

@@ -13,6 +13,7 @@ from camgui.engine.regions.shapes import region_table
 from camgui.io.export.images import LABEL_SUFFIXES, write_labels
 from camgui.io.export.tables import Columns, border_columns, piece_columns
 from camgui.io.scan import Scan
+from camgui.text import counted
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -41,10 +42,10 @@ def _segment(scan: Scan, job: Job, arguments: Namespace) -> Output:
         write_labels(path, labels, arguments.overwrite)
     height, width = scan.shape
     row = {"frame": frame + 1, "width": width, "height": height, "pieces": jigsaw.count}
-    summary = f"{_counted(jigsaw.count, 'piece')} in {width}x{height}"
+    summary = f"{counted(jigsaw.count, 'piece')} in {width}x{height}"
     if arguments.regions:
         row["regions"] = min(arguments.regions, jigsaw.count)
-        summary += f", joined into {_counted(row['regions'], 'region')}"
+        summary += f", joined into {counted(row['regions'], 'region')}"
     tables: dict[str, Columns] = {"csv": {column: [value] for column, value in row.items()}}
     if arguments.pieces:
         columns = dict(piece_columns(jigsaw))
@@ -56,7 +57,3 @@ def _segment(scan: Scan, job: Job, arguments: Namespace) -> Output:
     if arguments.shapes:
         tables["shapes"] = region_table(jigsaw, arguments.regions)
     return Output(tables, summary)
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"

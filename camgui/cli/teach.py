@@ -61,7 +61,7 @@ def _reviewed_classes(paths: list[Path]) -> list[str]:
         with contextlib.suppress(CamguiError):
             for item in study_of(fingerprint(path)).structures:
                 if any(outline.settled for outline in item.outlines.values()):
-                    names[(item.label or item).name.casefold()] = (item.label or item).name
+                    names[item.class_name.casefold()] = item.class_name
     return sorted(names.values())
 
 

@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 
 _FORBIDDEN = re.compile(r'[<>:"/\\|?*\x00-\x1f]|[. ]$')
 _DEVICE = re.compile(r"^(CON|PRN|AUX|NUL|CONIN\$|CONOUT\$|(COM|LPT)[0-9¹²³])(?= *(\.|$))", re.I)
@@ -26,8 +27,21 @@ def safe_name(name: str) -> str:
     return _DEVICE.sub(r"\1_", _FORBIDDEN.sub("_", name)) or "_"
 
 
+def without_ending(name: str) -> str:
+    """A file's name less its last extension. The last number of a DICOM UID is no extension."""
+    return re.sub(r"(?<=[^/])\.(?!\d+$)[^./]+$", "", name)
+
+
+def unique_stems(stems: Sequence[str], names: Sequence[str]) -> list[str]:
+    """A stem for each file's exports. Files that share one, as a.png and a.jpg do, keep their
+    whole `names`."""
+    counts = Counter(map(plain, stems))
+    pairs = zip(stems, names, strict=True)
+    return unique_names(name if counts[plain(stem)] > 1 else stem for stem, name in pairs)
+
+
 def unique_names(names: Iterable[str]) -> list[str]:
-    """Safe names, numbered where two would differ only in case. `/` parts folders."""
+    """Safe names, numbered where two would differ only in case. Each `/` is kept."""
     safe = ["/".join(map(safe_name, name.split("/"))) for name in names]
     wanted, given, unique = set(map(plain, safe)), set(), []
     for name in safe:

@@ -20,8 +20,8 @@ class Sheet(NamedTuple):
 def read_text(path: Path) -> str:
     from bs4 import UnicodeDammit  # late, so that a single --click does not wait for it
 
-    text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "windows-1252"]).unicode_markup
-    return text or ""
+    content = path.read_bytes() or b" "  # the library logs a complaint about an empty file
+    return UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
 
 
 def read_sheet(path: Path, headings: Headings, needed: Sequence[str]) -> Sheet:

@@ -10,19 +10,19 @@ import sys
 import time
 from pathlib import Path
 
-import numpy as np
-
 from camgui.errors import CamguiError
 from camgui.io.names import windows_forbids
-from camgui.io.scan import HoldsNoImage
-from camgui.io.stamp import read_stamp
 
 FilePath = str | os.PathLike[str]
 
 IS_SCAN = "it is a scan, and scans are never changed"
+MAY_BE_SCAN = "it may be a scan, and scans are never changed; if it is an old mask, delete it"
 
-_LABEL_FORMATS = ("PNG", "TIFF", "NIfTI", "NRRD")
-_ABANDONED_AFTER = 3600  # seconds, for a partial file whose writer cannot be asked after
+_ABANDONED_AFTER = 3600  # seconds, where the system cannot say if a file's writer still runs
+
+
+class AlreadyExists(CamguiError):
+    """Nothing was written, because the caller had not asked to replace the file."""
 
 
 def check_target(target: FilePath, overwrite: bool, source: Path | None = None) -> None:
@@ -36,56 +36,28 @@ def check_target(target: FilePath, overwrite: bool, source: Path | None = None) 
     try:
         if not path.parent.is_dir():
             raise refusal(target, "there is no folder of that name")
-        if path.exists() and not path.is_file():
-            raise refusal(target, "it is not an ordinary file")
-        is_source = path.exists() and source and source.exists() and source.samefile(path)
-        if is_source or (path.exists() and is_scan(path)):
-            raise refusal(target, IS_SCAN)
-        if path.exists() and not overwrite:
-            raise refusal(target, "it already exists", AlreadyExists)
-        if path.exists() and not os.access(path, os.W_OK):
-            raise refusal(target, "it is read-only")
+        if path.exists():
+            _check_replaceable(target, overwrite, source)
         if not os.access(real_path(path).parent, os.W_OK):
             raise refusal(target, "its folder is read-only")
     except OSError as error:
         raise refusal(target, str(error.strerror)) from error
 
 
-def is_scan(path: Path) -> bool:
-    """Whether a file is an image, other than a label image or a picture that camgui made."""
-    from camgui.io.read.formats import file_kind, read_quietly  # late: the store needs no reader
+def _check_replaceable(target: FilePath, overwrite: bool, source: Path | None) -> None:
+    from camgui.io.guard import is_scan, looks_like_mask  # late: most files are new
 
-    try:
-        kind = file_kind(path)
-        if kind is None or read_stamp(path) is not None:
-            return False
-        scan = read_quietly(path)
-        if scan.is_dicom:
-            return scan.modality != "SEG"
-        frames = map(scan.picture, range(len(scan)))
-        return kind not in _LABEL_FORMATS or not all(map(_is_label_image, frames))
-    except HoldsNoImage:
-        return False
-    except (CamguiError, OSError):
-        return True  # a damaged scan may yet be repaired
-
-
-def _is_label_image(pixels: np.ndarray) -> bool:
-    """Whether it is flat areas on a background of 0. Areas on a map have few neighbours each."""
-    if pixels.ndim == 3:
-        pixels = pixels @ np.array([1 << 32, 1 << 16, 1])
-    if pixels.min() != 0:
-        return False
-    left, right = pixels[:, :-1], pixels[:, 1:]
-    steps = left != right
-    if np.count_nonzero(steps & (left > 0) & (right > 0)) > np.count_nonzero(pixels) / 2:
-        return False
-    neighbours = np.unique(np.minimum(left, right)[steps] + 1j * np.maximum(left, right)[steps])
-    return len(neighbours) <= 3 * len(np.unique([neighbours.real, neighbours.imag]))
-
-
-class AlreadyExists(CamguiError):
-    """Nothing was written, because the caller had not asked to replace the file."""
+    path = long_path(target)
+    if not path.is_file():
+        raise refusal(target, "it is not an ordinary file")
+    if source and source.exists() and source.samefile(path):
+        raise refusal(target, IS_SCAN)
+    if is_scan(path):
+        raise refusal(target, MAY_BE_SCAN if looks_like_mask(path) else IS_SCAN)
+    if not overwrite:
+        raise refusal(target, "it already exists", AlreadyExists)
+    if not os.access(path, os.W_OK):
+        raise refusal(target, "it is read-only")
 
 
 def write_file(
@@ -157,6 +129,7 @@ def long_path(target: FilePath) -> Path:
 
 
 def _inherit(partial: Path, old: os.stat_result) -> None:
+    """Give the new file the group and the permissions of the one that it replaces."""
     mode = stat.S_IMODE(old.st_mode)
     if partial.stat().st_gid != old.st_gid:
         try:

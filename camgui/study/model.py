@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from camgui.errors import CamguiError
 from camgui.outline.model import Outline, Point
 from camgui.study.calibration import Calibration
+from camgui.text import counted
 
 # Okabe and Ito's colours, which colour-blind people can tell apart, the brightest on grey first.
 COLOURS = {
@@ -71,6 +72,11 @@ class Annotation:
     @property
     def frames(self) -> list[int]:
         return [self.line.frame] if self.line else list(self.outlines)
+
+    @property
+    def class_name(self) -> str:
+        """The name of its class. One that is in no class goes by its own name."""
+        return (self.label or self).name
 
     @property
     def caption(self) -> str:
@@ -148,7 +154,7 @@ class Study:
         """Such as "12 outlines and 1 caliper"."""
         outlines = sum(len(item.outlines) for item in self.structures)
         counts = {"outline": outlines, "caliper": len(self.calipers)}
-        parts = [f"{n} {word}{'s' * (n > 1)}" for word, n in counts.items() if n]
+        parts = [counted(n, word) for word, n in counts.items() if n]
         return " and ".join(parts) or ("“nothing here”" if self.empty_frames else "no outlines")
 
     @property

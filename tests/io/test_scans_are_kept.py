@@ -8,7 +8,8 @@ import tifffile
 from PIL import Image
 
 import camgui
-from camgui.io.writing import IS_SCAN, AlreadyExists, write_file
+from camgui.io.store.saved_work import change_saved
+from camgui.io.writing import IS_SCAN, MAY_BE_SCAN, AlreadyExists, write_file
 from tests.io.export.checks import tangled_labels
 from tests.io.made import SHAPE, box, dark_disc, dicom, noise
 
@@ -36,7 +37,7 @@ def test_a_scan_is_never_replaced(tmp_path, name, overwrite):
 
 
 def test_label_images_are_replaced_on_request(tmp_path):
-    Image.fromarray(tangled_labels()).save(tmp_path / "theirs.png")
+    Image.fromarray(tangled_labels()).save(tmp_path / "their_mask.png")
     for name in ("ours.png", "ours.tif"):
         camgui.write_labels(tmp_path / name, noise().astype(int) + 1)
     study, scan = camgui.Study().with_outlines(1, {0: box(1, 1, 5, 5)}), [noise()]
@@ -45,3 +46,33 @@ def test_label_images_are_replaced_on_request(tmp_path):
             camgui.write_masks(path, study, camgui.Scan.from_arrays(scan))
         camgui.write_masks(path, study, camgui.Scan.from_arrays(scan), overwrite=True)
         assert np.count_nonzero(camgui.read_scan(path).frame(0)) == 25
+
+
+@pytest.mark.parametrize(
+    ("name", "listed", "is_mask"),
+    [
+        ("scans/phantom.png", "", False),
+        ("scans/phantom.png", "1,cyst", False),
+        ("out/sub/a.png", "1,cyst\n2,wall\n7,clot", True),
+        ("Masks/a.tif", "", True),
+        ("out/mask.png", "", True),
+    ],
+)
+def test_looking_like_a_mask_is_not_enough_to_be_replaced(tmp_path, name, listed, is_mask):
+    (path := tmp_path / name).parent.mkdir(parents=True)
+    Image.fromarray(tangled_labels()).save(path)
+    if listed:
+        (tmp_path / name.split("/")[0] / "classes.csv").write_text(f"value,name\n{listed}", "utf-8")
+    if is_mask:
+        write_file(path, b"new", overwrite=True)
+    else:
+        with pytest.raises(camgui.CamguiError, match=MAY_BE_SCAN):
+            write_file(path, b"new", overwrite=True)
+    assert (path.read_bytes() == b"new") == is_mask
+
+
+def test_an_export_that_the_user_has_worked_on_is_a_scan(tmp_path):
+    camgui.write_labels(path := tmp_path / "mask.png", tangled_labels())
+    change_saved(camgui.read_scan(path), "Edit", lambda it: it.with_caliper(1, 0, (1, 1), (5, 5)))
+    with pytest.raises(camgui.CamguiError, match="scans are never changed"):
+        write_file(path, b"new", overwrite=True)

@@ -18,7 +18,8 @@ from camgui.io.export.tables import (
     table_text,
     with_file,
 )
-from camgui.io.masks.classes import COLOUR, NAMES_FILE, Legend, unnamed
+from camgui.io.guard import is_scan
+from camgui.io.masks.classes import NAMES_FILE, Legend, is_colour, unnamed
 from camgui.io.masks.matching import export_stems
 from camgui.io.progress import Progress, Tally
 from camgui.io.read.catalogue import fingerprint_of
@@ -41,7 +42,6 @@ from camgui.io.writing import (
     AlreadyExists,
     FilePath,
     check_target,
-    is_scan,
     long_path,
     make_folder,
     real_path,
@@ -298,7 +298,7 @@ class _Export:
             old = long_path(target)
             if not old.is_file() or real_path(target) in self._scans or is_scan(old):
                 continue
-            # Version 0.2 left no stamp, so only the user's own deletion can condemn its labels.
+            # Version 0.2 left no stamp, so its labels go only if the user deleted their outlines.
             if read_stamp(old) is not None or (not but and losing_edits(scan)):
                 if not self._options.overwrite:
                     raise CamguiError(EXISTS if but else REJECTED)
@@ -327,7 +327,7 @@ def _suffix(key: str, scan: Scan, values: list[int]) -> str:
     if key != "labels":
         return FORMATS[key].suffix
     own = scan.name.removeprefix(scan_stem(Path(scan.name)))
-    fits = all(v < 2**16 for v in values) or all(v // COLOUR == 1 for v in values)
+    fits = all(v < 2**16 for v in values) or all(map(is_colour, values))
     png = len(scan) == 1 and fits
     if own.lower() in _KEPT_SUFFIXES and (png or own.lower() != ".png"):
         return own
@@ -335,11 +335,11 @@ def _suffix(key: str, scan: Scan, values: list[int]) -> str:
 
 
 def _scans_in(folder: Path, outputs: list[Path], problems: list[Problem]) -> list[Path]:
-    """Its scans, with those that are named like masks or lie among the exports."""
+    """A folder's scans, even those that are named like masks or lie among the exports."""
     inside = [output for output in outputs if output.is_relative_to(real_path(folder))]
     usual = {p for p in list_scans(folder) if not any(map(real_path(p).is_relative_to, inside))}
     every = list_scans(folder, problems, masks=True)
-    return [path for path in every if path in usual or _has_work(path) or is_scan(path)]
+    return [path for path in every if path in usual or is_scan(path)]
 
 
 def _is_labelled(study: Study) -> bool:
@@ -371,10 +371,3 @@ def _checked_folders(root: Path, targets: Mapping[str, Path], overwrite: bool) -
         else:
             folders.append(real_path(target))
     return folders
-
-
-def _has_work(path: Path) -> bool:
-    try:
-        return study_of(fingerprint_of(path)).has_work
-    except CamguiError:
-        return True

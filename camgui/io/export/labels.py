@@ -9,7 +9,7 @@ from camgui.errors import CamguiError
 from camgui.io.export.coco import Coco
 from camgui.io.export.images import checked_suffix, pixel_size, png_bytes, tiff_bytes
 from camgui.io.export.volumes import nifti_bytes, nrrd_bytes, time_step
-from camgui.io.masks.classes import COLOUR, Legend, unnamed
+from camgui.io.masks.classes import Legend, is_colour, unnamed
 from camgui.io.scan import Scan
 from camgui.io.stamp import stamp_with
 from camgui.io.writing import FilePath, write_file
@@ -62,7 +62,7 @@ def label_bytes(suffix: str, study: Study, scan: Scan, legend: Legend, objects: 
         if suffix == ".nrrd":
             return nrrd_bytes(np.array(list(frames)), scan, size, note, stamp)
         return nifti_bytes(np.array(list(frames)), scan, size, note, stamp, suffix != ".nii")
-    if values and all(value // COLOUR == 1 for value in values.values()):
+    if values and all(map(is_colour, values.values())):
         frames = (np.dstack([it >> 16, it >> 8, it]).astype(np.uint8) for it in frames)
     pages = ((pixels, _description(study, scan, frame)) for frame, pixels in enumerate(frames))
     if suffix != ".png":

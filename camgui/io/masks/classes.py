@@ -10,6 +10,7 @@ from camgui.io.sheets import read_sheet, read_text
 from camgui.io.source import reading
 from camgui.io.store.classes import labelled_folder, with_classes
 from camgui.study.model import Annotation, LabelClass
+from camgui.text import in_number_order
 
 NAMES_FILE = "classes.csv"
 COLOUR = 1 << 24  # a colour-coded mask's value is this plus 0xRRGGBB
@@ -18,13 +19,21 @@ BACKGROUND = "background"
 _HEADINGS = {"value": ("value", "id", "label", "index"), "name": ("name", "class", "classname")}
 
 
+def is_colour(value: int) -> bool:
+    return value // COLOUR == 1
+
+
 def unnamed(value: int) -> LabelClass:
-    name = f"Colour #{value - COLOUR:06x}" if value // COLOUR == 1 else f"Class {value}"
+    """The class of a value that nothing names."""
+    name = f"Colour #{value - COLOUR:06x}" if is_colour(value) else f"Class {value}"
     return LabelClass(value, name)
 
 
 def taught_as(name: str, folder: Path) -> str:
-    """What a class's network is kept under. "Class 255" is another organ in every data set."""
+    """The name that a class's taught network is saved under.
+
+    A made-up name includes its folder, because "Class 255" is another organ in every data set.
+    """
     made_up = re.fullmatch(r"(class|outline) \d+|colour #\w{6}", name, re.I)
     return f"{name} in {labelled_folder(folder)}" if made_up else name
 
@@ -34,7 +43,7 @@ class Legend:
 
     def __init__(self, known: Iterable[LabelClass], structures: Iterable[Annotation]) -> None:
         wanted = {item.label or LabelClass(0, item.name) for item in structures}
-        in_order = sorted(wanted, key=lambda c: (c.value, re.sub(r"\d+", _padded, c.name)))
+        in_order = sorted(wanted, key=lambda c: (c.value, in_number_order(c.name)))
         self._classes = with_classes(known, in_order)
 
     @property
@@ -42,7 +51,7 @@ class Legend:
         return sorted(self._classes.values())
 
     def class_of(self, item: Annotation) -> LabelClass:
-        if (label := self._classes.get(plain((item.label or item).name))) is None:
+        if (label := self._classes.get(plain(item.class_name))) is None:
             raise CamguiError("its classes changed during the export")
         return label
 
@@ -50,7 +59,8 @@ class Legend:
 def read_names(folder: Path, top: Path | None = None) -> dict[int, str]:
     """The name of each value, from the nearest list in a folder of masks or above it, to `top`.
 
-    CVAT keeps its labelmap.txt beside the folder of masks, so that is read one folder higher too.
+    CVAT and labelme keep their lists beside the folder of masks, so those are read one folder
+    higher too.
     """
     below = len(folder.relative_to(top or folder).parts)
     for height, place in enumerate((folder, *folder.parents)[: below + 2]):
@@ -58,6 +68,11 @@ def read_names(folder: Path, top: Path | None = None) -> dict[int, str]:
         if height <= below and (path := files.get(NAMES_FILE)):
             with reading(path.name):
                 return _read_classes_csv(path)
+        for name in sorted(files.keys() & {"classes.txt", "class_names.txt"}):
+            with reading(name):
+                lines = [line.strip() for line in read_text(files[name]).splitlines()]
+            if lines and lines[0].strip("_").casefold() == BACKGROUND:  # so the lines count from 0
+                return dict(enumerate([BACKGROUND, *lines[1:]]))
         if path := files.get("labelmap.txt"):
             with reading(path.name):
                 return _read_labelmap(read_text(path))
@@ -114,7 +129,3 @@ def _read_labelmap(text: str) -> dict[int, str]:
         if bands[0]:
             names[COLOUR + int.from_bytes(bytes(map(int, bands)))] = name.strip()
     return names
-
-
-def _padded(number: re.Match[str]) -> str:
-    return number[0].zfill(12)

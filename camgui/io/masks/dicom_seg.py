@@ -9,7 +9,7 @@ from pydicom import Dataset
 
 from camgui.errors import CamguiError
 from camgui.io.export.dicom_source import DicomSource
-from camgui.io.masks.model import Mask, Segment, regions_of
+from camgui.io.masks.model import Mask, Request, Segment, regions_of
 from camgui.io.masks.placing import ELSEWHERE, planes, sampled, shown_affine
 from camgui.io.read.dicom import frame_items, number_of, numbers_of, read_header, text_of, value_of
 from camgui.io.read.dicom.order import plane_of, slice_thickness
@@ -31,8 +31,8 @@ def sources_of(header: Dataset) -> frozenset[str]:
     return frozenset(text_of(image, "ReferencedSOPInstanceUID") for image in images) - {""}
 
 
-def read_segmentation(path: Path, scan: Scan) -> Mask:
-    image = read_scan(path)
+def read_segmentation(path: Path, request: Request) -> Mask:
+    image, scan = read_scan(path), request.scan
     if image.stored_order:  # the header describes its frames in the order of the file
         shown, decode = np.argsort(image.stored_order).tolist(), image.decode
         image = replace(image, decode=lambda index: decode(shown[index]), stored_order=())

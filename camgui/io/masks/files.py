@@ -8,29 +8,19 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path, PurePosixPath
-from typing import NamedTuple
 
 from camgui.errors import CamguiError
 from camgui.io.masks import shapes
 from camgui.io.masks.classes import read_names, read_yolo_names
-from camgui.io.masks.label_images import read_label_image
-from camgui.io.masks.model import DrawnOn, Mask
+from camgui.io.masks.label_images import read_array, read_label_image
+from camgui.io.masks.model import Mask, Request
 from camgui.io.read.formats import file_kind
 from camgui.io.read.listing import Problem, list_scans, natural_order
-from camgui.io.scan import Scan
 from camgui.io.sheets import read_text
 from camgui.io.source import cause_of, reading
 
-_DOCUMENTS = (".json", ".txt", ".zip")
+_DOCUMENTS = (".json", ".npy", ".txt", ".zip")
 _YOLO_LINE = re.compile(r"\s*(\d+(\.0*)?( +[-+.\de]+){4,}\s*)?")
-
-
-class Request(NamedTuple):
-    """What a reader may need beside its file. `frame` is the one on screen, if any."""
-
-    scan: Scan
-    frame: int | None
-    drawn_on: DrawnOn
 
 
 @dataclass(frozen=True)
@@ -57,7 +47,7 @@ class MaskFile:
 
 
 def mask_files(masks: Path, problems: list[Problem]) -> list[MaskFile]:
-    """Those in a folder and its sub-folders, or in one file. Other documents are passed over."""
+    """The masks below a folder, or in one file. Other documents are passed over."""
     root, paths = masks.parent, [masks]
     if masks.is_dir():
         root, paths = masks, [*list_scans(masks, problems, masks=True), *_documents(masks)]
@@ -94,24 +84,24 @@ def _masks_in(
         with path.open("rb") as file:
             header = read_header(file)
         if "SegmentSequence" in header:
-            read = lambda asked: read_segmentation(path, asked.scan)  # noqa: E731
+            read = partial(read_segmentation, path)
             return [MaskFile(path, (own,), read, sources=sources_of(header))]
     if kind or suffix not in _DOCUMENTS:
-        read = lambda asked: read_label_image(path, asked.scan, names, asked.frame)  # noqa: E731
+        read = partial(read_label_image, path, names)
         return [MaskFile(path, (own,), read, is_picture=True, has_names=bool(names))]
-    own = own.with_suffix(".png")  # an ending that is known to be no part of a scan's name
+    own = own.with_suffix(".png")  # matching drops only the endings of images
+    if suffix == ".npy":
+        return [MaskFile(path, (own,), partial(read_array, path, names), has_names=bool(names))]
     if suffix == ".zip":
-        read = lambda asked: shapes.read_archive(path, asked.scan)  # noqa: E731
+        read = partial(shapes.read_archive, path)
         return [MaskFile(path, (own,), read)] if shapes.holds_outlines(path) else []
     if suffix == ".json":
         return _masks_in_json(path, own)
-    if not all(
-        map(_YOLO_LINE.fullmatch, (text := read_text(path)).replace("\t", " ").splitlines())
-    ):
+    text = read_text(path).replace("\t", " ")
+    if not all(map(_YOLO_LINE.fullmatch, text.splitlines())):
         return []
     known = yolo_names(path.parent) or names
-    read = lambda asked: shapes.read_yolo(text, asked.scan, known, asked.drawn_on)  # noqa: E731
-    return [MaskFile(path, (own,), read, has_names=bool(known))]
+    return [MaskFile(path, (own,), partial(shapes.read_yolo, text, known), has_names=bool(known))]
 
 
 def _masks_in_json(path: Path, own: PurePosixPath) -> list[MaskFile]:
@@ -123,7 +113,7 @@ def _masks_in_json(path: Path, own: PurePosixPath) -> list[MaskFile]:
         stated = named(record.get("imagePath") or own.name).name
         record.pop("imageData", None)  # a whole copy of the scan
         names = own.with_name(stated), own
-        return [MaskFile(path, names, lambda asked: shapes.read_labelme(record, asked.scan))]
+        return [MaskFile(path, names, partial(shapes.read_labelme, record))]
     if not (isinstance(record, dict) and {"images", "annotations"} <= record.keys()):
         return []
     categories = {item["id"]: str(item["name"]) for item in record["categories"]}
@@ -132,8 +122,7 @@ def _masks_in_json(path: Path, own: PurePosixPath) -> list[MaskFile]:
         drawn[item["image_id"]].append(item)
     for image in record["images"]:
         images[named(image["file_name"])].append((image, drawn[image["id"]]))
-
-    def read(name: PurePosixPath, asked: Request) -> Mask:
-        return shapes.read_coco(images[name], categories, asked.scan)
-
-    return [MaskFile(path, (own.parent / it,), partial(read, it), it.name) for it in images]
+    return [
+        MaskFile(path, (own.parent / name,), partial(shapes.read_coco, its, categories), name.name)
+        for name, its in images.items()
+    ]

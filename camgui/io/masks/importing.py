@@ -7,9 +7,9 @@ from pathlib import Path
 
 from camgui.errors import CamguiError
 from camgui.io.masks.classes import COLOUR, unnamed
-from camgui.io.masks.files import MaskFile, Request
+from camgui.io.masks.files import MaskFile
 from camgui.io.masks.matching import Pairs, find_pairs
-from camgui.io.masks.model import DrawnOn, ImportOptions, Mask, Segment
+from camgui.io.masks.model import DrawnOn, ImportOptions, Mask, Request, Segment
 from camgui.io.masks.objects import as_objects, filled, is_thin_ring
 from camgui.io.masks.placing import fitted
 from camgui.io.names import plain
@@ -23,10 +23,12 @@ from camgui.io.writing import FilePath
 from camgui.outline.model import Outline
 from camgui.outline.shapes.contour import curves_of
 from camgui.study.model import Annotation, LabelClass, Study
+from camgui.text import counted
 
 HAS_WORK = "its scan already has saved work, which was kept"
 MANY_VALUES = "each of its many values became a class, though they may be objects of one class"
 THIN_RING = "a thin ring was imported as it is, though it may be a line round a structure"
+FROM_THE_FOLDER = "has no name, and was taken to be the folder's class"
 
 _MANY = 16  # values
 
@@ -130,7 +132,7 @@ def import_steps(
         else:
             yield Progress(done, total, path, "done")
     if notices:
-        lines = [f"for {n} scan{'s' * (n > 1)}, {text}" for text, n in notices.items()]
+        lines = [f"for {counted(n, 'scan')}, {text}" for text, n in notices.items()]
         yield Progress(total, total, masks, notices=lines)
 
 
@@ -158,19 +160,18 @@ class Importer:
             outlines = self._outlines(segment, scan)
             structures.append(Annotation(id, name, label.colour, outlines, label=label))
         notices = [notice for mask in masks for notice in mask.notices]
-        notices += [THIN_RING] * any(
-            is_thin_ring(it) for s in segments for it in s.regions.values()
-        )
+        if any(is_thin_ring(it) for segment in segments for it in segment.regions.values()):
+            notices.append(THIN_RING)
         empty = frozenset[int]().union(*(mask.empty or () for mask in masks))
         empty = empty.difference(*(item.outlines for item in structures))
         return Study(tuple(structures), empty_frames=empty), list(dict.fromkeys(notices))
 
     def _read(self, file: MaskFile, scan: Scan, frame: int | None) -> Mask:
-        """On the scan's frames, with a name for each segment."""
-        options = self._options
+        """One file's mask, laid on the scan's frames, with a name for each segment."""
+        options, usual = self._options, [label.value for label in self._classes]
         try:
             with reading(file.path.name):
-                mask = file.read(Request(scan, frame, options.drawn_on))
+                mask = file.read(Request(scan, frame, options.drawn_on, usual))
                 mask = fitted(mask, scan, options.drawn_on, frame)
         except CamguiError as error:
             vars(error)["place"] = file.place
@@ -194,6 +195,8 @@ class Importer:
         for segment in (segment for segment in segments if not segment.name):
             listed = "" if file.has_names else self._listed.get(segment.value)
             segment.name = listed or unnamed(segment.value).name
+            if segment.name != unnamed(segment.value).name:
+                mask.notices.append(f"the value {segment.value} {FROM_THE_FOLDER} {listed!r}")
             if file.word and segment.value < COLOUR and not listed:
                 segment.name = f"{file.word} {segment.value}".removesuffix(" 1")
         return changed(mask, segments=segments)
@@ -224,7 +227,10 @@ def with_imported(study: Study, new: Study, scan: Scan, frame: int, replace: boo
 
 
 def _merged(old: Study, new: Study, replace: bool) -> Study:
-    """Calipers, the scale and the exam stay. Importing the same masks again changes nothing."""
+    """The old study with the new one's structures. Its calipers, scale and exam stay.
+
+    Importing the same masks again changes nothing.
+    """
     if _content(old) == _content(new):
         for before, now in zip(old.structures, new.structures, strict=True):
             old = old.accepted(before.id, [k for k, it in now.outlines.items() if it.reviewed])
@@ -244,4 +250,4 @@ def _content(study: Study) -> object:
 
 
 def _class(item: Annotation) -> str:
-    return plain((item.label or item).name)
+    return plain(item.class_name)

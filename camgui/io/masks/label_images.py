@@ -2,7 +2,7 @@
 
 import contextlib
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -11,42 +11,76 @@ import numpy as np
 from PIL import Image
 
 from camgui.errors import CamguiError
-from camgui.io.masks.classes import BACKGROUND, COLOUR
-from camgui.io.masks.model import Mask, Segment, regions_of
+from camgui.io.masks.classes import BACKGROUND, COLOUR, is_colour
+from camgui.io.masks.model import Mask, Request, Segment, regions_of
 from camgui.io.masks.placing import affines_for, by_position, in_voxel_order
 from camgui.io.masks.values import background_of, exact_values, packed
 from camgui.io.read.formats import read_scan
 from camgui.io.read.pictures import upright
-from camgui.io.scan import Scan
+from camgui.io.scan import Scan, check_size
 from camgui.io.stamp import read_stamp
+from camgui.text import counted
 
 Names = Mapping[int, str]  # of classes, by value
 
 
-def read_label_image(path: Path, scan: Scan, names: Names, frame: int | None) -> Mask:
-    """`frame` chooses the time, if the scan has several and the mask is of one."""
+TURNED_VOLUME = "a stack of pictures was laid on a volume as it is shown, and not as it is stored"
+
+
+def read_label_image(path: Path, names: Names, request: Request) -> Mask:
     image = read_scan(path)
     if image.format == "NRRD" and (header := _slicer_header(path)):
-        return _slicer_segments(image, header, scan, frame)
-    stamp = read_stamp(path)
+        return _slicer_segments(image, header, request)
     stack, palette = _pixels(path, image)
-    own = {int(value): label for value, label in (stamp or {}).get("values", {}).items()}
-    if own and stack.dtype.kind in "iu" and max(own) // COLOUR == 1 and stack.max() < COLOUR:
+    stamp = read_stamp(path)
+    if stamp is None:
+        return _read_values(stack, palette, image, names, request)
+    request = request._replace(drawn_on="shown")
+    mask = _read_our_labels(stack, stamp, image, names, request)
+    return mask or replace(_read_values(stack, palette, image, names, request), as_shown=True)
+
+
+def read_array(path: Path, names: Names, request: Request) -> Mask:
+    """Labels that numpy saved, as [row, column] or [frame, row, column]."""
+    array = np.lib.format.open_memmap(path, "r")
+    if array.ndim not in (2, 3) or array.dtype.kind not in "biuf":
+        raise CamguiError("the array is not of numbers in rows and columns")
+    check_size(*array.shape[-2:])
+    stack = np.array(array, np.uint8 if array.dtype == bool else None, ndmin=3)
+    return _read_values(stack, None, Scan.from_arrays(stack), names, request)
+
+
+def _read_our_labels(
+    stack: np.ndarray, stamp: dict[str, Any], image: Scan, names: Names, request: Request
+) -> Mask | None:
+    """Take the values exactly as they are, or give None if they are not those of the stamp.
+
+    That happens when an editor changes the pixels and keeps the stamp.
+    """
+    if "values" not in stamp or stack.dtype.kind not in "iu":
+        return None
+    classes = {int(value): label for value, label in stamp["values"].items()}
+    if classes and is_colour(max(classes)) and stack.max() < COLOUR:
         stack = packed(np.stack([stack] * 3, -1))  # its colours are all greys
-    exact = stamp and "values" in stamp and stack.dtype.kind in "iu"
-    # An editor may have kept the stamp, and changed the pixels.
-    if stamp and exact and not (own and any({*np.unique(it[it != 0])} - {*own} for it in stack)):
-        mask = _laid(stack, image, scan, frame)
-        for segment in mask.segments:
-            segment.value, name = own.get(segment.value, (segment.value, ""))
-            segment.name = name or names.get(segment.value, "")
-        return _as_stamped(mask, stamp, scan)
-    soft = False
+    mask = _laid(stack, image, request)
+    if classes and any(segment.value not in classes for segment in mask.segments):
+        return None
+    for segment in mask.segments:
+        segment.value, name = classes.get(segment.value, (segment.value, ""))
+        segment.name = name or names.get(segment.value, "")
+    return _as_stamped(mask, stamp, request.scan)
+
+
+def _read_values(
+    stack: np.ndarray, palette: np.ndarray | None, image: Scan, names: Names, request: Request
+) -> Mask:
+    """A mask from another program, which may have soft edges and any value as its background."""
+    soft, usual = False, [*names, *request.usual]
     if palette is None:
-        stack, soft = exact_values(stack, image.format in ("JPEG", "video"), names)
+        stack, soft = exact_values(stack, _is_lossy(image), usual)
     else:
         with contextlib.suppress(CamguiError):  # a GIF keeps each shade of a soft edge as an index
-            sharp, soft = exact_values(_shown_values(image), named=names)
+            sharp, soft = exact_values(_shown_values(image), usual=usual)
             stack, palette = (sharp, None) if soft else (stack, palette)
 
     def name_of(value: int) -> str:
@@ -60,15 +94,22 @@ def read_label_image(path: Path, scan: Scan, names: Names, frame: int | None) ->
     ground = background_of(stack, palette is not None) if stated is None else stated
     if ground:  # it changes places with 0, which may be a class
         stack = np.where(stack == ground, 0, np.where(stack == 0, ground, stack))
-    mask = _laid(stack, image, scan, frame)
+    mask = _laid(stack, image, request)
     for segment in mask.segments:
         segment.name = name_of(0 if segment.value == ground else segment.value)
     mask.segments = [it for it in mask.segments if it.name.casefold() != BACKGROUND]
-    mask.as_shown |= image.orientation > 1 or stamp is not None
-    mask.notices += ["soft edges were cut at half their level"] * soft
+    mask.as_shown |= image.orientation > 1
+    if soft:
+        mask.notices.append("soft edges were cut at half their level")
     if ground and stated is None:
         mask.notices.append("the colour that surrounds everything was taken as background")
     return mask
+
+
+def _is_lossy(image: Scan) -> bool:
+    if image.format == "WEBP" and image.source:
+        return b"VP8 " in image.source.read_at(0, 4096)  # the lossless kind has "VP8L"
+    return image.format in ("JPEG", "video")
 
 
 def _as_stamped(mask: Mask, stamp: dict[str, Any], scan: Scan) -> Mask:
@@ -100,6 +141,7 @@ def _shown_values(image: Scan) -> np.ndarray:
 
 
 def _indices(path: Path) -> tuple[np.ndarray, np.ndarray] | None:
+    """A palette image's indices and its packed colours, if the indices are its classes."""
     try:
         with Image.open(path) as image:
             if image.mode != "P":
@@ -116,34 +158,48 @@ def _indices(path: Path) -> tuple[np.ndarray, np.ndarray] | None:
     return indices, packed(colours)
 
 
-def _laid(
-    stack: np.ndarray, image: Scan, scan: Scan, frame: int | None, offset: Iterable[int] = ()
-) -> Mask:
+def _laid(stack: np.ndarray, image: Scan, request: Request, offset: Iterable[int] = ()) -> Mask:
     """A segment for each value. `offset` is the scan's voxel at which a cropped mask starts."""
-    frames: Iterable[tuple[int, np.ndarray]]
+    scan, notices = request.scan, []
     if affines := affines_for(image, scan):
-        assert image.grid and scan.grid
-        times = list(range(scan.grid.times))
-        if image.grid.times == 1 and frame is not None:
-            times = [frame * scan.grid.times // len(scan)]
-        if len(times) != image.grid.times:
-            count = f"{image.grid.times} time{'s' * (image.grid.times > 1)}"
-            raise CamguiError(f"the mask has {count}, and its scan has {scan.grid.times}")
-        volumes = zip(np.split(stack, len(times)), times, strict=True)
-        frames = (it for volume, time in volumes for it in by_position(volume, affines, scan, time))
-        mask = Mask([], scan.shape, len(scan), as_shown=True)
-    else:
-        if image.grid:
-            stack = in_voxel_order(_uncropped(image.grid.to_voxels(stack), offset, scan), scan)
-        frames, mask = enumerate(stack), Mask([], (stack.shape[1], stack.shape[2]), len(stack))
+        segments = _segments(_by_time(stack, image, affines, request))
+        return Mask(segments, scan.shape, len(scan), as_shown=True)
+    if image.grid:
+        stack = in_voxel_order(_uncropped(image.grid.to_voxels(stack), offset, scan), scan)
+    elif scan.grid and scan.grid.is_turned and len(stack) == len(scan):
+        if request.drawn_on == "stored" and scan.grid.times == 1:
+            stack = in_voxel_order(stack.T, scan)
+        elif request.drawn_on != "shown":
+            notices.append(TURNED_VOLUME)
+    return Mask(_segments(enumerate(stack)), stack[0].shape, len(stack), notices=notices)
+
+
+def _by_time(
+    stack: np.ndarray, image: Scan, affines: tuple[np.ndarray, np.ndarray], request: Request
+) -> Iterator[tuple[int, np.ndarray]]:
+    """Each frame of the scan, with its labels. A mask of one time goes on the time on screen."""
+    scan, frame = request.scan, request.frame
+    assert image.grid and scan.grid
+    times = list(range(scan.grid.times))
+    if image.grid.times == 1 and frame is not None:
+        times = [frame * scan.grid.times // len(scan)]
+    if len(times) != image.grid.times:
+        count = counted(image.grid.times, "time")
+        raise CamguiError(f"the mask has {count}, and its scan has {scan.grid.times}")
+    for volume, time in zip(np.split(stack, len(times)), times, strict=True):
+        yield from by_position(volume, affines, scan, time)
+
+
+def _segments(frames: Iterable[tuple[int, np.ndarray]]) -> list[Segment]:
     found: dict[int, Segment] = {}
     for index, labels in frames:
         for value, patch in regions_of(labels).items():
             found.setdefault(value, Segment({}, value)).regions[index] = patch
-    return replace(mask, segments=[found[value] for value in sorted(found)])
+    return [found[value] for value in sorted(found)]
 
 
 def _uncropped(voxels: np.ndarray, offset: Iterable[int], scan: Scan) -> np.ndarray:
+    """The voxels padded to the scan's size, if they fit in it at that offset."""
     whole = np.broadcast_to(0, (len(scan), *scan.shape))
     sizes = scan.grid.to_voxels(whole).shape[:3] if scan.grid else whole.T.shape
     pads = [
@@ -162,7 +218,7 @@ def _slicer_header(path: Path) -> dict[str, Any] | None:
     return header if any(key.startswith(("Segment0_", "Segmentation_")) for key in header) else None
 
 
-def _slicer_segments(image: Scan, header: dict[str, Any], scan: Scan, frame: int | None) -> Mask:
+def _slicer_segments(image: Scan, header: dict[str, Any], request: Request) -> Mask:
     """3D Slicer's .seg.nrrd names its segments, and puts those that overlap in separate layers."""
     assert image.grid
     count, named = image.grid.times, {}
@@ -174,7 +230,7 @@ def _slicer_segments(image: Scan, header: dict[str, Any], scan: Scan, frame: int
     stack, _ = exact_values(np.array([image.frame(index) for index in range(len(image))]))
     one = replace(image, count=len(image) // count, grid=replace(image.grid, times=1))
     offset = [int(n) for n in header.get("Segmentation_ReferenceImageExtentOffset", "").split()]
-    layers = [_laid(layer, one, scan, frame, offset) for layer in np.split(stack, count)]
+    layers = [_laid(layer, one, request, offset) for layer in np.split(stack, count)]
     segments = [
         Segment(each.regions, 0 if layer else each.value, named.get((layer, each.value), ""))
         for layer, mask in enumerate(layers)

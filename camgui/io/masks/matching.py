@@ -3,19 +3,20 @@
 import contextlib
 import os
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from camgui.errors import CamguiError
+from camgui.io.guard import is_scan, looks_like_mask
 from camgui.io.masks.files import MaskFile, mask_files
-from camgui.io.names import plain, unique_names
+from camgui.io.names import plain, unique_stems, without_ending
 from camgui.io.read.formats import file_kind
 from camgui.io.read.listing import Problem, list_scans, mask_stem, scan_stem, walk_scans
 from camgui.io.source import reading
-from camgui.io.writing import is_scan, real_path
+from camgui.io.writing import real_path
 
 NO_SCAN = "its name fits no scan"
 RIVAL = "another mask fits the same scan"
@@ -41,10 +42,9 @@ class Pairs:
 def export_stems(scans: Iterable[Path], root: Path) -> dict[Path, str]:
     """The name, below a folder of exports and less its ending, that each scan's files get."""
     below = {scan: scan.relative_to(root) for scan in scans}
-    stems = {scan: (name.parent / scan_stem(name)).as_posix() for scan, name in below.items()}
-    shared = Counter(map(plain, stems.values()))
-    names = (below[scan].as_posix() if shared[plain(it)] > 1 else it for scan, it in stems.items())
-    return dict(zip(stems, unique_names(names), strict=True))
+    stems = [(name.parent / scan_stem(name)).as_posix() for name in below.values()]
+    names = [name.as_posix() for name in below.values()]
+    return dict(zip(below, unique_stems(stems, names), strict=True))
 
 
 def find_pairs(images: Path, masks: Path, pattern: str = "") -> Pairs:
@@ -106,7 +106,7 @@ def _masks_among_scans(
         if not file.is_picture or mask_stem(file.path) or os.path.realpath(file.path) not in listed:
             return True
         fits, word = matcher.scans_of(file)
-        return bool(fits) and ((matcher.has_pattern and not word) or not is_scan(file.path))
+        return bool(fits) and ((matcher.has_pattern and not word) or looks_like_mask(file.path))
 
     return list(filter(is_mask, files))
 
@@ -141,7 +141,7 @@ class _Matcher:
         scan_pattern = _Pattern(of_scans) if of_scans else None
         for scan in scans:
             stem = scan_stem(scan)
-            names = [scan.name, stem, _KIND_OF_FILE.sub("", plain(stem))]
+            names = [scan.name, stem, _KIND_OF_FILE.sub("", plain(stem)), without_ending(scan.name)]
             if scan_pattern:
                 names = [name for name, _ in scan_pattern.readings(self._below(scan))][:1]
             for key in set(map(_key, names)):

@@ -1,11 +1,13 @@
 """What a mask file holds, whatever its format, and the choices with which it is imported."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from camgui.errors import CamguiError
+from camgui.io.scan import Scan
 from camgui.outline.shapes.patch import Patch
 
 MOST_VALUES = 2000  # in one frame
@@ -23,6 +25,18 @@ class ImportOptions:
     objects: str = ""
     fill: bool = False
     drawn_on: DrawnOn = ""
+
+
+class Request(NamedTuple):
+    """What a format's reader may need beside its file.
+
+    `frame` is the one on screen, if any. `usual` are the values that other masks have had.
+    """
+
+    scan: Scan
+    frame: int | None
+    drawn_on: DrawnOn
+    usual: Sequence[int]
 
 
 @dataclass
@@ -53,9 +67,12 @@ class Mask:
 def regions_of(labels: np.ndarray) -> dict[int, Patch]:
     """The pixels of each value but 0, in order of value."""
     whole = Patch(labels != 0).trimmed()
-    rows, columns = np.nonzero(whole.mask)
     labels = labels[whole.window]
-    order = np.argsort(labels[rows, columns], kind="stable")
+    inside = labels[whole.mask]
+    if len(inside) and inside.min() == inside.max():  # the usual mask needs no sorting
+        return {inside[0].item(): whole._replace(mask=whole.mask.copy())}
+    rows, columns = np.nonzero(whole.mask)
+    order = np.argsort(inside, kind="stable")
     rows, columns = rows[order], columns[order]
     values, starts = np.unique(labels[rows, columns], return_index=True)
     if len(values) > MOST_VALUES:
@@ -65,6 +82,6 @@ def regions_of(labels: np.ndarray) -> dict[int, Patch]:
         values.tolist(), np.split(rows, starts[1:]), np.split(columns, starts[1:]), strict=False
     ):
         left, top = int(xs.min()), int(ys[0])
-        inside = labels[top : ys[-1] + 1, left : xs.max() + 1] == value
-        regions[value] = Patch(inside, whole.left + left, whole.top + top)
+        mask = labels[top : ys[-1] + 1, left : xs.max() + 1] == value
+        regions[value] = Patch(mask, whole.left + left, whole.top + top)
     return regions

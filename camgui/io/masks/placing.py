@@ -12,6 +12,7 @@ from camgui.io.read.grid import VoxelGrid
 from camgui.io.read.pictures import upright, upright_shape
 from camgui.io.scan import Scan
 from camgui.outline.shapes.patch import Patch
+from camgui.text import counted
 
 ELSEWHERE = "by their headers, the mask does not lie where its scan does"
 WHICH_WAY = "the mask does not say whether it fits the scan as it is stored or as it is shown"
@@ -23,7 +24,7 @@ def affines_for(mask: Scan, scan: Scan) -> tuple[np.ndarray, np.ndarray] | None:
     """The mask's and the scan's affines from (x, y, slice) to one space, or None to go by size."""
     if not (mask.grid and scan.grid) or mask.grid.uneven is not None:
         return None
-    for own, other in itertools.product(_both(mask.grid), _both(scan.grid)):
+    for own, other in itertools.product(_stated_affines(mask.grid), _stated_affines(scan.grid)):
         pair = shown_affine(mask, own), shown_affine(scan, other)
         corners = np.linalg.solve(pair[1], pair[0] @ _corners(mask))
         if np.abs(np.sort(corners) - np.sort(_corners(scan))).max() < 0.5:
@@ -46,10 +47,14 @@ def by_position(
     """Each of the scan's frames at one time, with the labels of a [slice, row, column] volume."""
     to_scan, sizes = np.linalg.solve(affines[1], affines[0]), _sizes(scan)
     frames = [(frame, plane) for frame, at, plane in planes(scan, affines[1]) if at == time]
+    same_voxels = volume.shape[::-1] == sizes and np.allclose(to_scan, np.eye(4), atol=1e-4)
+    if same_voxels and scan.grid and scan.grid.uneven is None:  # the usual case needs no sampling
+        return ((frame, labels) for (frame, _), labels in zip(frames, volume, strict=False))
     laid = [(frame, sampled(volume, affines[0], plane, scan.shape)) for frame, plane in frames]
     if sizes[2] > 1:  # one slice of a series is expected to miss most of the mask
         for index, labels in enumerate(volume):
-            rows, columns = np.nonzero(labels)
+            used, left, top = Patch(labels != 0).trimmed()
+            rows, columns = np.add(np.nonzero(used), [[top], [left]])
             points = np.array([columns, rows, np.full_like(rows, index), np.ones_like(rows)])
             if not _all_inside(to_scan @ points, sizes, margin=1):
                 raise CamguiError(ELSEWHERE)
@@ -102,7 +107,7 @@ def fitted(mask: Mask, scan: Scan, drawn_on: DrawnOn, frame: int | None) -> Mask
         sizes = (f"{columns} × {rows}" for rows, columns in (mask.shape, scan.shape))
         raise CamguiError("the mask is {} pixels, and its scan is {}".format(*sizes))
     if mask.count != len(scan) and (mask.count > 1 or frame is None):
-        frames = f"{mask.count} frame{'s' * (mask.count > 1)}"
+        frames = counted(mask.count, "frame")
         raise CamguiError(f"the mask has {frames}, and its scan has {len(scan)}")
     upright_already = mask.as_shown or mask.shape != stored_shape
     turn = 1 if upright_already or scan.orientation not in range(2, 9) else scan.orientation
@@ -136,7 +141,8 @@ def fitted(mask: Mask, scan: Scan, drawn_on: DrawnOn, frame: int | None) -> Mask
     return Mask(segments, scan.shape, len(scan), True, empty, mask.notices)
 
 
-def _both(grid: VoxelGrid) -> list[np.ndarray]:
+def _stated_affines(grid: VoxelGrid) -> list[np.ndarray]:
+    """The one or two positions that a file states."""
     return [grid.affine] if grid.qform is None else [grid.affine, grid.qform]
 
 

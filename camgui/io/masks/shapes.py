@@ -2,6 +2,7 @@
 
 import base64
 import io
+import math
 import re
 import zipfile
 from collections.abc import Iterable, Mapping, Sequence
@@ -12,9 +13,10 @@ import numpy as np
 from PIL import Image
 
 from camgui.errors import CamguiError
-from camgui.io.masks.model import DrawnOn, Mask, Segment
+from camgui.io.masks.model import Mask, Request, Segment
 from camgui.io.read.pictures import upright_shape
 from camgui.io.scan import Scan, check_size
+from camgui.outline.shapes.geometry import Ellipse
 from camgui.outline.shapes.patch import EMPTY, Patch, fill
 
 JsonObject = dict[str, Any]
@@ -24,9 +26,9 @@ _LINES = "lines and points were left out"
 _OUR_ENTRY = re.compile(r"(\d{4,}) (.+?)(?: \((?:check|unreviewed)\))?")  # frame, name and status
 
 
-def read_labelme(record: JsonObject, scan: Scan) -> Mask:
+def read_labelme(record: JsonObject, request: Request) -> Mask:
     """Shapes with one label and group are one structure. labelme applies a photograph's turn."""
-    shape = _checked(record.get("imageHeight"), record.get("imageWidth"), scan)
+    shape = _stated_shape(record.get("imageHeight"), record.get("imageWidth"), request.scan)
     found: dict[object, Segment] = {}
     notices = []
     for number, item in enumerate(record["shapes"]):
@@ -35,8 +37,9 @@ def read_labelme(record: JsonObject, scan: Scan) -> Mask:
             with Image.open(io.BytesIO(base64.b64decode(item["mask"]))) as picture:
                 inside = np.asarray(picture.convert("L")) > 0
             patch = Patch(inside, *points[0].astype(int).tolist()).reframed(0, 0, *shape[::-1])
-        elif kind == "circle":
-            patch = _filled([_ellipse(points[0], np.hypot(*(points[1] - points[0])))], shape)
+        elif kind == "circle":  # its centre, and a point on it
+            (x, y), width = points[0], 2 * math.dist(points[0], points[1])
+            patch = _filled([Ellipse(x, y, width, width, 0).curve(360)], shape)
         elif kind == "rectangle":
             (left, top), (right, bottom) = points.min(axis=0) - 0.5, points.max(axis=0) + 0.5
             patch = _filled([[(left, top), (right, top), (right, bottom), (left, bottom)]], shape)
@@ -55,11 +58,13 @@ def read_labelme(record: JsonObject, scan: Scan) -> Mask:
 
 
 def read_coco(
-    images: Sequence[tuple[JsonObject, list[JsonObject]]], categories: Mapping[Any, str], scan: Scan
+    images: Sequence[tuple[JsonObject, list[JsonObject]]],
+    categories: Mapping[Any, str],
+    request: Request,
 ) -> Mask:
     """One scan's COCO images, each with its annotations. Ours have one for each frame of a loop."""
-    first = images[0][0]
-    shape = _checked(first.get("height"), first.get("width"), scan)
+    first, scan = images[0][0], request.scan
+    shape = _stated_shape(first.get("height"), first.get("width"), scan)
     found: dict[object, Segment] = {}
     empty = set()
     for image, annotations in images:
@@ -83,8 +88,9 @@ def read_coco(
     return Mask(list(found.values()), shape, count, "mm_per_pixel" in first, frozenset(empty))
 
 
-def read_yolo(text: str, scan: Scan, names: Mapping[int, str], drawn_on: DrawnOn) -> Mask:
+def read_yolo(text: str, names: Mapping[int, str], request: Request) -> Mask:
     """A line for each outline: its class from 0, then x and y as shares of the width and height."""
+    scan, _, drawn_on, _ = request
     shape = scan.shape if drawn_on == "shown" else upright_shape(*scan.shape, scan.orientation)
     segments = []
     for number, *shares in (line.split() for line in text.splitlines() if line.strip()):
@@ -107,9 +113,10 @@ def holds_outlines(path: Path) -> bool:
         )
 
 
-def read_archive(path: Path, scan: Scan) -> Mask:
+def read_archive(path: Path, request: Request) -> Mask:
     """An ImageJ ROI set, or our own PNG for each outline. Entries of one name are one structure."""
     found: dict[object, Segment] = {}
+    scan = request.scan
     shape, notices, placed = scan.shape, [], True
     with zipfile.ZipFile(path) as archive:
         for entry in archive.namelist():
@@ -117,7 +124,7 @@ def read_archive(path: Path, scan: Scan) -> Mask:
             ours = _OUR_ENTRY.fullmatch(stem)
             if suffix == "png" and ours:
                 with Image.open(io.BytesIO(archive.read(entry))) as picture:
-                    shape, frame = _checked(picture.height, picture.width, scan), int(ours[1])
+                    shape, frame = _stated_shape(picture.height, picture.width, scan), int(ours[1])
                     patch: Patch | None = Patch(np.asarray(picture) > 0)
             elif suffix == "roi":
                 frame, patch = _read_roi(archive.read(entry), shape)
@@ -145,8 +152,8 @@ def _read_roi(content: bytes, shape: tuple[int, int]) -> tuple[int, Patch | None
     roi = ImagejRoi.frombytes(content)
     frame = roi.position or max(roi.z_position, roi.t_position)
     if roi.roitype == ROI_TYPE.OVAL:
-        low, high = np.array([(roi.left, roi.top), (roi.right, roi.bottom)])
-        curves = [_ellipse((low + high) / 2, (high - low) / 2)]
+        x, y = (roi.left + roi.right) / 2, (roi.top + roi.bottom) / 2
+        curves = [Ellipse(x, y, roi.right - roi.left, roi.bottom - roi.top, 0).curve(360)]
     elif roi.roitype in (ROI_TYPE.POLYGON, ROI_TYPE.RECT, ROI_TYPE.FREEHAND, ROI_TYPE.TRACED):
         curves = list(roi.coordinates(multi=True))
     else:
@@ -154,7 +161,8 @@ def _read_roi(content: bytes, shape: tuple[int, int]) -> tuple[int, Patch | None
     return frame, fill([np.asarray(curve, float) - 0.5 for curve in curves], shape)
 
 
-def _checked(rows: int | None, columns: int | None, scan: Scan) -> tuple[int, int]:
+def _stated_shape(rows: int | None, columns: int | None, scan: Scan) -> tuple[int, int]:
+    """The size that a file states for its image, or else the scan's."""
     shape = (int(rows), int(columns)) if rows and columns else scan.shape
     check_size(*shape)
     return shape
@@ -172,13 +180,8 @@ def _filled(polygons: Iterable[Any], shape: tuple[int, int]) -> Patch:
     return patch
 
 
-def _ellipse(centre: np.ndarray, radii: np.ndarray | float) -> np.ndarray:
-    angles = np.linspace(0, 2 * np.pi, 360, endpoint=False)
-    return centre + radii * np.column_stack([np.cos(angles), np.sin(angles)])
-
-
 def _from_run_lengths(counts: str | list[int], shape: tuple[int, int]) -> Patch:
-    """Runs down the columns. As text, each is less the last of its kind, five bits to a letter."""
+    """A mask from COCO's run lengths, as a list or as text. `export/coco.py` describes both."""
     runs = [] if isinstance(counts, str) else counts
     run = shift = 0
     for bits in (ord(letter) - 48 for letter in counts) if isinstance(counts, str) else ():

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from camgui.errors import CamguiError
-from camgui.io.masks.classes import COLOUR
+from camgui.io.masks.classes import COLOUR, is_colour
 
 _WHITE = 255
 _DISTINCT = 32  # levels nearer than this cannot be told apart after blurring or compression
@@ -21,11 +21,11 @@ def packed(picture: np.ndarray) -> np.ndarray:
 
 
 def exact_values(
-    stack: np.ndarray, lossy: bool = False, named: Iterable[int] = ()
+    stack: np.ndarray, lossy: bool = False, usual: Iterable[int] = ()
 ) -> tuple[np.ndarray, bool]:
     """Frames with one whole number for each class, and whether soft edges had to be cut.
 
-    A level that compression has moved a little goes back to the `named` value that it is near.
+    A level that compression has moved a little goes back to the `usual` value that it is near.
     """
     fractions = False
     if stack.dtype.kind == "f":
@@ -45,7 +45,7 @@ def exact_values(
         return stack, False
     used = stack.any(axis=(1, 2))
     sheet = stack[used].reshape(-1, stack.shape[2])  # its frames, one below the other
-    sharp = _sharpened(sheet, lossy, named) if top >= _DISTINCT else None
+    sharp = _sharpened(sheet, lossy, usual) if top >= _DISTINCT else None
     if fractions and (sharp is None or not np.isin(sharp, (0, _WHITE)).all()):
         raise CamguiError(_NOT_WHOLE)
     if sharp is not None:
@@ -60,7 +60,7 @@ def exact_values(
 
 
 def background_of(stack: np.ndarray, palette: bool) -> int:
-    """0, unless a colour or a bright grey surrounds everything."""
+    """The background's value: 0, unless a colour or a bright grey surrounds everything."""
     sides = (stack[:, 0], stack[:, -1], stack[:, :, 0], stack[:, :, -1])
     values, counts = np.unique(np.concatenate(sides, axis=1), return_counts=True)
     value, share = int(values[counts.argmax()]), counts.max() / counts.sum()
@@ -70,8 +70,10 @@ def background_of(stack: np.ndarray, palette: bool) -> int:
     return value if share == 1 or (share > 0.5 and stack.all()) else 0
 
 
-def _sharpened(sheet: np.ndarray, lossy: bool, named: Iterable[int]) -> np.ndarray | None:
+def _sharpened(sheet: np.ndarray, lossy: bool, usual: Iterable[int]) -> np.ndarray | None:
     """Each pixel as the nearest of a few levels, or None unless its other shades are only blur."""
+    from camgui.outline.shapes.morphology import dilated  # late: it loads OpenCV
+
     values, top = np.unique(sheet), int(sheet.max())
     index, tones = np.searchsorted(values, sheet), _tones(values, top)
     levels = _levels(index, tones, lossy)
@@ -83,21 +85,35 @@ def _sharpened(sheet: np.ndarray, lossy: bool, named: Iterable[int]) -> np.ndarr
         return None
     chosen, step = nearest[index], np.sort(distances[levels], axis=1)[:, 1].min()
     between, flat = (distances.min(axis=1) > step / 4)[index], _is_flat(chosen)
-    if np.count_nonzero(between & ~_grown(~flat, 11)) > 0.02 * np.count_nonzero(between):
+    if np.count_nonzero(between & ~dilated(~flat, 5)) > 0.02 * np.count_nonzero(between):
         return None  # blur lies along edges
     if len(levels) > 2:  # the edge of a bright class passes through a darker one's level
-        edge = ~flat & ~_grown(_is_flat(index), 3)
-        near = np.array([_grown(flat & (chosen == n), 9)[edge] for n in range(len(levels))]).T
+        edge = ~flat & ~dilated(_is_flat(index))
+        near = np.array([dilated(flat & (chosen == n), 4)[edge] for n in range(len(levels))]).T
         chosen[edge] = (distances[index[edge]] + 1e6 * ~near).argmin(axis=1)
-    usual = np.array([0, *(v for v in (*named, _WHITE) if v % COLOUR >= _DISTINCT)])
-    usual = usual[(usual == 0) | (usual // COLOUR == top // COLOUR)]
-    misses = np.abs(tones[levels, None] - _tones(usual, top)).max(axis=2)
-    fitted = np.where(misses.min(axis=1) < _DISTINCT / 2, usual[misses.argmin(1)], values[levels])
+    fitted = np.array([_snapped(int(value), top, usual) for value in values[levels]])
+    if is_colour(top) and all(value % COLOUR % 0x010101 == 0 for value in fitted):
+        fitted &= 0xFF  # a grey mask, saved as colour
     return fitted.astype(np.min_scalar_type(fitted.max()))[chosen]
 
 
+def _snapped(value: int, top: int, usual: Iterable[int]) -> int:
+    """The nearest of black, white and the `usual` values, if blur or compression could have
+    moved it this far. So one class has one value in every JPEG of a set."""
+    white = COLOUR + 0xFFFFFF if is_colour(top) else _WHITE
+    alike = (it for it in usual if it % COLOUR >= _DISTINCT and is_colour(it) == is_colour(top))
+    choices = np.array([0, *alike, white])
+    misses = np.abs(_tones(np.array([value]), top) - _tones(choices, top)).max(axis=1)
+    return int(choices[misses.argmin()]) if misses.min() < _DISTINCT / 2 else value
+
+
 def _levels(index: np.ndarray, tones: np.ndarray, lossy: bool) -> list[int]:
-    """Which of a mask's tones are those of its classes and background. `index` has each pixel's."""
+    """The indices of the `tones` that are classes or the background, and not blur between them.
+
+    `index` is the image, with each pixel as the index of its tone.
+    """
+    from camgui.outline.shapes.morphology import dilated
+
     areas = np.bincount(index.ravel())
     flats = np.bincount(index[_is_flat(index)], minlength=len(tones))
     solid = np.flatnonzero(flats >= np.maximum(4, areas / 5))
@@ -113,7 +129,7 @@ def _levels(index: np.ndarray, tones: np.ndarray, lossy: bool) -> list[int]:
             return []
     # Compression leaves a small structure nowhere quite flat, and a tiny one all edge.
     while noisy and 0 < len(levels) <= _FEW_VALUES:
-        inner = index[~_grown((gaps() < 2 * _DISTINCT)[index], 11)]
+        inner = index[~dilated((gaps() < 2 * _DISTINCT)[index], 5)]
         if not len(inner):
             break
         misses = np.abs(tones - np.median(tones[inner], axis=0)).max(axis=1)
@@ -121,12 +137,6 @@ def _levels(index: np.ndarray, tones: np.ndarray, lossy: bool) -> list[int]:
             break
         levels.append(int(misses.argmin()))
     return [*levels, int(gaps().argmax())] if len(levels) == 1 else levels
-
-
-def _grown(mask: np.ndarray, side: int) -> np.ndarray:
-    import cv2
-
-    return cv2.dilate(mask.view(np.uint8), np.ones((side, side), np.uint8)).view(bool)
 
 
 def _is_flat(numbers: np.ndarray) -> np.ndarray:
@@ -140,7 +150,7 @@ def _is_flat(numbers: np.ndarray) -> np.ndarray:
 def _tones(values: np.ndarray, top: int) -> np.ndarray:
     """Each value's red, green and blue, or its grey if the mask's `top` value is no colour."""
     values = values.astype(np.int64)[:, None]
-    return values >> [16, 8, 0] & 0xFF if top // COLOUR == 1 else values
+    return values >> [16, 8, 0] & 0xFF if is_colour(top) else values
 
 
 def _is_scattered(sheet: np.ndarray, values: np.ndarray) -> bool:

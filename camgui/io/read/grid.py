@@ -59,6 +59,11 @@ class VoxelGrid:
     def itk_affine(self) -> np.ndarray:
         return self.affine if self.qform is None else self.qform
 
+    @property
+    def is_turned(self) -> bool:
+        """Whether the frames are shown flipped or cut otherwise than the file stores them."""
+        return self.axes != (2, 1, 0) or min(self.steps) < 0
+
     def to_frames(self, voxels: np.ndarray) -> np.ndarray:
         """An array indexed [i, j, k, ...] as one indexed [slice, row, column, ...]."""
         return self._flipped(np.moveaxis(voxels, self.axes, (0, 1, 2)))

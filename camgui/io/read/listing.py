@@ -17,7 +17,7 @@ _SUFFIX = re.compile(
     re.I,
 )
 _MASK = r"(?:mask|seg|segmentation|label|annotation|gt|ground[-_ ]?truth)s?"
-_MASK_NAME = re.compile(rf"(.+?)[-_. ]+{_MASK}(?:[-_ ]?\d+)?|{_MASK}[-_. ]+(.+)", re.I)
+_MASK_NAME = re.compile(rf"(.+?)[-_. ]+{_MASK}(?:[-_ ]?\d+)?|{_MASK}(?:[-_. ]+|(?=\d))(.+)", re.I)
 _MASK_FOLDER = re.compile(rf"(.*[-_. ])?{_MASK}(Tr|Ts)?", re.I)
 
 
@@ -68,6 +68,12 @@ def mask_stem(path: Path) -> str | None:
     """For a file named as a mask, such as case1_mask.png, the stem of its scan."""
     match = _MASK_NAME.fullmatch(scan_stem(path))
     return (match[1] or match[2]) if match else None
+
+
+def is_named_as_mask(path: Path) -> bool:
+    """Whether a word such as "mask" or "labels" is in a file's name, or ends its folder's."""
+    names = scan_stem(path), path.absolute().parent.name
+    return bool(mask_stem(path) or any(map(_MASK_FOLDER.fullmatch, names)))
 
 
 def is_dicomdir(path: Path) -> bool:
