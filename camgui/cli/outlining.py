@@ -2,8 +2,6 @@
 
 import functools
 from argparse import Namespace
-from collections.abc import Callable, Iterable
-from typing import TypeVar
 
 import camgui
 from camgui.cli.inputs import checked_frame, is_batch
@@ -19,12 +17,11 @@ from camgui.outline.image import Image
 from camgui.outline.methods import Method
 from camgui.outline.model import Outline, checked_points
 from camgui.study.exams.catalogue import exam_of
+from camgui.study.exams.grouping import split_by
 from camgui.study.exams.model import Exam
 from camgui.study.exams.results import Target
 from camgui.study.gestures import apply_gesture, finished, place
 from camgui.study.model import SECOND_VIEW_OF, Line, Study
-
-Key = TypeVar("Key")
 
 
 def outlined(study: Study, scan: Scan, marks: list[Mark], arguments: Namespace) -> Study:
@@ -46,7 +43,7 @@ def outlined(study: Study, scan: Scan, marks: list[Mark], arguments: Namespace) 
     def frame_of(mark: Mark) -> int:
         return arguments.frame - 1 if mark.frame is None else mark.frame
 
-    for own in _by(marks, lambda mark: (plain(mark.outline), plain(mark.role))).values() or [[]]:
+    for own in split_by(marks, lambda mark: (plain(mark.outline), plain(mark.role))) or [[]]:
         own_name, role = (own[0].outline, own[0].role) if own else ("", "")
         name = own_name or arguments.name
         target = Target(name, _role(exam, role or arguments.role, name))
@@ -54,7 +51,8 @@ def outlined(study: Study, scan: Scan, marks: list[Mark], arguments: Namespace) 
         gesture = functools.partial(apply_gesture, exam=exam, target=target, method=method)
         one_by_one = not own_name if exam.grouping == "by role" else bool(chosen and not name)
         by_caliper, id = exam.role(target.role).gesture == "caliper", None
-        for frame, here in (_by(own, frame_of) or {arguments.frame - 1: []}).items():
+        for here in split_by(own, frame_of) or [[]]:
+            frame = frame_of(here[0]) if here else arguments.frame - 1
             lines = [it for it in here if it.kind == "caliper" or (by_caliper and it.end)]
             for mark in lines:
                 line = Line(frame, *checked_points([mark.point, mark.end], image(frame).shape))
@@ -119,13 +117,6 @@ def _started(marks: list[Mark], image: Image, auto: bool) -> list[Mark]:
     if not auto:
         raise CamguiError("there is no click to include for it")
     return [Mark(camgui.propose_start(image.jigsaw)), *marks]
-
-
-def _by(marks: Iterable[Mark], key: Callable[[Mark], Key]) -> dict[Key, list[Mark]]:
-    groups: dict[Key, list[Mark]] = {}
-    for mark in marks:
-        groups.setdefault(key(mark), []).append(mark)
-    return groups
 
 
 def _taught(name: str, scan: Scan) -> Method | None:

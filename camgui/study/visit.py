@@ -1,5 +1,6 @@
 """A visit: the scans of one patient's one examination, each with its study."""
 
+import datetime
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import astuple, replace
 from functools import cached_property
@@ -9,7 +10,7 @@ from typing import Any
 from camgui.errors import CamguiError
 from camgui.study.exams import follow_up
 from camgui.study.exams.catalogue import EXAMS, exam_named, exam_of
-from camgui.study.exams.examining import examined, merged, views_of
+from camgui.study.exams.examining import examined, merged, role_notes, views_of
 from camgui.study.exams.grouping import is_unnamed
 from camgui.study.exams.model import Exam
 from camgui.study.exams.results import Finding, Findings, Target
@@ -23,6 +24,7 @@ from camgui.study.patient import (
     check_one_visit,
     days_between,
 )
+from camgui.text import counted
 
 _NO_DETAILS = VisitDetails()
 
@@ -78,12 +80,15 @@ class Visit:
             sound = False
         if not sound:
             raise CamguiError("A visit takes a list of (study, scan) pairs.")
+        marked = [(id(study), id(scan)) for study, scan in self.pairs if study.annotations]
+        if len(set(marked)) < len(marked):
+            raise CamguiError("The same scan and study are given twice, so they are one view.")
         check_one_visit(scan for _, scan in self.pairs)
         self.details, self.gathered, self.missing = details, gathered, missing
         self._found: dict[str | None, Findings] = {}
 
     def __repr__(self) -> str:
-        return f"<Visit of {len(self.pairs)} scan{'s' * (len(self.pairs) != 1)}>"
+        return f"<Visit of {counted(len(self.pairs), 'scan')}>"
 
     @cached_property
     def patient(self) -> Patient:
@@ -101,7 +106,7 @@ class Visit:
 
     @property
     def exams(self) -> list[Exam]:
-        """Those that have annotations to read, in the catalogue's order."""
+        """The exams that have annotations to read, in the catalogue's order."""
         chosen = zip(self.pairs, self._chosen, strict=True)
         used = {exam.key for (study, _), exam in chosen if study.annotations}
         exams = [exam for key, exam in EXAMS.items() if key in used]
@@ -126,7 +131,9 @@ class Visit:
         return self._found[exam]
 
     def next_target(self, exam: str, scan: ScanHeader, frame: int = 0, role: str = "") -> Target:
-        """What a new gesture on this image would be. No view joins a finding by its turn alone.
+        """The name and the role that the next gesture on this image gets.
+
+        The role is empty if the user is to be asked, since the order of drawing cannot say.
 
         `role` is for an exam that counts many things in one role, once the user has chosen it.
         """
@@ -155,6 +162,9 @@ class Visit:
 
     def with_details(self, **fields: Any) -> "Visit":
         """Set some of the typed details, such as `comments`, `reporter` or `due_date`."""
+        for key, value in fields.items():
+            if isinstance(value, datetime.date):
+                fields[key] = value.isoformat()[:10]
         return self._with(self.pairs, replace(self.details, **fields))
 
     def with_exam(self, scan: ScanHeader, exam: str) -> "Visit":
@@ -266,31 +276,36 @@ class Visit:
         for exam in exams:
             views = list(self._views(exam, frame, alone=len(exams) == 1))
             parts.append(examined(exam, views, details, self._names))
-        files = "1 file" if self.missing == 1 else f"{self.missing} files"
-        note = f"The results leave out {files} of this visit that cannot be found."
-        return merged(parts, [note] if self.missing else [])
+        notes = [note for study, _ in self.pairs for note in role_notes(exams[0], study)]
+        if self.missing:
+            files = counted(self.missing, "file")
+            notes.append(f"The results leave out {files} of this visit that cannot be found.")
+        return merged(parts, notes)
 
     def _views(self, exam: Exam, frame: int | None, alone: bool) -> Iterator[View]:
-        """Of the studies that chose the exam, and if a person asks for it, of the undecided."""
+        """The views of the studies that chose the exam.
+
+        If a person asks for this exam `alone`, it also reads the studies that chose none.
+        """
         asked = alone and not self.gathered
         nobody_chose = not any(study.exam == exam.key for study, _ in self.pairs)
         for file, (study, scan) in enumerate(self.pairs):
             if exam.covers(self._chosen[file]) or (asked and (nobody_chose or not study.exam)):
-                company = self._companies[file]
-                yield from views_of(exam, study, scan, file, company, None if file else frame)
+                pairing = self._pairings[file]
+                yield from views_of(exam, study, scan, file, pairing, None if file else frame)
 
     @cached_property
     def _chosen(self) -> list[Exam]:
         """Each file's exam. A second view that 0.2 paired follows the file that asked for it."""
         own = [exam_of(study) for study, _ in self.pairs]
-        files = list(zip(self.pairs, own, self._companies, strict=True))
+        files = list(zip(self.pairs, own, self._pairings, strict=True))
         led = {it: exam for (study, _), exam, it in files if SECOND_VIEW in study.choices}
         return [led.get(it, exam) if exam.grouping == "none" else exam for _, exam, it in files]
 
     @cached_property
-    def _companies(self) -> list[int]:
+    def _pairings(self) -> list[int]:
         """A number for each file, shared by those that a person put together, as 0.2's pairs."""
-        companies = [file * self.gathered for file in range(len(self.pairs))]
+        pairings = [file * self.gathered for file in range(len(self.pairs))]
         links = [study.choices.get(SECOND_VIEW) for study, _ in self.pairs]
         if self.gathered and any(links):
             worked = (
@@ -299,9 +314,9 @@ class Visit:
             files = {scan.fingerprint: file for file, scan in worked}
             for file, link in enumerate(links):
                 if link in files:
-                    old, new = companies[file], companies[files[link]]
-                    companies = [new if it == old else it for it in companies]
-        return companies
+                    old, new = pairings[file], pairings[files[link]]
+                    pairings = [new if it == old else it for it in pairings]
+        return pairings
 
     @cached_property
     def _names(self) -> list[str]:
@@ -348,7 +363,7 @@ def visit_of(
     """A visit of one scan, or of two, in which the second follows the first one's exam."""
     if other is None:
         return Visit([(study, scan)])
-    second, its_scan = Visit([other]).pairs[0]
+    second, its_scan = Visit([(study, scan), other]).pairs[1]  # which checks what was given
     return Visit([(study, scan), (second.with_exam(study.exam), its_scan)])
 
 

@@ -1,3 +1,4 @@
+import datetime
 import itertools
 import math
 from dataclasses import replace
@@ -303,3 +304,41 @@ def test_an_empty_visit_prompts_for_each_exam():
     for exam in EXAMS:
         found = Visit([(Study(), scan_of())]).examine(exam)
         assert (found.step.action, found.text, "{" in found.step.text) == ("outline", "", False)
+
+
+def test_default_names_do_not_pair_views_by_their_order():
+    across = image((oval(20, 8), "transverse"), (oval(30, 9, x=60), "transverse"))
+    along = image((oval(35, 9, x=60), "sagittal"), (oval(15, 8), "sagittal"))
+    findings = Visit([across, along]).examine("lesion")
+    assert "volume_ml" not in findings and len(findings.subjects) == 4
+    assert any("the same name" in note for note in findings.notes)
+
+
+def test_a_role_that_no_exam_has_is_named():
+    visit = Visit([image((oval(20, 8), "transverse")), image((oval(15, 8), "sagital"))])
+    assert any("unknown role 'sagital'" in note for note in visit.examine("lesion").notes)
+
+
+def test_one_view_given_twice_gives_no_volume():
+    study, scan = view = image((oval(20, 8), ""))
+    with pytest.raises(camgui.CamguiError, match="twice"):
+        camgui.examine(study, scan, "lesion", other=view)
+
+
+def test_calipers_that_run_the_same_way_give_no_height():
+    across = image(((20, 0), "transverse"), ((21, 2), "transverse"))
+    findings = Visit([across, image(((30, 0), "sagittal"))]).examine("organ")
+    assert not {"height_mm", "volume_ml"} & {*findings} and "same way" in findings.notes[0]
+
+
+def test_dates_may_be_given_as_dates():
+    visit = Visit([image((oval(100, 84), "head"))])
+    dated = visit.with_details(date=datetime.date(2026, 5, 1), due_date=datetime.date(2026, 7, 10))
+    assert dated.examine("fetus")["age_by_dates_days"] == 210
+
+
+def test_a_side_is_said_once():
+    study, scan = image((oval(20, 8), "left"))
+    assert camgui.examine(study.with_site(1, "left"), scan, "follicles").text.startswith(
+        "Left ovary: "
+    )

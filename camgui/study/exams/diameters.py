@@ -19,6 +19,7 @@ from camgui.study.exams.views import View
 ELLIPSOID = math.pi / 6
 _DEPTHS_AGREE = 0.75  # the smaller over the larger
 _CLOSE_ENOUGH = 2.0  # mm between two depths, however small they are
+_MOST_PARALLEL = math.cos(math.radians(45))  # that two calipers may be, and still cross
 
 TRANSVERSE = Role(
     "transverse", "Transverse", prompt="Drag across {} in the transverse view.", calipers=2
@@ -46,7 +47,7 @@ class Plane(NamedTuple):
 
     @property
     def where(self) -> str:
-        return f"the {self.role} view" if self.role else "the view"
+        return f"the {self.role} view" if self.role else "this view"
 
 
 def planes_of(finding: Finding) -> list[Plane]:
@@ -59,7 +60,8 @@ def planes_of(finding: Finding) -> list[Plane]:
 
 
 def sizes(finding: Finding, factor: float = ELLIPSOID) -> tuple[list[Result], list[str]]:
-    """The size, each diameter and the volume, which is `factor` times the three; and notes."""
+    """The size, each diameter and the volume, with any notes. The volume is `factor` times the
+    product of the three diameters."""
     planes = [plane for plane in planes_of(finding) if all(it.in_mm for it in plane.views)]
     by_slices = [it for view in finding.views for it in general.through_slices(view)][:1]
     if not planes:
@@ -75,7 +77,12 @@ def sizes(finding: Finding, factor: float = ELLIPSOID) -> tuple[list[Result], li
         method = f"{'π/6' if factor == ELLIPSOID else factor} × {order}"
         volume = factor * math.prod(values) / 1000
         results.append(Result(general.VOLUME, volume, views, method, main=True))
-    return results + by_slices, _depth_notes(finding, planes)
+    notes = [
+        f"{finding.title}: two calipers run the same way, so only the longer is used."
+        for plane in planes
+        if len(plane.views) > len(plane.diameters)
+    ]
+    return results + by_slices, notes + _depth_notes(finding, planes)
 
 
 def _sides(planes: list[Plane]) -> dict[str, Result]:
@@ -113,7 +120,9 @@ def _plane(views: Sequence[View]) -> Plane:
     ]
     across, down = np.hypot.reduce(np.abs(spans), axis=0).tolist()  # of the ellipse on the two
     lengths = sorted((view.distance for view in views), reverse=True)
-    return Plane(first.role, views, lengths, (across, down) if len(views) > 1 else None)
+    if len(spans) < 2 or abs(spans[0] @ spans[1]) > _MOST_PARALLEL * math.prod(lengths):
+        return Plane(first.role, views, lengths[:1], None)
+    return Plane(first.role, views, lengths, (across, down))
 
 
 def _depth_notes(finding: Finding, planes: list[Plane]) -> list[str]:

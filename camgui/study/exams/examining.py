@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from camgui.study.exams import follow_up, general
-from camgui.study.exams.catalogue import exam_of
+from camgui.study.exams.catalogue import EXAMS, exam_of
 from camgui.study.exams.grouping import grouped
 from camgui.study.exams.model import Exam
 from camgui.study.exams.results import Finding, Findings, KeyFrame, Result
@@ -15,14 +15,23 @@ from camgui.study.patient import ScanHeader, VisitDetails
 
 
 def views_of(
-    exam: Exam, study: Study, scan: ScanHeader, file: int, company: int, frame: int | None = None
+    exam: Exam, study: Study, scan: ScanHeader, file: int, pairing: int, frame: int | None = None
 ) -> Iterator[View]:
     """A view of each annotation that the exam reads, and of each caliper that has no role in it."""
     for annotation in study.annotations:
         role = _role_in(exam, study, annotation)
         if annotation.frames and (role is not None or annotation.is_caliper):
             read = frame_to_read(study, annotation, frame)
-            yield View(study, scan, annotation, read, file, role or "", company)
+            yield View(study, scan, annotation, read, file, role or "", pairing)
+
+
+def role_notes(exam: Exam, study: Study) -> Iterator[str]:
+    """A note for each annotation whose role is in no exam, as after a slip in typing it."""
+    for item in study.annotations:
+        said = "" if item.second_view_of or len(exam.roles) == 1 else item.role
+        if said and said not in EXAMS and not any(it.role_named(said) for it in EXAMS.values()):
+            roles = ", ".join(role.key for role in exam.roles)
+            yield f"{item.name} has the unknown role {said!r}. This exam's roles are {roles}."
 
 
 def examined(

@@ -8,6 +8,7 @@ from camgui.study.exams.results import DicomCode, Finding, Findings, Quantity, R
 from camgui.study.measure import Measurements
 from camgui.study.model import SIDES
 from camgui.study.patient import VisitDetails
+from camgui.text import counted
 
 COUNT = Quantity("follicle_count", "Follicles", "", phrase="")
 IN_OVARY = {side: Quantity(f"{side}_follicle_count", "Follicles", "") for side in SIDES}
@@ -44,7 +45,7 @@ def find(ovaries: Sequence[Finding], _: VisitDetails) -> Findings:
 
 def _count(quantity: Quantity, ovary: Finding) -> Result:
     count = len(ovary.views)
-    worded = quantity._replace(phrase="{} follicle" + "s" * (count > 1))
+    worded = quantity._replace(phrase=counted(count, "follicle"))
     return Result(worded, count, ovary.views, "those outlined", main=True, overall=True)
 
 

@@ -22,21 +22,17 @@ def find(findings: Sequence[Finding], _: VisitDetails) -> Findings:
         results += sizes + _orientation(finding)
         notes += remarks
     views = [view for finding in findings for view in finding.views]
-    sources = [_TI_RADS] if any(map(_is_thyroid, findings)) else []
+    sources = [_TI_RADS] if any(it.is_in("thyroid") for it in findings) else []
     notes += general.slice_notes(views)
     return Findings(general.slice_step(views), results, notes=notes, sources=sources)
 
 
-def _is_thyroid(finding: Finding) -> bool:
-    return any(word.startswith("thyroid") for word in finding.site.casefold().split())
-
-
 def _orientation(finding: Finding) -> list[Result]:
-    """Depth along the beam against breadth across it, in the view where that is greatest."""
+    """Whether the lesion is taller than wide on the image, and in which view."""
     planes = diameters.planes_of(finding)
     views = [view for plane in planes for view in plane.views]
     method = "depth over breadth on the image"
-    if _is_thyroid(finding):
+    if finding.is_in("thyroid"):
         planes = [plane for plane in planes if plane.role == TRANSVERSE.key]
         method += ", transverse view only"
     ratios = [

@@ -14,7 +14,7 @@ _BRUNN = "A thyroid lobe's volume uses the factor of the World Health Organizati
 def find(findings: Sequence[Finding], _: VisitDetails) -> Findings:
     results, notes, sources = [], [], []
     for finding in findings:
-        lobe = "thyroid" in finding.site.casefold().replace(",", " ").split()
+        lobe = finding.is_in("thyroid")
         sizes, remarks = diameters.sizes(finding, THYROID_LOBE if lobe else diameters.ELLIPSOID)
         results += sizes
         notes += remarks

@@ -1,5 +1,6 @@
 """What an exam finds. The panel, the table, the copied text and both reports all read these."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -131,9 +132,9 @@ class Finding:
     @property
     def title(self) -> str:
         """Where it is, such as "Right breast, 10 o'clock", or failing that its name."""
+        said = (self.site or self.name).casefold().startswith(self.side)
         if not self.site:
-            return f"{self.name}, {self.side}" if self.side else self.name
-        said = not self.side or self.site.casefold().startswith(self.side)
+            return self.name if said else f"{self.name}, {self.side}"
         place = self.site if said else f"{self.side} {self.site}"
         return place[0].upper() + place[1:]
 
@@ -160,6 +161,10 @@ class Finding:
             if kept := view.study.choices.get(choice_name("earlier", view.annotation.id)):
                 return Earlier(**kept)
         return None
+
+    def is_in(self, organ: str) -> bool:
+        """Whether its site has this word, such as "thyroid"."""
+        return organ in re.findall(r"\w+", self.site.casefold())
 
     def seen_as(self, role: str) -> list[View]:
         """The views that fill a role: one outline, or one or two calipers, or none."""

@@ -14,7 +14,7 @@ from camgui.study.patient import ScanHeader
 
 _KNOWN: WeakKeyDictionary[Outline, dict[object, Any]] = WeakKeyDictionary()
 
-Value = TypeVar("Value")
+Measure = TypeVar("Measure")
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,8 +22,8 @@ class View:
     """One annotation on one frame.
 
     `file` is the scan's place in its visit. It tells files apart, and no result may depend on it.
-    `role` is the key of the exam's role that the annotation fills, or empty. Files have one
-    `company` if a person put them together: only then are views with no role joined across them.
+    `role` is the key of the exam's role that the annotation fills, or empty. Files share a
+    `pairing` if a person put them together: only then are views with no role joined across them.
     """
 
     study: Study
@@ -32,7 +32,7 @@ class View:
     frame: int
     file: int = 0
     role: str = ""
-    company: int = 0
+    pairing: int = 0
 
     @property
     def key(self) -> tuple[int, int]:
@@ -45,12 +45,12 @@ class View:
 
     @property
     def outline(self) -> Outline:
-        """Of a structure. A caliper has none."""
+        """The structure's outline on this frame. A caliper has none."""
         return self.annotation.outlines[self.frame]
 
     @cached_property
     def measured(self) -> Measurements:
-        """Of a structure."""
+        """The measures of the structure's outline."""
         return remembered(measure_shape, self.outline, self.scan.scale, self.study.calibration)
 
     @property
@@ -94,7 +94,7 @@ def frame_to_read(study: Study, annotation: Annotation, asked: int | None = None
 
 
 def caution(*outlines: Outline) -> str:
-    """What every export says of outlines that the user has still to look at."""
+    """The mark that exports give some outlines: "check", "unreviewed", or none if all is well."""
     if any(outline.doubtful for outline in outlines):
         return "check"
     return "" if all(outline.reviewed for outline in outlines) else "unreviewed"
@@ -105,8 +105,8 @@ def status_of(views: Iterable[View]) -> str:
     return caution(*(view.outline for view in views if not view.is_caliper))
 
 
-def remembered(measure: Callable[..., Value], outline: Outline, *given: object) -> Value:
-    """A measure of an outline, kept: the window asks again after every edit."""
+def remembered(measure: Callable[..., Measure], outline: Outline, *given: object) -> Measure:
+    """`measure(outline, *given)`, cached, because the window asks again after every edit."""
     known, key = _KNOWN.setdefault(outline, {}), (measure, *given)
     if key not in known:
         known[key] = measure(outline, *given)
