@@ -1,6 +1,7 @@
 """Outlines of many images as one COCO file. Both forms keep holes and parts to the pixel."""
 
 import json
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -11,11 +12,14 @@ from camgui.io.masks.model import regions_of
 from camgui.io.scan import Scan
 from camgui.io.stamp import STAMP
 from camgui.outline.shapes.boundary import edges
+from camgui.outline.shapes.geometry import nearest_index
 from camgui.outline.shapes.patch import Patch
 from camgui.study.model import Study
 
 
 class Coco:
+    """A COCO file that scans are added to one by one."""
+
     def __init__(self, legend: Legend, polygons: bool = False) -> None:
         self._legend, self._polygons = legend, polygons
         self._images: list[dict[str, Any]] = []
@@ -59,17 +63,29 @@ class Coco:
         return json.dumps(head | body).encode()
 
 
+def one_line(main: np.ndarray, others: Iterable[np.ndarray]) -> np.ndarray:
+    """Several closed curves as one, which goes out to each of the others and back the same way."""
+    detours = []
+    for curve in others:
+        start = nearest_index(curve, main[nearest_index(main, curve[0])])
+        leaving = nearest_index(main, curve[start])
+        detours.append((leaving, np.vstack([curve[start:], curve[: start + 1]])))
+    pieces, reached = [], 0
+    for leaving, loop in sorted(detours, key=lambda detour: detour[0]):
+        pieces += [main[reached : leaving + 1], loop]
+        reached = leaving
+    return np.vstack([*pieces, main[reached:]])
+
+
 def _polygons(patch: Patch) -> list[list[float]]:
-    """One for each part. COCO has no holes, so its line goes out to each hole and comes back."""
+    """A polygon for each part, along the edges of its pixels. COCO has no holes."""
     import cv2
 
     polygons = []
     parts = cv2.connectedComponents(np.ascontiguousarray(patch.mask, np.uint8), connectivity=4)[1]
     for mask, left, top in regions_of(parts).values() if patch.mask.size else ():
-        line, *holes = edges(Patch(mask, patch.left + left, patch.top + top))
-        for hole in holes:
-            at = np.abs(line - hole[0]).sum(axis=1).argmin()
-            line = np.vstack([line[: at + 1], hole, hole[:1], line[at:]])
+        outer, *holes = edges(Patch(mask, patch.left + left, patch.top + top))
+        line = one_line(outer, holes)
         steps = line - np.roll(line, 1, axis=0)
         bends = (steps != np.roll(steps, -1, axis=0)).any(axis=1)
         polygons.append((line[bends] + 0.5).ravel().tolist())  # 0 is the first pixel's corner
@@ -77,7 +93,11 @@ def _polygons(patch: Patch) -> list[list[float]]:
 
 
 def _run_lengths(mask: np.ndarray) -> str:
-    """Down the columns, each run less the last of its kind, five bits to a letter."""
+    """COCO's compressed text for the runs of 0 and 1 down a mask's columns.
+
+    From the fourth on, each run is written as its difference from the one two before it. A letter
+    holds five bits of a number, and a sixth bit says that more follow.
+    """
     line = mask.ravel("F")
     runs = np.diff(np.flatnonzero(np.diff(line, prepend=False)), prepend=0, append=line.size)
     runs[3:] -= runs[1:-2].copy()

@@ -1,17 +1,17 @@
 """What a report or a segmentation copies from its scan, made valid whatever the scanner wrote."""
 
-import contextlib
-import datetime
 import io
 import re
 import uuid
+from typing import Any
 
+from highdicom.base import SOPClass
 from pydicom import Dataset, uid
-from pydicom.dataset import FileMetaDataset
 from pydicom.multival import MultiValue
 
 from camgui.errors import CamguiError
 from camgui.io.read.dicom import read_header, value_of
+from camgui.io.read.dicom.patient import date_of, patient_of
 from camgui.io.scan import Scan
 from camgui.io.source import reading
 
@@ -26,17 +26,18 @@ _STILLS = (
 
 
 class DicomSource:
-    """`header` is a stand-in for the scan's, of a class that highdicom accepts."""
+    """The scan that a report or a segmentation is of.
+
+    `original` is its header as it is. `header` has only the tags that are copied, each made valid.
+    """
 
     def __init__(self, scan: Scan, what: str) -> None:
         with reading(scan.name):
             if not scan.is_dicom or scan.source is None:
                 raise CamguiError(f"a DICOM {what} can refer only to a DICOM image")
             self.original = original = read_header(scan.source.open())
-        self.header = header = Dataset()
-        header.file_meta = FileMetaDataset()
-        header.file_meta.TransferSyntaxUID = uid.ExplicitVRLittleEndian
-        header.SpecificCharacterSet = "ISO_IR 192"
+        self.scan, self.header = scan, Dataset()
+        header = self.header
         for keyword in ("PatientName", "ReferringPhysicianName"):
             groups = _text(original, keyword).split("=")[:3]
             names = ("^".join(group.split("^")[:5]) for group in groups)
@@ -44,54 +45,61 @@ class DicomSource:
         for keyword, length in _TEXTS.items():
             setattr(header, keyword, _cut(_text(original, keyword), length))
         for keyword in ("PatientBirthDate", "StudyDate"):
-            setattr(header, keyword, _date(_text(original, keyword)))
+            date = date_of(original, keyword).replace("-", "")
+            setattr(header, keyword, date if date.startswith(("1", "2")) else "")
         header.StudyTime = _time(_text(original, "StudyTime"))
-        sex = _text(original, "PatientSex").upper()
-        header.PatientSex = sex if sex in ("M", "F", "O") else ""
+        header.PatientSex = patient_of(original).sex
         for keyword in _UIDS:
-            setattr(header, keyword, _uid(original, keyword) or _stand_in(original, keyword, scan))
-        header.Rows, header.Columns = scan.shape
-        header.Modality, header.SOPClassUID = "US", uid.UltrasoundImageStorage
-        if len(scan) > 1:
-            header.NumberOfFrames = len(scan)
-            header.SOPClassUID = uid.UltrasoundMultiFrameImageStorage
+            setattr(header, keyword, valid_uid(original, keyword) or self._stand_in(keyword))
+        claimed, is_loop = valid_uid(original, "SOPClassUID"), len(scan) > 1
+        usual = uid.UltrasoundMultiFrameImageStorage if is_loop else uid.UltrasoundImageStorage
+        mislabelled = is_loop and claimed in _STILLS
+        self._class = claimed if claimed and not mislabelled else usual
 
-    def place(self, frame: int) -> tuple[str, list[float], list[float]] | None:
-        """The frame of reference, position and orientation of a slice, as CT and MR give them."""
-        holders = [self.original]
-        with contextlib.suppress(Exception):  # any of these may be missing or malformed
-            groups = [*self.original.get("SharedFunctionalGroupsSequence", ())]
-            groups += self.original.get("PerFrameFunctionalGroupsSequence", [])[frame : frame + 1]
-            for keyword in ("PlanePositionSequence", "PlaneOrientationSequence"):
-                holders += [item for group in groups for item in group.get(keyword, ())]
-            position, orientation = (
-                next(list(map(float, it.get(keyword))) for it in holders[::-1] if keyword in it)
-                for keyword in ("ImagePositionPatient", "ImageOrientationPatient")
+    def new_file(self, sop_class: str, modality: str, **more: Any) -> Dataset:
+        """The start of a file in a new series of the scan's study. `more` go to highdicom."""
+        made = SOPClass(
+            self.header.StudyInstanceUID,
+            series_instance_uid=uid.generate_uid(None),
+            sop_instance_uid=uid.generate_uid(None),
+            sop_class_uid=sop_class,
+            instance_number=1,
+            modality=modality,
+            manufacturer="camgui",
+            specific_character_set="ISO_IR 192",
+            **more,
+        )
+        for element in self.header:
+            if element.keyword not in ("SOPInstanceUID", "SeriesInstanceUID"):
+                made.add(element)
+        made.CodingSchemeIdentificationSequence = [
+            plain_dataset(
+                CodingSchemeDesignator=OUR_SCHEME,
+                CodingSchemeName="camgui",
+                CodingSchemeUID=stable_uid(OUR_SCHEME),
+                CodingSchemeResponsibleOrganization="camgui",
             )
-            reference = _uid(self.original, "FrameOfReferenceUID")
-            own = len(holders) > 1 or frame == 0
-            if reference and own and (len(position), len(orientation)) == (3, 6):
-                return reference, position, orientation
-        return None
+        ]
+        return made
 
-    @property
-    def true_class(self) -> str:
-        """The scan's own class, unless it is a loop that calls itself a still."""
-        claimed = _uid(self.original, "SOPClassUID")
-        mislabelled = "NumberOfFrames" in self.header and claimed in _STILLS
-        return claimed if claimed and not mislabelled else self.header.SOPClassUID
+    def reference(self, frame: int | None = None) -> Dataset:
+        """A reference to the scan, or to one frame of a loop as camgui counts them, from 0."""
+        made = plain_dataset(
+            ReferencedSOPClassUID=self._class, ReferencedSOPInstanceUID=self.header.SOPInstanceUID
+        )
+        if frame is not None and len(self.scan) > 1:
+            made.ReferencedFrameNumber = self.scan.stored_frame(frame) + 1
+        return made
 
-    def finish(self, made: Dataset) -> None:
-        """Give the references the scan's true class, and declare the private codes."""
-        true_class = self.true_class
-        for element in made.iterall() if true_class != self.header.SOPClassUID else ():
-            if element.keyword == "ReferencedSOPClassUID":
-                element.value = true_class
-        scheme = Dataset()
-        scheme.CodingSchemeDesignator, scheme.CodingSchemeName = OUR_SCHEME, "camgui"
-        scheme.CodingSchemeUID = stable_uid(OUR_SCHEME)
-        scheme.CodingSchemeResponsibleOrganization = "camgui"
-        made.CodingSchemeIdentificationSequence = [scheme]
+    def _stand_in(self, keyword: str) -> str:
+        """A UID in place of an unusable one. It is the same for every file that shares that one."""
+        return stable_uid(f"{keyword}/{_text(self.original, keyword) or self.scan.fingerprint}")
+
+
+def plain_dataset(**values: object) -> Dataset:
+    made = Dataset()
+    made.update(values)  # type: ignore[arg-type]
+    return made
 
 
 def stable_uid(text: str) -> str:
@@ -118,24 +126,12 @@ def _text(header: Dataset, keyword: str) -> str:
     return short_text(str(value[0] if isinstance(value, MultiValue) else value), 1000)
 
 
-def _date(text: str) -> str:
-    if parts := re.match(r"([12]\d{3})\D?(\d\d)\D?(\d\d)", text):
-        with contextlib.suppress(ValueError):
-            return datetime.date(*map(int, parts.groups())).strftime("%Y%m%d")
-    return ""
-
-
 def _time(text: str) -> str:
     valid = re.match(r"([01]\d|2[0-3])([0-5]\d([0-5]\d(\.\d{1,6})?)?)?", text.replace(":", ""))
     return valid[0] if valid else ""
 
 
-def _uid(header: Dataset, keyword: str) -> str:
-    """Kept as long as an archive could look it up, even with a leading zero that the rules bar."""
+def valid_uid(header: Dataset, keyword: str) -> str:
+    """A UID if an archive could look it up, even with a leading zero that the rules bar."""
     text = _text(header, keyword)
     return text if re.fullmatch(r"[0-9.]{1,64}", text) else ""
-
-
-def _stand_in(header: Dataset, keyword: str, scan: Scan) -> str:
-    """The same for every file that shares the unusable one."""
-    return stable_uid(f"{keyword}/{_text(header, keyword) or scan.fingerprint}")

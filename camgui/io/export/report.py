@@ -3,17 +3,15 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from highdicom.base import SOPClass
 from pydicom import Dataset, uid
 
 from camgui.errors import CamguiError
 from camgui.io.export import report_items as items
+from camgui.io.export.coco import one_line
 from camgui.io.export.dicom_source import DicomSource, encoded, short_text, stable_uid
 from camgui.io.export.report_items import CONTAINS, CONTEXT, MODIFIER, dataset, private_code
 from camgui.io.scan import Scan
 from camgui.io.writing import FilePath, write_file
-from camgui.outline.model import Outline
-from camgui.outline.shapes.geometry import nearest_index
 from camgui.study.exams.results import YES_OR_NO, DicomCode, Finding, Findings, Result
 from camgui.study.exams.views import View, status_of
 from camgui.study.model import Study
@@ -54,7 +52,7 @@ _SOURCE = DicomCode("121112", "DCM", "Source of Measurement")
 _METHOD = DicomCode("370129005", "SCT", "Measurement Method")
 _OBSERVER = DicomCode("121005", "DCM", "Observer Type")
 
-Sources = dict[int, tuple[Scan, DicomSource]]  # by the scan's place in the visit
+Sources = dict[int, DicomSource]  # by the scan's place in the visit
 
 
 def write_report(
@@ -120,10 +118,10 @@ def write_visit_report(path: FilePath, visit: Visit, overwrite: bool = False) ->
     'SR'
     """
     measured = ((file, scan) for file, (study, scan) in enumerate(visit.pairs) if study.frames())
-    sources = {file: (scan, DicomSource(scan, "report")) for file, scan in measured}
+    sources = {file: DicomSource(scan, "report") for file, scan in measured}
     if not sources:
         raise CamguiError("there are no measurements to report")
-    in_order = sorted(sources, key=lambda file: sources[file][1].header.SOPInstanceUID)
+    in_order = sorted(sources, key=lambda file: sources[file].header.SOPInstanceUID)
     views = [view for file in in_order for view in views_by_frame(visit, file)]
     lines = [_line_of(view) for view in views]
     findings = visit.examine()
@@ -134,7 +132,7 @@ def write_visit_report(path: FilePath, visit: Visit, overwrite: bool = False) ->
         items.container(DicomCode("126010", "DCM", "Imaging Measurements"), groups),
         *_remarks([*findings.notes, visit.details.comments]),
     ]
-    report = _document([sources[file][1] for file in in_order], max(map(len, lines)) > _MOST_POINTS)
+    report = _document([sources[file] for file in in_order], max(map(len, lines)) > _MOST_POINTS)
     report.update(
         items.container(DicomCode("126000", "DCM", "Imaging Measurement Report"), content, "1500")
     )
@@ -145,34 +143,24 @@ def write_visit_report(path: FilePath, visit: Visit, overwrite: bool = False) ->
 
 def _document(sources: list[DicomSource], long_lines: bool) -> Dataset:
     """All of a report but its content. It joins the study of the first of its scans."""
-    first = sources[0].header
-    report = SOPClass(
-        first.StudyInstanceUID,
-        series_instance_uid=uid.generate_uid(None),
+    syntax = uid.ImplicitVRLittleEndian if long_lines else uid.ExplicitVRLittleEndian
+    report = sources[0].new_file(
+        uid.ComprehensiveSRStorage,
+        "SR",
         series_number=900,
-        sop_instance_uid=uid.generate_uid(None),
-        sop_class_uid=uid.ComprehensiveSRStorage,
-        instance_number=1,
-        modality="SR",
-        manufacturer="camgui",
         series_description="Measurements",
-        specific_character_set="ISO_IR 192",
-        transfer_syntax_uid=uid.ImplicitVRLittleEndian
-        if long_lines
-        else uid.ExplicitVRLittleEndian,
+        transfer_syntax_uid=syntax,
     )
-    report.copy_patient_and_study_information(first)
     report.CompletionFlag, report.VerificationFlag = "PARTIAL", "UNVERIFIED"
     report.PreliminaryFlag = "PRELIMINARY"
     report.PerformedProcedureCodeSequence, report.ReferencedPerformedProcedureStepSequence = [], []
-    sources[0].finish(report)
     studies: dict[str, dict[str, dict[str, Dataset]]] = {}
     for source in sources:
         header = source.header
         series = studies.setdefault(header.StudyInstanceUID, {}).setdefault(
             header.SeriesInstanceUID, {}
         )
-        series[header.SOPInstanceUID] = items.reference_to(source)
+        series[header.SOPInstanceUID] = source.reference()
     report.CurrentRequestedProcedureEvidenceSequence = [
         dataset(
             StudyInstanceUID=study,
@@ -266,7 +254,7 @@ def _group(
     name: str, view: View, sources: Sources, children: list[Dataset], template: str
 ) -> Dataset:
     """An annotation keeps one identifier through the frames of a loop."""
-    scan = sources[view.file][1].header.SOPInstanceUID
+    scan = sources[view.file].header.SOPInstanceUID
     identifier = stable_uid(f"{scan}/{view.annotation.id}/{name}")
     tracking = [
         items.text(CONTEXT, DicomCode("112039", "DCM", "Tracking Identifier"), name),
@@ -283,8 +271,7 @@ def _group(
 
 
 def _image(view: View, sources: Sources, relation: str) -> Dataset:
-    scan, source = sources[view.file]
-    return items.image(relation, _SOURCE, source, scan.stored_frame(view.frame))
+    return items.image(relation, _SOURCE, sources[view.file].reference(view.frame))
 
 
 def _word(key: str, meaning: str, word: str) -> Dataset:
@@ -298,21 +285,8 @@ def _unit(printed: str) -> DicomCode:
 
 
 def _line_of(view: View) -> np.ndarray:
+    """A caliper's two ends, or an outline as the one closed line that DICOM allows."""
     if view.is_caliper:
         return np.array([view.annotation.start, view.annotation.end])
-    return _one_line(view.outline)
-
-
-def _one_line(outline: Outline) -> np.ndarray:
-    """A region is one closed line: it goes out to each hole and part, and back the same way."""
-    main = outline.contour
-    detours = []
-    for curve in outline.others:
-        start = nearest_index(curve, main[nearest_index(main, curve[0])])
-        leaving = nearest_index(main, curve[start])
-        detours.append((leaving, np.vstack([curve[start:], curve[: start + 1]])))
-    pieces, reached = [], 0
-    for leaving, loop in sorted(detours, key=lambda detour: detour[0]):
-        pieces += [main[reached : leaving + 1], loop]
-        reached = leaving
-    return np.vstack([*pieces, main[reached:], main[:1]])
+    line = one_line(view.outline.contour, view.outline.others)
+    return np.vstack([line, line[:1]])

@@ -17,12 +17,10 @@ from pydicom.filebase import DicomBytesIO
 from pydicom.filewriter import write_sequence
 from pydicom.tag import Tag
 
-from camgui.io.export.dicom_source import OUR_SCHEME, DicomSource, short_text
+from camgui.io.export.dicom_source import OUR_SCHEME, short_text
 from camgui.study.exams.results import DicomCode
 
 CONTAINS, CONTEXT, MODIFIER = "CONTAINS", "HAS OBS CONTEXT", "HAS CONCEPT MOD"
-
-
 _CHARACTERS = convert_encodings("ISO_IR 192")
 
 
@@ -84,11 +82,7 @@ def number(
     return item(CONTAINS, "NUM", name, children, MeasuredValueSequence=[measured])
 
 
-def image(relation: str, name: DicomCode, source: DicomSource, frame: int) -> Dataset:
-    """A reference to a scan, and if it is a loop to a frame as it is stored, from 0."""
-    reference = reference_to(source)
-    if "NumberOfFrames" in source.header:
-        reference.ReferencedFrameNumber = frame + 1
+def image(relation: str, name: DicomCode, reference: Dataset) -> Dataset:
     return item(relation, "IMAGE", name, ReferencedSOPSequence=[reference])
 
 
@@ -97,13 +91,6 @@ def polyline(relation: str, name: DicomCode, points: np.ndarray, source: Dataset
     from_corner = points + 0.5  # DICOM's 0,0 is the first pixel's top left
     made["GraphicData"] = _encoded("GraphicData", "FL", from_corner.astype("<f4").tobytes())
     return made
-
-
-def reference_to(source: DicomSource) -> Dataset:
-    return dataset(
-        ReferencedSOPClassUID=source.true_class,
-        ReferencedSOPInstanceUID=source.header.SOPInstanceUID,
-    )
 
 
 def item(

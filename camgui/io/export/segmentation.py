@@ -12,10 +12,17 @@ from pydicom.sr.coding import Code
 from pydicom.tag import Tag
 
 from camgui.errors import CamguiError
-from camgui.io.export.dicom_source import DicomSource, encoded, short_text, stable_uid
+from camgui.io.export.dicom_source import (
+    DicomSource,
+    encoded,
+    plain_dataset,
+    short_text,
+    stable_uid,
+    valid_uid,
+)
 from camgui.io.export.images import pixel_size
 from camgui.io.masks.classes import Legend
-from camgui.io.read.dicom.order import slice_thickness
+from camgui.io.read.dicom.order import plane_of, slice_thickness
 from camgui.io.scan import Scan
 from camgui.io.stamp import stamp_with
 from camgui.release import version
@@ -34,7 +41,10 @@ _FAMILIES = {
 
 
 def segmentation_bytes(study: Study, scan: Scan, legend: Legend) -> bytes:
-    """Put together here, as highdicom refuses a loop with no frame of reference: any echo."""
+    """The bytes of a binary segmentation, with a frame for each outline.
+
+    It is not built by highdicom, which refuses a loop with no frame of reference, as every echo is.
+    """
     if not study.structures:
         raise CamguiError("a DICOM segmentation needs at least one outline")
     source = DicomSource(scan, "segmentation")
@@ -42,95 +52,89 @@ def segmentation_bytes(study: Study, scan: Scan, legend: Legend) -> bytes:
     made.SegmentSequence = [_described(n, item, source, legend) for n, item in numbered]
     made.ImageComments = stamp_with({"empty": sorted(study.empty_frames)[:_MOST_EMPTY]})
     planes = [
-        (number, scan.stored_frame(frame), outline)
+        (number, frame, outline)
         for number, item in numbered
         for frame, outline in item.outlines.items()
     ]
     made.NumberOfFrames, made.PixelData = len(planes), _packed(it.mask for *_, it in planes)
     made["PixelData"].VR = "OB"
-    groups = [_derivation(number, frame, source) for number, frame, _ in planes]
-    made.PerFrameFunctionalGroupsSequence = groups
+    made.PerFrameFunctionalGroupsSequence = [_derivation(n, k, source) for n, k, _ in planes]
     shared = Dataset()
     # Readers refuse a pixel size with no thickness, and a thickness must not be made up.
     thickness = slice_thickness(source.original) or scan.slice_spacing
     if thickness and (size := scan.scale.sizes[0] if scan.grid else pixel_size(study, scan)):
         dx, dy = map(_decimal, size)
-        measures = _item(PixelSpacing=[dy, dx], SliceThickness=_decimal(thickness))
+        measures = plain_dataset(PixelSpacing=[dy, dx], SliceThickness=_decimal(thickness))
         measures.SpacingBetweenSlices = _decimal(scan.slice_spacing or thickness)
         shared.PixelMeasuresSequence = [measures]
-        places = [source.place(frame) for _, frame, _ in planes]
-        for group, place in zip(groups, places, strict=True) if all(places) else ():
-            assert place
-            made.FrameOfReferenceUID, position, orientation = place
-            made.PositionReferenceIndicator = ""
-            group.PlanePositionSequence = [
-                _item(ImagePositionPatient=list(map(_decimal, position)))
-            ]
-            group.PlaneOrientationSequence = [
-                _item(ImageOrientationPatient=list(map(_decimal, orientation)))
-            ]
+        _add_positions(made, source, [frame for _, frame, _ in planes])
     if "FrameOfReferenceUID" not in made:
         made.PatientOrientation = ""
     made.SharedFunctionalGroupsSequence = [shared]
-    source.finish(made)
     return encoded(made)
 
 
+def _add_positions(made: Dataset, source: DicomSource, frames: list[int]) -> None:
+    """Give each plane the position of the scan's frame that it lies on, if the scan has them."""
+    reference, plane = valid_uid(source.original, "FrameOfReferenceUID"), plane_of(source.original)
+    stored = list(map(source.scan.stored_frame, frames))
+    if not (reference and plane and max(stored) < len(plane[0])):
+        return
+    places, directions = plane
+    made.FrameOfReferenceUID, made.PositionReferenceIndicator = reference, ""
+    orientation = list(map(_decimal, directions[:2].ravel()))
+    for group, place in zip(made.PerFrameFunctionalGroupsSequence, places[stored], strict=True):
+        position = list(map(_decimal, place))
+        group.PlanePositionSequence = [plain_dataset(ImagePositionPatient=position)]
+        group.PlaneOrientationSequence = [plain_dataset(ImageOrientationPatient=orientation)]
+
+
 def _header(source: DicomSource) -> Dataset:
-    header, dimensions = source.header, uid.generate_uid(None)
-    made = highdicom.SOPClass(
-        study_instance_uid=header.StudyInstanceUID,
-        series_instance_uid=uid.generate_uid(None),
+    dimensions = uid.generate_uid(None)
+    made = source.new_file(
+        uid.SegmentationStorage,
+        "SEG",
         series_number=901,
-        sop_instance_uid=uid.generate_uid(None),
-        sop_class_uid=uid.SegmentationStorage,
-        instance_number=1,
-        modality="SEG",
-        manufacturer="camgui",
         manufacturer_model_name="camgui",
         device_serial_number="0",
         software_versions=version(),
         series_description="Outlines",
-        specific_character_set="ISO_IR 192",
         transfer_syntax_uid=uid.ExplicitVRLittleEndian,
     )
-    made.copy_patient_and_study_information(header)
-    made.update(_item(ContentDate=time.strftime("%Y%m%d"), ContentTime=time.strftime("%H%M%S")))
+    made.ContentDate, made.ContentTime = time.strftime("%Y%m%d %H%M%S").split()
     made.ContentLabel, made.ContentDescription, made.ContentCreatorName = "OUTLINES", "", ""
     made.ImageType, made.SegmentationType = ["DERIVED", "PRIMARY"], "BINARY"
-    made.Rows, made.Columns, made.SamplesPerPixel = header.Rows, header.Columns, 1
+    (made.Rows, made.Columns), made.SamplesPerPixel = source.scan.shape, 1
     made.BitsAllocated, made.BitsStored, made.HighBit, made.PixelRepresentation = 1, 1, 0, 0
     made.PhotometricInterpretation, made.LossyImageCompression = "MONOCHROME2", "00"
     if source.original.get("LossyImageCompression") == "01":
         made.LossyImageCompression = "01"
-    made.DimensionOrganizationSequence = [_item(DimensionOrganizationUID=dimensions)]
+    made.DimensionOrganizationSequence = [plain_dataset(DimensionOrganizationUID=dimensions)]
     made.DimensionIndexSequence = [
-        _item(
+        plain_dataset(
             DimensionOrganizationUID=dimensions,
             DimensionIndexPointer=Tag("ReferencedSegmentNumber"),
             FunctionalGroupPointer=Tag("SegmentIdentificationSequence"),
         )
     ]
-    made.SourceImageSequence = [_reference(source)]
-    series = _item(SeriesInstanceUID=header.SeriesInstanceUID)
-    series.ReferencedInstanceSequence = [_reference(source)]
+    made.SourceImageSequence = [source.reference()]
+    series = plain_dataset(SeriesInstanceUID=source.header.SeriesInstanceUID)
+    series.ReferencedInstanceSequence = [source.reference()]
     made.ReferencedSeriesSequence = [series]
     return made
 
 
 def _derivation(number: int, frame: int, source: DicomSource) -> Dataset:
     """Which segment a plane is of, and which of the scan's frames it lies on."""
-    image = _reference(source)
+    image = source.reference(frame)
     image.SpatialLocationsPreserved = "YES"
     image.PurposeOfReferenceCodeSequence = [highdicom.sr.CodedConcept.from_code(_SOURCE)]
-    if "NumberOfFrames" in source.header:
-        image.ReferencedFrameNumber = frame + 1
-    derivation = _item(SourceImageSequence=[image])
+    derivation = plain_dataset(SourceImageSequence=[image])
     derivation.DerivationCodeSequence = [highdicom.sr.CodedConcept.from_code(_SEGMENTATION)]
-    return _item(
+    return plain_dataset(
         DerivationImageSequence=[derivation],
-        FrameContentSequence=[_item(DimensionIndexValues=number)],
-        SegmentIdentificationSequence=[_item(ReferencedSegmentNumber=number)],
+        FrameContentSequence=[plain_dataset(DimensionIndexValues=number)],
+        SegmentIdentificationSequence=[plain_dataset(ReferencedSegmentNumber=number)],
     )
 
 
@@ -140,19 +144,6 @@ def _packed(masks: Iterable[np.ndarray]) -> bytes:
     while eight := list(islice(remaining, 8)):
         content += np.packbits(np.ravel(eight), bitorder="little").tobytes()
     return bytes(content + b"\0" * (len(content) % 2))
-
-
-def _reference(source: DicomSource) -> Dataset:
-    header = source.header
-    return _item(
-        ReferencedSOPClassUID=header.SOPClassUID, ReferencedSOPInstanceUID=header.SOPInstanceUID
-    )
-
-
-def _item(**values: object) -> Dataset:
-    item = Dataset()
-    item.update(values)  # type: ignore[arg-type]
-    return item
 
 
 def _decimal(number: float) -> str:
