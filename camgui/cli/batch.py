@@ -1,19 +1,25 @@
-"""Running a command on one file or many: a bad file is reported, and the rest go on."""
+"""Running a command on one file or many.
+
+A bad file is reported and the rest go on. After Ctrl+C, the same command finishes the job.
+"""
 
 import contextlib
+import hashlib
+import json
 from argparse import Namespace
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from camgui.cli.inputs import Job, assign_targets, is_batch
-from camgui.cli.resume import Unfinished
 from camgui.cli.terminal import follow, say, show
 from camgui.errors import CamguiError
+from camgui.folders import data_folder
 from camgui.io.export.tables import Columns, csv_bytes, joined, table_text, with_file
 from camgui.io.progress import Progress
+from camgui.io.read.catalogue import stamp_of
 from camgui.io.read.formats import quiet_decoders, read_scan
 from camgui.io.scan import HoldsNoImage, Scan
 from camgui.io.source import cause_of
@@ -22,6 +28,8 @@ from camgui.io.writing import AlreadyExists, check_target, make_folder, real_pat
 
 @dataclass(frozen=True)
 class Output:
+    """What a command made of one scan."""
+
     tables: dict[str, Columns]  # by option
     summary: str  # printed for a single file
     notices: Sequence[str] = ()
@@ -30,6 +38,8 @@ class Output:
 
 @dataclass(frozen=True)
 class Command:
+    """What a command does to each scan, and which of its options name outputs."""
+
     work: Callable[[Scan, Job, Namespace], Output]
     files: dict[str, tuple[str, ...]]  # options with a file for each input: suffixes, usual first
     tables: tuple[str, ...] = ("csv",)  # options with one table for all the inputs
@@ -43,13 +53,53 @@ class _Result(NamedTuple):
     summary: str = ""
 
 
+class _Unfinished:
+    """The note that an interrupted batch leaves: its results, and the files that it wrote."""
+
+    def __init__(self, command: str, arguments: Namespace, outputs: Iterable[Path]) -> None:
+        options = {k: v for k, v in vars(arguments).items() if k not in ("jobs", "overwrite")}
+        self._path = data_folder() / "batches" / _digest(command, Path.cwd(), options)
+        self._before = {str(path): _stamp(path) for path in outputs}
+        self._results: dict[str, Any] = {}
+        self._written: dict[str, Any] = {}
+        with contextlib.suppress(OSError, ValueError):
+            self._results, self._written = json.loads(self._path.read_bytes())
+
+    def wrote(self, path: Path) -> bool:
+        """Whether the interrupted run wrote this file, and nothing has changed it since."""
+        return str(path) in self._written and self._written[str(path)] == _stamp(path)
+
+    def result(self, job: Job) -> Any:
+        """What was noted for this job, if its input is the same and its outputs are still there."""
+        if self._results and all(map(_stamp, job.targets.values())):
+            return self._results.get(_key(job))
+        return None
+
+    def keep(self, results: Iterable[tuple[Job, Any]]) -> None:
+        stamps = {name: _stamp(Path(name)) for name in self._before}
+        written = {
+            name: stamp
+            for name, stamp in stamps.items()
+            if stamp and (stamp != self._before[name] or stamp == self._written.get(name))
+        }
+        content = json.dumps([{_key(job): result for job, result in results}, written])
+        with contextlib.suppress(CamguiError):  # then the rerun asks for --overwrite
+            make_folder(self._path.parent, 0o700)
+            write_file(self._path, content.encode(), overwrite=True, mode=0o600)
+
+    def forget(self) -> None:
+        with contextlib.suppress(OSError):
+            self._path.unlink()
+
+
 def run_jobs(command: Command, jobs: list[Job], arguments: Namespace) -> int:
+    """Run a command on each job, write its tables, and return the exit status."""
     if all(job.skipped for job in jobs):
         raise CamguiError("the clicks name none of these images")
     batch = is_batch(arguments)
     tables = _plan_outputs(command, jobs, arguments, batch)
     targets = [path for job in jobs for path in job.targets.values()]
-    unfinished = Unfinished(command.work.__module__, arguments, [*tables.values(), *targets])
+    unfinished = _Unfinished(command.work.__module__, arguments, [*tables.values(), *targets])
     replace = {path: arguments.overwrite or unfinished.wrote(path) for path in tables.values()}
     for path, allowed in replace.items():
         check_output(path, allowed)
@@ -89,7 +139,7 @@ def check_output(path: Path, overwrite: bool) -> None:
 def _plan_outputs(
     command: Command, jobs: list[Job], arguments: Namespace, batch: bool
 ) -> dict[str, Path]:
-    """Give each job its targets, refuse what could never be written, and return the tables'."""
+    """Give each job its targets, refuse any that is an input, and return each table's path."""
     working = [job for job in jobs if not (job.skipped or job.problem)]
     for option, suffixes in command.files.items():
         if (target := getattr(arguments, option)) and working:
@@ -117,8 +167,9 @@ def _beside(first: Path, second: Path) -> bool:
 
 
 def _results(
-    command: Command, jobs: list[Job], arguments: Namespace, unfinished: Unfinished
+    command: Command, jobs: list[Job], arguments: Namespace, unfinished: _Unfinished
 ) -> Generator[_Result, None, None]:
+    """Each job's result in order, from an interrupted run's note or else from doing it."""
     if not is_batch(arguments):
         yield from (_attempt(command, job, arguments, False) for job in jobs)
         return
@@ -138,7 +189,7 @@ def _results(
 
 
 def _attempt(command: Command, job: Job, arguments: Namespace, batch: bool) -> _Result:
-    """Runs in a worker process, if there are any."""
+    """Run one job, with any failure as its result. This may be in a worker process."""
     if job.problem or job.skipped:
         return _Result("failed", job.problem) if job.problem else _Result("skipped")
     try:
@@ -164,6 +215,7 @@ def _attempt(command: Command, job: Job, arguments: Namespace, batch: bool) -> _
 
 
 def explained(error: Exception, job: Job) -> str:
+    """An error's message, without the name of the job's file in front."""
     if isinstance(error, CamguiError):
         return str(error).removeprefix(f"{job.path.name}: ")
     return f"unexpected error: {error!r}"
@@ -177,7 +229,7 @@ def _table(option: str, results: list[_Result]) -> str:
 def _write_tables(
     tables: dict[str, Path], replace: dict[Path, bool], results: list[_Result]
 ) -> bool:
-    """Whether all could be written."""
+    """Write each combined table, and return whether all could be written."""
     written = True
     for option, path in tables.items():
         try:
@@ -187,3 +239,15 @@ def _write_tables(
             say(f"camgui: {error}")
             written = False
     return written
+
+
+def _key(job: Job) -> str:
+    return _digest(job, _stamp(job.path))
+
+
+def _digest(*values: object) -> str:
+    return hashlib.sha256(ascii(values).encode()).hexdigest()
+
+
+def _stamp(path: Path) -> list[int] | None:
+    return list(stamp) if (stamp := stamp_of(path)) else None  # a list, as JSON gives it back

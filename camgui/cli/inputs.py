@@ -17,6 +17,8 @@ from camgui.io.scan import Scan
 
 @dataclass
 class Job:
+    """One input file, with its marks and the files to write for it."""
+
     path: Path
     name: str  # in the combined table: the path below the folder that all the inputs share
     clicks: list[Mark] = field(default_factory=list)
@@ -100,7 +102,10 @@ def jobs_for_clicks(paths: list[Path], sheet: Path, keep_others: bool) -> list[J
 
 
 def assign_targets(jobs: list[Job], option: str, target: Path, suffix: str, batch: bool) -> None:
-    """In a batch, `target` is a folder, or a pattern in which {name} stands for each file's."""
+    """Give each job the path to write for one option.
+
+    In a batch, `target` is a folder, or a pattern in which {name} stands for each input's name.
+    """
     pattern = str(target)
     if "{name}" not in pattern and (batch or target.is_dir()):
         if target.suffix and not target.is_dir():
@@ -120,7 +125,8 @@ def checked_frame(scan: Scan, index: int) -> int:
 
 
 def _index(jobs: list[Job]) -> dict[str, list[Job]]:
-    """Each job under every ending of its path, with and without its suffix."""
+    """The jobs by each way of naming their files: the last parts of a path, with or without its
+    extension."""
     index = defaultdict(list)
     for job in jobs:
         tails = (Path(*job.path.parts[start:]) for start in range(len(job.path.parts)))
@@ -130,7 +136,7 @@ def _index(jobs: list[Job]) -> dict[str, list[Job]]:
 
 
 def _folder(path: Path) -> Path | None:
-    """The folder that a path stands for, if it does."""
+    """The folder that a path stands for, if it is a folder or a DICOMDIR."""
     if os.path.isdir(path):  # noqa: PTH112 this one never raises
         return path
     return path.parent if is_dicomdir(path) else None

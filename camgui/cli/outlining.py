@@ -25,9 +25,10 @@ from camgui.study.model import SECOND_VIEW_OF, Line, Study
 
 
 def outlined(study: Study, scan: Scan, marks: list[Mark], arguments: Namespace) -> Study:
-    """Marks that share a name and a role make one outline.
+    """The study with the outlines and calipers that the marks make.
 
-    In an exam, marks with no name are taken one by one, as gestures in the window are.
+    Marks that share a name and a role make one outline. In an exam, marks with no name are taken
+    one by one, as gestures in the window are.
     """
     exam, chosen = exam_of(study), study.exam
 
@@ -102,7 +103,7 @@ def _role(exam: Exam, word: str, name: str) -> str:
 
 
 def _with_caliper(study: Study, line: Line, exam: Exam, target: Target) -> Study:
-    """Calipers with one role and no name are all of one finding."""
+    """Add a caliper. Those that have a role and no name all go to one finding."""
     if not (target.role and exam.role(target.role).calipers_needed):
         return study.with_caliper(study.next_id, *line, target.name)
     target = target._replace(name=target.name or exam.new_name([]))

@@ -42,9 +42,9 @@ class Bar:
 
 
 def follow(steps: Iterable[Progress], advice: dict[str, str], counted: bool = True) -> Tally:
-    """Run a job on some files to its end, reporting on each, and if `counted` on them all.
+    """Run a job to its end, and print each notice and failure. With `counted`, print the totals.
 
-    `advice` has the option that gets past each cause.
+    `advice` has a hint, such as an option to add, for each cause or notice that may be reported.
     """
     tally, bar = Tally(), Bar()
     try:

@@ -1,4 +1,4 @@
-"""`camgui trace`: outlines from clicks and drags, their measurements and their exports."""
+"""`camgui trace`: outlines from clicks and drags, their scale, measurements and exports."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
@@ -7,16 +7,17 @@ from typing import Any
 
 import camgui
 from camgui.cli.batch import Command, Output, explained, run_jobs
-from camgui.cli.inputs import Job, add_input_arguments, jobs_for_clicks, list_jobs
+from camgui.cli.inputs import Job, add_input_arguments, is_batch, jobs_for_clicks, list_jobs
 from camgui.cli.outlining import outlined
 from camgui.cli.parser import numbers
-from camgui.cli.scales import add_scale_arguments, calibration_for, check_scale_arguments
 from camgui.errors import CamguiError
 from camgui.io.clicks import Mark
 from camgui.io.export.images import MASK_SUFFIXES, write_masks
 from camgui.io.export.tables import measurement_columns, table_text
 from camgui.io.scan import Scan
-from camgui.outline.model import METHODS
+from camgui.outline.model import METHODS, checked_points
+from camgui.study import manual_scale
+from camgui.study.calibration import Calibration
 from camgui.study.exams.catalogue import EXAMS
 from camgui.study.exams.results import Findings
 from camgui.study.model import SIDES, Study
@@ -28,10 +29,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
 
     def gesture(option: str, form: str, marks: Callable[..., list[Mark]], text: str) -> None:
-        """They share one list, which keeps their order."""
-        parse = numbers(form, form.count(",") + 1)
-        kind = lambda text: marks(*zip(*[iter(parse(text))] * 2, strict=True))  # noqa: E731
-        add(option, type=kind, action="extend", dest="marks", default=[], metavar=form, help=text)
+        """Add an option whose points become marks. All go in one list, which keeps their order."""
+
+        def parse(given: str) -> list[Mark]:
+            values = numbers(form, form.count(",") + 1)(given)
+            return marks(*zip(values[::2], values[1::2], strict=True))
+
+        add(option, type=parse, action="extend", dest="marks", default=[], metavar=form, help=text)
 
     def line(kind: str, text: str) -> None:
         gesture(f"--{kind}", "X1,Y1,X2,Y2", lambda start, end: [Mark(start, kind, end)], text)
@@ -50,20 +54,14 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--carry", action="store_true", help="carry each outline through the loop or the slices")
     add("--exam", choices=EXAMS, help="give this exam's results")
     add("--role", default="", help="what it is to the exam, such as transverse, A4C or femur")
-    add(
-        "--side",
-        default="",
-        type=str.lower,
-        choices=("", *SIDES),
-        metavar="SIDE",
-        help="right or left",
-    )
+    sides = "", *SIDES
+    add("--side", default="", type=str.lower, choices=sides, metavar="SIDE", help="right or left")
     add("--site", default="", help="where the finding is, such as thyroid")
     add("--accept", action="store_true", help="sign off the outlines that your marks make")
     text = "another scan of the visit, and its .camgui file; may be repeated"
     names = "SCAN", "STUDY"
     add("--second-view", nargs=2, type=Path, action="append", default=[], metavar=names, help=text)
-    add_scale_arguments(parser)
+    _add_scale_arguments(parser)
     add("--mask", type=Path, metavar="PATH", help=".png, .tif or .zip; a folder for many files")
     add("--rois", type=Path, metavar="PATH", help="an ImageJ ROI set, .zip")
     add("--report", type=Path, metavar="PATH", help="a DICOM measurement report, .dcm")
@@ -72,7 +70,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    check_scale_arguments(arguments)
+    _check_scale_arguments(arguments)
     if arguments.clicks:
         if arguments.marks:
             raise CamguiError("give the clicks either in --clicks or as options, not both")
@@ -96,7 +94,7 @@ def _landmarks(apex: tuple[float, float], *hinges: tuple[float, float]) -> list[
 
 
 def _trace(scan: Scan, job: Job, arguments: Namespace) -> Output:
-    calibration, notices = calibration_for(scan, arguments)
+    calibration, notices = _calibration_for(scan, arguments)
     study = Study(calibration=calibration, exam=arguments.exam or "")
     study = outlined(study, scan, job.clicks, arguments)
     others = (_second_view(path, work, study.exam) for path, work in arguments.second_view)
@@ -126,6 +124,7 @@ def _second_view(scan_path: Path, study_path: Path, exam: str) -> tuple[Study, S
 
 
 def _answers(findings: Findings) -> list[str]:
+    """An exam's results as lines to print, or what it needs if it has none."""
     lines = []
     for finding in (finding for finding in findings.subjects if finding.results):
         lines.append(finding.title)
@@ -162,3 +161,58 @@ def _export(visit: Visit, job: Job, overwrite: bool) -> list[str]:
         except Exception as error:
             problems.append(f"--{option}: {explained(error, job)}")
     return problems
+
+
+def _add_scale_arguments(parser: ArgumentParser) -> None:
+    add, own = parser.add_argument, parser.add_mutually_exclusive_group().add_argument
+    size, line = numbers("DX or DX,DY", 1, 2), numbers("X1,Y1,X2,Y2,MM", 5)
+    own("--mm-per-pixel", type=size, metavar="DX[,DY]", help="your own scale")
+    own("--calibrate", type=line, metavar="X1,Y1,X2,Y2,MM", help="two points a distance apart")
+    box = numbers("X1,Y1,X2,Y2", 4)
+    add("--pane", type=box, metavar="X1,Y1,X2,Y2", help="where your own scale holds")
+    text = "with many files, use your scale even where a file has a good one"
+    add("--replace-scale", action="store_true", help=text)
+    text = "keep a file's doubtful scale if it agrees with the marks of --calibrate"
+    add("--trust-scale", action="store_true", help=text)
+
+
+def _check_scale_arguments(arguments: Namespace) -> None:
+    if not (arguments.mm_per_pixel or arguments.calibrate):
+        for option in ("pane", "replace_scale"):
+            if getattr(arguments, option):
+                name = option.replace("_", "-")
+                raise CamguiError(f"--{name} goes with --mm-per-pixel or --calibrate")
+
+
+def _calibration_for(scan: Scan, arguments: Namespace) -> tuple[Calibration | None, list[str]]:
+    """The calibration that the options ask for, and what the user must be told of it.
+
+    It never replaces a file's good scale without saying so.
+    """
+    scale = scan.scale
+    if not (arguments.mm_per_pixel or arguments.calibrate):
+        if arguments.trust_scale and scale.doubtful:
+            advice = "give two of its depth marks with --calibrate X1,Y1,X2,Y2,MM"
+            return None, [f"in pixels, as its scale is doubtful: to check it, {advice}"]
+        return None, []
+    if not scale.trusted:
+        return _users_calibration(scan, arguments), []
+    sizes = " and ".join(f"{dx:.4g}" for dx, _ in scale.sizes) + " mm a pixel"
+    if is_batch(arguments) and not arguments.replace_scale:
+        return None, [f"kept its own scale of {sizes}; --replace-scale would use yours"]
+    return _users_calibration(scan, arguments), [f"your scale replaces the file's own, of {sizes}"]
+
+
+def _users_calibration(scan: Scan, arguments: Namespace) -> Calibration:
+    corners = (arguments.pane[:2], arguments.pane[2:]) if arguments.pane else None
+    try:
+        if size := arguments.mm_per_pixel:
+            dx, dy = size if len(size) == 2 else (size[0], None)
+            return manual_scale.typed_calibration(dx, dy, scan.scale, corners)
+        x1, y1, x2, y2, mm = arguments.calibrate
+        start, end = checked_points([(x1, y1), (x2, y2)], scan.shape)
+        if arguments.trust_scale and scan.scale.doubtful:
+            return manual_scale.checked_calibration(start, end, mm, scan.scale, corners)
+        return manual_scale.two_point_calibration(start, end, mm, scan.scale, corners)
+    except manual_scale.NeedsPane:
+        raise CamguiError("it has parts at different scales: add --pane X1,Y1,X2,Y2") from None

@@ -1,1 +1,1 @@
-"""Reading scans, saving studies, exports."""
+"""Files: reading scans, importing masks, saving work, and exporting it."""

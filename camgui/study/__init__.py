@@ -1,1 +1,1 @@
-"""The user's work, immutable: named outlines by frame, calibration, edits, measures."""
+"""The user's work and what it measures: studies, visits, scales and exams. All are immutable."""

@@ -20,7 +20,7 @@ InclusiveBox = tuple[int, int, int, int]
 
 @dataclass(frozen=True)
 class Region:
-    """A box of pixels, `right` and `bottom` included, and its (dx, dy) in millimetres.
+    """A part of an image that has one scale. Its `right` and `bottom` pixels are included.
 
     A region with no `mm_per_pixel` is a strip that is no picture of tissue, such as a Doppler
     spectrum. Nothing that enters it has a scale, even where another region lies under it.
@@ -46,6 +46,7 @@ class Region:
         return self.left <= left <= right <= self.right and self.top <= top <= bottom <= self.bottom
 
     def window_in(self, patch: Patch) -> tuple[slice, slice]:
+        """The rows and columns of a patch's mask that lie in this region."""
         return (
             slice(max(self.top - patch.top, 0), max(self.bottom + 1 - patch.top, 0)),
             slice(max(self.left - patch.left, 0), max(self.right + 1 - patch.left, 0)),
@@ -54,12 +55,12 @@ class Region:
 
 @dataclass(frozen=True)
 class Calibration:
-    """The user's own (dx, dy), or with None the user's word that the file's scale is right.
+    """A scale that the user has set, or their confirmation of a file's doubtful scale.
 
     Parameters
     ----------
     mm_per_pixel : (dx, dy) or None
-        The width and height of a pixel.
+        The width and height of a pixel. None confirms the file's own.
     source : str
         How it was found, for the `scale` column of a table.
     pane : (left, top, right, bottom) or None
@@ -85,9 +86,10 @@ class Calibration:
 
 
 class Spacing(NamedTuple):
-    """The (dx, dy) that holds for one measurement and its source, or None and the reason.
+    """The size of a pixel for one measurement.
 
-    With no millimetres the unit is a pixel's width, and `aspect` keeps shapes as they are shown.
+    `note` says where `mm_per_pixel` came from, or why it is None. In that case the unit is a
+    pixel's width, and `aspect` keeps shapes as they are shown.
     """
 
     mm_per_pixel: tuple[float, float] | None
@@ -122,6 +124,7 @@ class Scale:
 
     @property
     def doubtful(self) -> bool:
+        """Whether the file gives a scale that cannot be trusted until the user checks it."""
         return bool(self.reason and self.sizes)
 
     @property
@@ -141,7 +144,7 @@ class Scale:
         return len(self.sizes) > 1 or (self.doubtful and strips)
 
     def panes(self, shape: tuple[int, int], calibration: Calibration | None = None) -> list[Region]:
-        """One box for each scale that is in force."""
+        """A region for each different scale that holds, once the user's calibration is applied."""
         own = [next(r for r in self.regions if r.mm_per_pixel == size) for size in self.sizes]
         if not (calibration and calibration.mm_per_pixel):
             return own if calibration or not self.reason else []
@@ -169,9 +172,11 @@ class Scale:
         return left, top, right, bottom
 
     def at(self, x: float, y: float, calibration: Calibration | None = None) -> Spacing:
+        """The spacing at a point."""
         return self.over(Patch(np.ones((1, 1), bool), *pixel_at((x, y))), calibration)
 
     def along(self, start: Point, end: Point, calibration: Calibration | None = None) -> Spacing:
+        """The spacing for a caliper, which must lie wholly where the regions agree."""
         points = np.linspace(start, end, 2 + int(2 * math.dist(start, end)))
         xs, ys = np.floor(points + 0.5).astype(int).T
         line = np.zeros((np.ptp(ys) + 1, np.ptp(xs) + 1), bool)
@@ -207,7 +212,7 @@ class Scale:
         return Spacing(sizes[0], confirmed.source if confirmed else self.source)
 
     def _by_hand(self, patch: Patch, calibration: Calibration) -> Spacing | None:
-        """What the user's own scale says, or None in a pane that keeps the file's."""
+        """The spacing by the user's own scale, or None in a pane that keeps the file's."""
         if calibration.pane:
             inside = patch.mask[Region(*calibration.pane, None).window_in(patch)]
             if not inside.any() and not self.reason:

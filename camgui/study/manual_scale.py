@@ -1,6 +1,7 @@
-"""The user's own calibration, kept to one pane where an image has several scales.
+"""Making a calibration from what the user types or clicks.
 
-`corners` are two opposite ones of that pane, roughly if the file says where its panes are.
+Where an image has several scales, it holds in one pane only. `corners` are two opposite corners of
+that pane. They need not be exact if the file says where its panes are.
 """
 
 import math
@@ -15,13 +16,13 @@ _CLICK_ERROR, _SHORTEST_CHECK = 1.5, 30  # pixels
 
 
 class NeedsPane(CamguiError):
-    """Ask for the pane's corners, and try again."""
+    """The image has several scales. Ask the user for the pane's corners, and try again."""
 
 
 def typed_calibration(
     dx: float, dy: float | None = None, scale: Scale = _NO_SCALE, corners: PaneCorners | None = None
 ) -> Calibration:
-    """With no `dy`, the pixels keep the shape that the file gives them."""
+    """A calibration of a typed pixel size. With no `dy`, pixels keep the file's shape."""
     pane, aspect = _pane(scale, corners)
     return Calibration((dx, dx * aspect if dy is None else dy), "typed in by the user", pane)
 
@@ -66,7 +67,7 @@ def checked_calibration(
 
 
 def doubtful_length(start: Point, end: Point, scale: Scale) -> float:
-    """Millimetres by the file's own scale. Depth marks often lie beside their pane."""
+    """A line's length by the scale of the nearest region, since depth marks lie beside a pane."""
     x, y = (start[0] + end[0]) / 2, (start[1] + end[1]) / 2
     gaps = [
         (math.hypot(max(r.left - x, 0, x - r.right), max(r.top - y, 0, y - r.bottom)), size)

@@ -139,7 +139,7 @@ def mean_brightness(outline: Outline, pixels: np.ndarray | None) -> float | None
 def measure_shape(
     outline: Outline, scale: Scale, calibration: Calibration | None = None
 ) -> Measurements:
-    """All but the brightness, so that no frame is decoded."""
+    """An outline's measures without its brightness, so that no frame is decoded."""
     return _measured(outline, scale.over(outline.patch, calibration))
 
 

@@ -1,1 +1,1 @@
-"""One file a format."""
+"""Writing outlines and results for other programs, with one module for each format."""

@@ -62,7 +62,7 @@ _KEPT_SUFFIXES = (".png", ".tif", ".tiff", ".nii", ".nii.gz", ".nrrd")
 
 
 class Format(NamedTuple):
-    """With `one_file` all the scans go into one file. Otherwise each gets its own in a folder."""
+    """A format of export. With `one_file` all the scans share a file, and otherwise a folder."""
 
     title: str
     suffix: str
@@ -144,7 +144,7 @@ def export_folder(
 def export_steps(
     images: Path, targets: Mapping[str, Path], options: ExportOptions
 ) -> Iterator[Progress]:
-    """Two steps for each scan: one to learn its classes, and one to write it.
+    """Export a folder, yielding two steps for each scan: one to learn its classes, one to write it.
 
     To stop, stop iterating. The files that hold all the scans are then not written.
     """
@@ -183,7 +183,7 @@ def export_steps(
             elif path in borrowed:
                 yield Progress(done, total, path, "failed", ON_A_COPY)
             else:
-                notices = ["its earlier label was removed"] * export.withdraw(path)
+                notices = ["its earlier label was removed"] if export.withdraw(path) else []
                 yield Progress(done, total, path, "skipped", "it has no saved outlines", notices)
         except CamguiError as error:
             yield Progress(done, total, path, "failed", cause_of(error))
@@ -196,6 +196,8 @@ def export_steps(
 
 
 class _Export:
+    """One run of an export: it writes each scan's files, and gathers those that they share."""
+
     def __init__(
         self,
         root: Path,
@@ -218,7 +220,7 @@ class _Export:
                 self._measured[scan.fingerprint] = self._rows(visit, study, scan), visit.missing
 
     def write(self, path: Path, borrowed: bool) -> tuple[list[str], list[str]]:
-        """Every format that can be written is. Returns why the others were not, and any notices."""
+        """Write a scan in every format. Returns the causes of any that failed, and any notices."""
         scan, name = read_scan(path), path.relative_to(self._root).as_posix()
         other = _work_on_a_copy(scan) if borrowed else None
         study, notices = other.study if other else saved_study(scan), []
@@ -237,7 +239,8 @@ class _Export:
                         0,
                     )
                     self._tables.append(table_text(with_file(rows, name)))
-                    notices += ["a file of its visit is missing, and so are its results"][:missing]
+                    if missing:
+                        notices.append("a file of its visit is missing, and so are its results")
                 elif study.structures or (study.empty_frames and key != "seg"):
                     suffix = _suffix(key, scan, list(values.values()))
                     objects = self._options.objects
@@ -323,7 +326,7 @@ class _Export:
 
 
 def _suffix(key: str, scan: Scan, values: list[int]) -> str:
-    """The format's own. A label image takes its scan's, if that loses nothing."""
+    """The extension for a scan's export. A label image takes its scan's, if it loses nothing."""
     if key != "labels":
         return FORMATS[key].suffix
     own = scan.name.removeprefix(scan_stem(Path(scan.name)))
@@ -351,12 +354,12 @@ def _without_outlines(study: Study) -> list[Annotation]:
 
 
 def _work_on_a_copy(scan: Scan) -> OtherWork | None:
-    """The latest on another file with the scan's pixels, unless the user has deleted work here."""
+    """The latest work on another file with these pixels, unless the user deleted work on this."""
     return None if losing_edits(scan) else next(iter(work_on_same_pixels(scan)), None)
 
 
 def _checked_folders(root: Path, targets: Mapping[str, Path], overwrite: bool) -> list[Path]:
-    """Refuse now what could never be written."""
+    """The targets that are folders. Any target that could never be written is refused."""
     if not targets or not targets.keys() <= FORMATS.keys():
         raise CamguiError(f"say where to write one or more of {', '.join(FORMATS)}")
     folders = []

@@ -1,4 +1,4 @@
-"""Masks that any viewer shows, and labels that lose nothing."""
+"""Masks as white on black, and arrays of labels, in PNG and TIFF files."""
 
 import io
 import zipfile
@@ -155,7 +155,7 @@ def png_bytes(pixels: np.ndarray, description: str, size: PixelSize, stamp: str 
 def tiff_bytes(
     pages: Iterable[tuple[np.ndarray, str]], size: PixelSize, stamp: str = _EXACT
 ) -> bytes:
-    """Each page comes with its description."""
+    """A TIFF file of pages, each given with its description."""
     import tifffile
 
     content = io.BytesIO()

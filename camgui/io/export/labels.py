@@ -52,7 +52,10 @@ def label_bytes(suffix: str, study: Study, scan: Scan, legend: Legend, objects: 
         return segmentation_bytes(study, scan, legend)
     size, values = pixel_size(study, scan), values_of(study, legend, objects)
     labels = {values[item.id]: legend.class_of(item) for item in study.structures}
-    meanings = {v: [it.value, it.name * (it != unnamed(it.value))] for v, it in labels.items()}
+    meanings = {
+        value: [label.value, "" if label == unnamed(label.value) else label.name]
+        for value, label in labels.items()
+    }
     stamp = stamp_with(
         {"values": dict(sorted(meanings.items())), "empty": sorted(study.empty_frames)}
     )
@@ -74,7 +77,7 @@ def label_bytes(suffix: str, study: Study, scan: Scan, legend: Legend, objects: 
 
 
 def same_labels(first: bytes, second: bytes) -> bool:
-    """Whether two files say the same. Two DICOM files never share their UIDs and times."""
+    """Whether two files hold the same labels. DICOM files may differ in their UIDs and times."""
     if not first[128:132] == second[128:132] == b"DICM":
         return first == second
     import pydicom
@@ -88,7 +91,7 @@ def same_labels(first: bytes, second: bytes) -> bool:
 def _painted(
     study: Study, frame: int, shape: tuple[int, int], values: dict[int, int]
 ) -> np.ndarray:
-    """Where outlines overlap the smaller is on top, so that a nested one shows."""
+    """One frame's label image. Where outlines overlap, the smaller is on top."""
     labels = np.zeros(shape, np.min_scalar_type(max(values.values(), default=0)))
     for item, outline in sorted(study.outlines_on(frame), key=lambda pair: -pair[1].area()):
         patch = outline.patch

@@ -76,7 +76,7 @@ def time_step(scan: Scan) -> float | None:
 
 
 def _grid(scan: Scan, size: PixelSize) -> VoxelGrid:
-    """A volume's own. Any other scan lies as ITK lays a picture, at the origin."""
+    """Where the labels lie: on the scan's own grid, or with none at the origin, as in ITK."""
     if scan.grid and scan.grid.uneven is not None:
         raise CamguiError(
             "its slices are not evenly spaced and in order, so NIfTI and NRRD cannot place them: "

@@ -48,7 +48,7 @@ def export_stems(scans: Iterable[Path], root: Path) -> dict[Path, str]:
 
 
 def find_pairs(images: Path, masks: Path, pattern: str = "") -> Pairs:
-    """Each argument is a folder or a file. One scan and one mask need no likeness of name."""
+    """Pair masks with scans. Each is a folder or a file. Two files pair whatever their names."""
     images, masks, pairs = images.absolute(), masks.absolute(), Pairs()
     for path in (images, masks):
         with reading(path.name):
@@ -112,7 +112,10 @@ def _masks_among_scans(
 
 
 def _drop_rivals(pairs: Pairs) -> None:
-    """Masks that are numbered or name a class are several structures. Others are rivals."""
+    """Leave out masks that compete for one scan, and report them.
+
+    Masks that are numbered, or that name different classes, are several structures, and all stay.
+    """
     for scan, files in list(pairs.masks.items()):
         # A label image beside a file of shapes was made from it.
         files = [file for file in files if file.is_picture or file.sources] or files
@@ -130,7 +133,7 @@ def _drop_rivals(pairs: Pairs) -> None:
 
 
 class _Matcher:
-    """Sub-folders tell scans of one name apart. A mask never goes to one of another name."""
+    """Finds the scans that a mask's name fits. Sub-folders tell scans of one name apart."""
 
     def __init__(self, scans: list[Path], root: Path, pattern: str) -> None:
         self._scans, self._root = scans, root
@@ -195,13 +198,17 @@ class _Matcher:
         return PurePosixPath(scan.relative_to(self._root).as_posix())
 
     def _nearest(self, scans: list[Path], name: PurePosixPath) -> list[Path]:
+        """The scans in the same sub-folders as a mask, or else in ones that end alike."""
         own, places = _folders(name), {scan: _folders(self._below(scan)) for scan in scans}
         exact = [scan for scan, place in places.items() if place == own]
         return exact or [s for s, p in places.items() if all(map(str.__eq__, p[::-1], own[::-1]))]
 
 
 class _Pattern:
-    """Such as `{name}_{class}_*`, for the last part of a path, with or without its extension."""
+    """The user's pattern for file names, such as `{name}_{class}_*`.
+
+    It fits the end of a path, with or without the extension.
+    """
 
     def __init__(self, text: str) -> None:
         if text.count("{name}") != 1 or text.count("{class}") > 1:
@@ -220,12 +227,12 @@ class _Pattern:
             cuts = range(len(text) + 1)
             heads = [(at, it) for at in cuts if (it := self._before.fullmatch(text[:at]))]
             tails = [(at, it) for at in cuts if (it := self._after.fullmatch(text[at:]))]
-            found += [
+            found = found or [
                 (text[start:end], (head.groupdict() | tail.groupdict()).get("word", ""))
                 for start, head in heads
                 for end, tail in tails
                 if start < end and "/" not in text[start:end]
-            ] * (not found)
+            ]
         return iter(sorted(found, key=lambda reading: -len(reading[0])))
 
 

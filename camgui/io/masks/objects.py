@@ -26,15 +26,16 @@ def is_thin_ring(patch: Patch) -> bool:
 
 
 def _without_holes(patch: Patch) -> np.ndarray:
-    import cv2
+    from camgui.outline.shapes import morphology  # late: it loads OpenCV
 
-    pixels = patch.mask.astype(np.uint8, order="C")
-    contours = cv2.findContours(pixels, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]
-    return cv2.drawContours(pixels, contours, -1, 1, cv2.FILLED)
+    return morphology.filled(patch.mask).astype(np.uint8, order="C")
 
 
 def as_objects(segments: list[Segment], name: str) -> list[Segment]:
-    """Segments with no name go into the class `name`. One that is alone in its class is parted."""
+    """One segment for each object. Those with no name go into the class `name`.
+
+    A segment that is alone in its class holds all its objects, so it is split into its parts.
+    """
     named = [each if each.name else replace(each, value=0, name=name) for each in segments]
     counts = Counter(plain(each.name) for each in named)
     return [
@@ -43,7 +44,7 @@ def as_objects(segments: list[Segment], name: str) -> list[Segment]:
 
 
 def _parts(segment: Segment) -> list[Segment]:
-    """Its connected parts, which in a stack go on from each frame to the next."""
+    """A segment's connected parts. Pieces that overlap on neighbouring frames are one part."""
     import cv2
 
     pieces: list[tuple[int, Patch]] = []

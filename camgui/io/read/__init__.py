@@ -1,1 +1,1 @@
-"""One file a format, each giving a Scan."""
+"""Opening files as scans, with one module for each format. `formats.read_scan` chooses it."""

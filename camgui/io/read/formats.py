@@ -87,8 +87,10 @@ def read_quietly(path: Path) -> Scan:
 
 
 def quiet_decoders() -> None:
-    """For programs, which show `Scan.notices` themselves. The libraries' remarks on odd headers
-    are noise, and may quote patient tags."""
+    """Silence the warnings of reading, for a program that shows `Scan.notices` itself.
+
+    The libraries' remarks on odd headers are noise, and may quote patient tags.
+    """
     for library in ("tifffile", "nibabel"):
         logging.getLogger(library).setLevel(logging.CRITICAL)
     os.environ.setdefault("OPENCV_LOG_LEVEL", "OFF")

@@ -22,7 +22,7 @@ _MASK_FOLDER = re.compile(rf"(.*[-_. ])?{_MASK}(Tr|Ts)?", re.I)
 
 
 class Problem(NamedTuple):
-    """A sub-folder or link that could not be listed. The cause holds no name."""
+    """A file or folder that could not be used, and why. The cause never includes its name."""
 
     path: Path
     cause: str
@@ -111,7 +111,7 @@ def _walk(root: Path, problems: list[Problem]) -> Iterator[tuple[Path, list[Path
 
 
 def _is_listed(real: Path, root: Path) -> bool:
-    """Whether the walk comes to this folder by its own name."""
+    """Whether the walk reaches a folder anyway, so that a link to it need not be followed."""
     inside = real.is_relative_to(root)
     return inside and not any(part.startswith(".") for part in real.relative_to(root).parts)
 

@@ -53,7 +53,7 @@ def _count(image: Image.Image) -> int:
 def _animation(
     image: Image.Image, shape: tuple[int, int], orientation: int, declared: int, ended: bool
 ) -> Scan:
-    """Each frame is drawn over the last, so all are decoded now, and kept compressed."""
+    """An animation as a loop. Each frame builds on the last, so all are decoded now and packed."""
     import imagecodecs
 
     check_count(declared)
@@ -96,7 +96,7 @@ def upright_shape(rows: int, columns: int, orientation: int) -> tuple[int, int]:
 
 
 def without_alpha(pixels: np.ndarray) -> np.ndarray:
-    """Grey or RGB. Opacity is dropped, unless it is all there is: one ink on a clear sheet."""
+    """The pixels as grey or RGB. Opacity is dropped, unless it is the only band that varies."""
     if pixels.ndim == 2 or pixels.shape[2] == 3:
         return pixels
     ink, alpha = pixels[..., 0] if pixels.shape[2] < 3 else pixels[..., :3], pixels[..., -1]

@@ -42,7 +42,7 @@ def open_tiff(source: Source) -> Scan:
     check_size(*shape)
     count, plane = _planes(source, tiff, pages, stack.count)
     if count > stack.count:  # pages were added, so the description no longer says what they are
-        stack = replace(stack, sizes={"T": count}, interval=0, moments=(), pages=())
+        stack = replace(stack, sizes={"T": count}, interval=0, frame_times=(), pages=())
     notices = missing_frames(count, stack.count)
     if not (whole or notices or count > len(pages)):
         notices = cut_short(count)
@@ -65,7 +65,7 @@ def _arranged(planes: Scan, stack: Stack) -> Scan:
     check_count(count := int(there[-1]) + 1 if len(there) else 0)
 
     def decode(index: int) -> np.ndarray:
-        bands = [rescaled(planes.decode(page), *stack.line) for page in frames[index].tolist()]
+        bands = [rescaled(planes.decode(page), *stack.rescale) for page in frames[index].tolist()]
         return bands[0] if colours == 1 else _composite(bands)
 
     notices = planes.notices
@@ -74,7 +74,7 @@ def _arranged(planes: Scan, stack: Stack) -> Scan:
         notices += (f"Its {colours} channels are shown together ({shown}), and measured so.",)
     elif channels > 1:
         notices += (f"Each of its {channels} channels is a frame of its own.",)
-    moments = np.array(stack.moments or np.arange(times) * stack.interval)
+    moments = np.array(stack.frame_times or np.arange(times) * stack.interval)
     varied = min(slices, times) > 1 or channels > colours
     stacked = slices > 1 and not varied and planes.scale.trusted
     return replace(
@@ -92,7 +92,7 @@ def _arranged(planes: Scan, stack: Stack) -> Scan:
 
 
 def _composite(bands: list[np.ndarray]) -> np.ndarray:
-    """In ImageJ's order of colours."""
+    """Up to four channels as one RGB picture: red, green, blue and white, as ImageJ has them."""
     if bands[0].ndim == 3:
         return np.maximum.reduce(bands)
     rgb = np.dstack([*bands, np.zeros_like(bands[0])][:3])
@@ -121,6 +121,7 @@ def _pages(tiff: tifffile.TiffFile) -> tuple[list[Any], bool]:
 def _planes(
     source: Source, tiff: tifffile.TiffFile, pages: list[Any], declared: int
 ) -> tuple[int, Callable[[int], np.ndarray]]:
+    """How many planes the file holds, and a function that decodes one."""
     first, file, lock = pages[0], tiff.filehandle, threading.Lock()
     content = functools.cache(lambda: source.open().read())
     count, start = len(pages), first.dataoffsets[0]
@@ -151,6 +152,7 @@ def _planes(
 
 
 def _overruns(page: Any) -> bool:
+    """Whether a page's data runs past the end of the file."""
     ends = map(operator.add, page.dataoffsets, page.databytecounts)
     return max(ends, default=math.inf) > page.parent.filehandle.size
 
@@ -160,7 +162,7 @@ def _orientation(page: Any) -> int:
 
 
 def _needs_libtiff(page: Any) -> bool:
-    """tifffile converts no colours, but for what a JPEG decoder does on the way."""
+    """Whether a page is YCbCr that tifffile would leave unconverted, as it does all but JPEG."""
     converted = page.compression in _JPEG and page.planarconfig == tifffile.PLANARCONFIG.CONTIG
     return page.photometric == PHOTOMETRIC.YCBCR and page.samplesperpixel == 3 and not converted
 

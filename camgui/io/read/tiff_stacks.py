@@ -19,18 +19,18 @@ _STRAIGHT_LINE = 0  # among ImageJ's calibration functions
 
 @dataclass(frozen=True)
 class Stack:
-    """A TIFF's own account of its pages, in millimetres and seconds. 0 is unknown."""
+    """What a TIFF's description says of its pages, in millimetres and seconds. 0 is unknown."""
 
     sizes: dict[str, int] = field(default_factory=dict)  # along T, Z and C, the slowest first
     pages: tuple[tuple[int, ...], ...] = ()  # page, t, z and c, of those that are stated
     size: tuple[float, float] = (0, 0)  # of a pixel
-    source: str = ""
-    doubt: str = ""
+    source: str = ""  # of that size
+    doubt: str = ""  # why that size cannot be trusted
     gap: float = 0  # between slices
     interval: float = 0
-    moments: tuple[float, ...] = ()  # of each time, if they are stated one by one
+    frame_times: tuple[float, ...] = ()  # of each time, if they are stated one by one
     rate: float = 0  # of playback
-    line: tuple[float, float] = (1, 0)  # slope and intercept of brightness
+    rescale: tuple[float, float] = (1, 0)  # slope and intercept of brightness
     unit: str = ""  # of brightness
     others: int = 0  # further images in the file
 
@@ -62,30 +62,32 @@ def read_stack(tiff: tifffile.TiffFile) -> Stack:
     return Stack()
 
 
-def _imagej(told: dict[str, Any], page: Any) -> Stack:
-    times, slices, channels = (int(told.get(key, 1)) for key in ("frames", "slices", "channels"))
-    images = int(told.get("images", 1))
-    unit = told.get("unit")
-    across, down, through = (millimetres(told.get(f"{axis}unit", unit)) for axis in "xyz")
+def _imagej(metadata: dict[str, Any], page: Any) -> Stack:
+    times, slices, channels = (
+        int(metadata.get(key, 1)) for key in ("frames", "slices", "channels")
+    )
+    images = int(metadata.get("images", 1))
+    unit = metadata.get("unit")
+    across, down, through = (millimetres(metadata.get(f"{axis}unit", unit)) for axis in "xyz")
     dx, dy = (1 / resolution if resolution else 0 for resolution in page.resolution)
     # Opening a picture in ImageJ turns its dots an inch into a calibration in inches.
     printed = across == millimetres("inch") and is_print_resolution(dx * across)
     # It calls the pages of any stack slices, those of a film too, and leaves out a spacing of 1.
-    calibrated = through and not printed and not told.keys() & {"finterval", "fps"}
-    film = slices == images and not (calibrated or told.keys() & {"hyperstack", "spacing"})
+    calibrated = through and not printed and not metadata.keys() & {"finterval", "fps"}
+    film = slices == images and not (calibrated or metadata.keys() & {"hyperstack", "spacing"})
     if times * slices * channels != images or film:
         times, slices, channels = images, 1, 1
-    straight = told.get("cf") == _STRAIGHT_LINE
+    straight = metadata.get("cf") == _STRAIGHT_LINE
     return Stack(
         {"T": times, "Z": slices, "C": channels},
         size=(dx * across, dy * down) if "XResolution" in page.tags else (0, 0),
         source="the file's ImageJ calibration",
         doubt="the file's calibration is that of a screen or a printer" if printed else "",
-        gap=abs(float(told.get("spacing", 1))) * through,
-        interval=float(told.get("finterval", 0)) * seconds(told.get("tunit", "sec")),
-        rate=float(told.get("fps", 0)),
-        line=(float(told["c1"]), float(told["c0"])) if straight else (1, 0),
-        unit=str(told.get("vunit", "")).removeprefix("Gray Value") if straight else "",
+        gap=abs(float(metadata.get("spacing", 1))) * through,
+        interval=float(metadata.get("finterval", 0)) * seconds(metadata.get("tunit", "sec")),
+        rate=float(metadata.get("fps", 0)),
+        rescale=(float(metadata["c1"]), float(metadata["c0"])) if straight else (1, 0),
+        unit=str(metadata.get("vunit", "")).removeprefix("Gray Value") if straight else "",
     )
 
 
@@ -101,14 +103,14 @@ def _ome(page: Any) -> Stack:
 
     sizes = {a: int(pixels.attrib[f"Size{a}"]) for a in pixels.attrib["DimensionOrder"][:1:-1]}
     sizes["C"] = max(sizes["C"] // page.samplesperpixel, 1)
-    moments: dict[int, float] = {}
+    frame_times: dict[int, float] = {}
     for plane in pixels.iterfind("{*}Plane[@DeltaT]"):
-        index, moment = int(plane.attrib["TheT"]), time(plane, "DeltaT")
-        moments[index] = min(moment, moments.get(index, moment))
+        index, when = int(plane.attrib["TheT"]), time(plane, "DeltaT")
+        frame_times[index] = min(when, frame_times.get(index, when))
     places = pixels.findall("{*}TiffData")
     files = {name.text for name in pixels.iterfind("{*}TiffData/{*}UUID")}
     if len(files) > 1:  # the other planes are in other files, so these are only so many pages
-        sizes, places, moments = {}, [], {}
+        sizes, places, frame_times = {}, [], {}
     return Stack(
         sizes,
         pages=tuple(
@@ -119,16 +121,17 @@ def _ome(page: Any) -> Stack:
         source="the file's OME calibration",
         gap=length("PhysicalSizeZ"),
         interval=time(pixels, "TimeIncrement") if sizes else 0,
-        moments=tuple(moments[t] for t in sorted(moments))
-        if len(moments) == sizes.get("T")
+        frame_times=tuple(frame_times[t] for t in sorted(frame_times))
+        if len(frame_times) == sizes.get("T")
         else (),
         others=len(images) - 1 if sizes else 0,
     )
 
 
-def _shaped(told: dict[str, Any], page: Any) -> Stack:
-    shape = told["shape"][: len(told["shape"]) - page.ndim]
-    axes = told.get("axes", "")[: len(shape)]
+def _shaped(metadata: dict[str, Any], page: Any) -> Stack:
+    """The shape and axes that tifffile records of an array."""
+    shape = metadata["shape"][: len(metadata["shape"]) - page.ndim]
+    axes = metadata.get("axes", "")[: len(shape)]
     if len({*axes} & {*_ORDER}) == len(shape):
         return Stack(dict(zip(axes, shape, strict=True)))
     return Stack({"T": math.prod(shape)})

@@ -30,7 +30,7 @@ _SCANNER = 1  # among NIfTI's codes for a space
 
 
 def nifti_image(source: Source) -> Any:
-    """As nibabel opens it, with its voxels not yet read."""
+    """A NIfTI file as nibabel opens it, with its voxels not yet read."""
     import nibabel
 
     file: Any = source.open()
@@ -65,8 +65,8 @@ def open_nifti(source: Source) -> Scan:
     if scan.scale.trusted and not np.allclose(sides[spanned], zooms[:3][spanned], rtol=0.01):
         doubtful = replace(scan.scale, reason="the file's two scales disagree")
         scan = replace(scan, scale=doubtful, slice_spacing=None)
-    stored, line = scan.decode, (float(proxy.slope), float(proxy.inter))
-    return replace(scan, decode=lambda index: rescaled(stored(index), *line))
+    stored, rescale = scan.decode, (float(proxy.slope), float(proxy.inter))
+    return replace(scan, decode=lambda index: rescaled(stored(index), *rescale))
 
 
 def open_nrrd(source: Source) -> Scan:
@@ -154,7 +154,7 @@ def _nrrd_axes(header: dict[str, Any]) -> tuple[list[int], list[int]]:
 def _nrrd_affine(
     header: dict[str, Any], space: list[int], spacings: np.ndarray, units: list[float]
 ) -> np.ndarray:
-    """All zeros in the plane, if the header gives no lengths."""
+    """The affine from voxels to RAS millimetres. An axis that has no length is all zeros."""
     affine = np.eye(4)
     for column, axis in enumerate(space):
         if "space directions" in header:
@@ -180,7 +180,7 @@ def _check_voxels(sizes: list[int] | tuple[int, ...]) -> None:
 def _volume(
     voxels: np.ndarray, affine: np.ndarray, interval: float, has_unit: bool, placed: bool
 ) -> Scan:
-    """`voxels` are [i, j, k, time, band], and `interval` is in seconds."""
+    """A scan of voxels indexed [i, j, k, time, band], whose times are `interval` seconds apart."""
     if voxels.dtype.kind not in "iuf" or voxels.shape[4] not in (1, 3, 4):
         raise CamguiError("its voxels are neither grey nor RGB")
     known = np.isfinite(affine).all(axis=0) & affine[:3].any(axis=0)

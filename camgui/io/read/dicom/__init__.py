@@ -1,4 +1,4 @@
-"""DICOM stills, loops and stacks."""
+"""Reading DICOM. `opening` makes the Scan, and this module reads tags that may be malformed."""
 
 from typing import Any, BinaryIO
 
@@ -7,7 +7,7 @@ from pydicom import Dataset, uid
 
 
 def read_header(file: BinaryIO) -> Dataset:
-    """Leaves the file at its pixel data."""
+    """Read all the tags before the pixel data, and leave the file at that point."""
     header = pydicom.dcmread(file, stop_before_pixels=True, force=True)
     if "TransferSyntaxUID" not in header.file_meta:  # an old file, with no preamble
         implicit = header.original_encoding[0]
@@ -17,7 +17,7 @@ def read_header(file: BinaryIO) -> Dataset:
 
 
 def value_of(item: Dataset, keyword: str) -> Any:
-    """None for a value that is absent or malformed: one odd tag is no reason to refuse a scan."""
+    """A tag's value, or None if it is absent or malformed: one odd tag must not lose a scan."""
     try:
         return item.get(keyword)
     except Exception:  # pydicom converts on first use, and raises whatever the conversion does
@@ -29,7 +29,7 @@ def text_of(item: Dataset, keyword: str) -> str:
 
 
 def numbers_of(item: Dataset, keyword: str) -> list[float]:
-    """All the values if they are finite numbers, or else none."""
+    """A tag's values if they are all finite numbers, or else an empty list."""
     value = value_of(item, keyword)
     try:
         numbers = [float(value)] if isinstance(value, str | int | float) else [*map(float, value)]

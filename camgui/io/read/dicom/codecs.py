@@ -1,5 +1,8 @@
-"""One compressed frame. The stream's own size, bands and colour space win over the header's
-(PS3.5 8.2.1), and its first bytes choose the codec."""
+"""Decoding one compressed DICOM frame.
+
+Its first bytes choose the codec. Its own size, bands and colour space are believed over those in
+the header (PS3.5 8.2.1).
+"""
 
 import re
 import struct
@@ -57,7 +60,7 @@ def shape_of(stream: bytes, layout: Layout) -> tuple[int, int]:
 
 
 def decode(stream: bytes, layout: Layout) -> np.ndarray:
-    """Grey or RGB."""
+    """One frame, as grey or RGB."""
     codec = _codec(stream)
     if codec is None or not is_whole(stream):
         raise EOFError
@@ -113,7 +116,7 @@ def _jpeg(stream: bytes, layout: Layout) -> np.ndarray:
 
 
 def _jpeg_is_ybr(process: int, segments: dict[int, bytes], layout: Layout) -> bool:
-    """By the surest sign that the stream gives, and only then by the header."""
+    """Whether a JPEG holds YCbCr. The header counts only if the stream gives no sign."""
     names, samplings = segments[process][6::3], segments[process][7::3]
     if names.upper() == b"RGB":
         return False
@@ -147,6 +150,7 @@ def _j2k(stream: bytes, layout: Layout) -> np.ndarray:
 
 
 def _jxl_shape(stream: bytes, layout: Layout) -> tuple[int, int]:
+    """The size in a JPEG XL header, so that a huge frame is refused before it is decoded."""
     start = re.search(rb"(^|jxlc|jxlp....)\xff\x0a", stream, re.S)
     if start is None:
         raise EOFError
@@ -171,7 +175,7 @@ def _jxl(stream: bytes, layout: Layout) -> np.ndarray:
 
 
 def _rle(stream: bytes, layout: Layout) -> np.ndarray:
-    """RLE states no size, only how many planes of bytes it has: the highest byte of each first."""
+    """Decode RLE, which has a plane for each byte of each band, the highest byte first."""
     count, *starts = struct.unpack_from("<16I", stream)
     size, width = layout.shape[0] * layout.shape[1], layout.dtype.itemsize
     if count not in (width, 3 * width):
@@ -189,7 +193,7 @@ def _rle(stream: bytes, layout: Layout) -> np.ndarray:
 
 
 def _with_sign(pixels: np.ndarray, bits: int, layout: Layout) -> np.ndarray:
-    """Only the header can say that samples are signed: most codecs know no sign."""
+    """The pixels as signed or unsigned, as the header says. Most codecs know no sign."""
     signed = layout.dtype.kind == "i"
     if signed == (pixels.dtype.kind == "i"):
         return pixels

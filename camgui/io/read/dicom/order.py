@@ -24,8 +24,11 @@ def with_order(scan: Scan, header: Dataset) -> Scan:
 
 
 def plane_of(header: Dataset) -> tuple[np.ndarray, np.ndarray] | None:
-    """In LPS: each stored frame's first pixel, or the one that they share, and unit vectors along
-    their rows, their columns and their normal. None unless the frames are placed and parallel."""
+    """Where the frames lie, in LPS, or None unless they have positions and are parallel.
+
+    The first array has each stored frame's first pixel, or the one that they share. The second has
+    unit vectors along a row, down a column, and at right angles to both.
+    """
     places = _each(header, "PlanePositionSequence", "ImagePositionPatient")
     planes = _each(header, "PlaneOrientationSequence", "ImageOrientationPatient")
     if {*map(len, places)} != {3} or {*map(len, planes)} != {6}:
@@ -43,6 +46,7 @@ def slice_thickness(header: Dataset) -> float | None:
 
 
 def _grid(scan: Scan, header: Dataset) -> VoxelGrid | None:
+    """Where the frames lie in the patient, if the file says so and its scale is trusted."""
     if not (scan.scale.trusted and (plane := plane_of(header))):
         return None
     places, (across, down, normal) = plane
@@ -98,7 +102,7 @@ def _with_axis(scan: Scan, header: Dataset) -> Scan:
 
 
 def _cine_times(header: Dataset, pointer: list[str], count: int) -> tuple[float, ...] | None:
-    """By the attribute that FrameIncrementPointer names, or else by whichever there is."""
+    """Frame times from the tag that FrameIncrementPointer names, or else whichever there is."""
     vector, interval = numbers_of(header, "FrameTimeVector"), number_of(header, "FrameTime")
     if any(pointer) and not {"FrameTime", "FrameTimeVector"} & {*pointer}:
         return None  # pages, angles, detectors and the like
@@ -130,8 +134,10 @@ def _enhanced_times(header: Dataset, count: int) -> tuple[float, ...] | None:
 
 
 def _depths(header: Dataset, pointer: list[str]) -> np.ndarray | None:
-    """The millimetres along their normal of those frames that the file places, or None if they
-    lie in planes that are not parallel."""
+    """How far along the stack each frame lies, in millimetres.
+
+    It is empty if the file gives no positions, and None if the frames are not parallel.
+    """
     for keyword in _SLICE_OFFSETS:
         if keyword in pointer:
             return np.array(numbers_of(header, keyword))

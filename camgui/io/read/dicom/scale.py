@@ -35,7 +35,7 @@ _AGREEMENT = 0.01
 
 
 def read_scale(header: Dataset, shape: tuple[int, int]) -> Scale:
-    """`shape` is that of the pixels themselves."""
+    """The file's scale, with any reason to doubt it. `shape` is that of the decoded pixels."""
     scale = _stated_scale(header)
     if scale.trusted and shape != (header.Rows, header.Columns):
         return replace(scale, reason="the image is not of the size that the file's header gives")
@@ -146,7 +146,7 @@ def _class_name(header: Dataset) -> str:
 
 
 def _regions(header: Dataset) -> list[tuple[Dataset, Box]]:
-    """Each with its left, top, right and bottom as the file has them, all included."""
+    """The ultrasound regions, each with its left, top, right and bottom pixel."""
     regions = []
     for item in value_of(header, "SequenceOfUltrasoundRegions") or ():
         edges = [int(n) for edge in _EDGES for n in numbers_of(item, f"RegionLocation{edge}")]
@@ -156,7 +156,7 @@ def _regions(header: Dataset) -> list[tuple[Dataset, Box]]:
 
 
 def _strip_name(item: Dataset) -> str:
-    """Any one of a region's layout, data and units may be all that shows it to be a strip."""
+    """What kind of strip a region is, if its layout, its data or its units show it to be one."""
     name = _STRIP_LAYOUTS.get(value_of(item, "RegionSpatialFormat"))
     name = name or _STRIP_DATA.get(value_of(item, "RegionDataType"))
     return name or ("a strip that runs in time" if _units(item) & _TIMES_AND_RATES else "")

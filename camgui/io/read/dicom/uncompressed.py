@@ -1,4 +1,4 @@
-"""Pixels as the header describes them, which is all that there is to go by if uncompressed."""
+"""Reading uncompressed DICOM pixels, and checking that they fit their header."""
 
 import os
 from collections.abc import Callable
@@ -20,6 +20,8 @@ _LINES_COMPARED = 512
 
 @dataclass(frozen=True)
 class Layout:
+    """How the header says that the samples of a frame are stored."""
+
     shape: tuple[int, int]
     bands: int
     allocated: int  # bits to a sample
@@ -54,29 +56,31 @@ class Layout:
         return self.photometric.startswith(("YBR_FULL", "YBR_PARTIAL"))
 
     @property
-    def halved(self) -> bool:
+    def subsampled(self) -> bool:
         """Whether two pixels share each sample of colour."""
         return self.bands == 3 and self.photometric.endswith("_422")
 
     @property
     def frame_bits(self) -> int:
-        return self.shape[0] * self.shape[1] * (2 if self.halved else self.bands) * self.allocated
+        return (
+            self.shape[0] * self.shape[1] * (2 if self.subsampled else self.bands) * self.allocated
+        )
 
     @property
     def frame_bytes(self) -> int:
         return -(-self.frame_bits // 8)
 
     def pixels(self, stored: bytes | np.ndarray) -> np.ndarray:
-        """One uncompressed frame."""
+        """The bytes of one uncompressed frame, as grey or RGB."""
         samples = np.frombuffer(stored, self.dtype, self.frame_bits // self.allocated)
-        if self.halved:
+        if self.subsampled:
             samples = samples.reshape(-1, 4)[:, [0, 2, 3, 1, 2, 3]]
         elif self.planar:
             samples = samples.reshape(self.bands, -1).T
         return self.finished(samples.reshape(*self.shape, self.bands))
 
     def finished(self, samples: np.ndarray) -> np.ndarray:
-        """(h, w, bands) of whole words, as grey or RGB."""
+        """Stored samples of shape (h, w, bands) as grey or RGB, less any unused bits."""
         samples = samples.astype(samples.dtype.newbyteorder("="), copy=False)
         if self.dtype.kind != "f" and self.bits < 8 * self.dtype.itemsize:
             samples = with_bits(samples >> self.shift, self.bits, self.dtype.kind == "i")
@@ -88,13 +92,13 @@ class Layout:
 
 
 def with_bits(samples: np.ndarray, bits: int, signed: bool) -> np.ndarray:
-    """The number that the lowest bits hold. The others may hold an overlay, or nothing."""
+    """Each sample cut to its lowest `bits`. The others may hold an overlay, or nothing."""
     spare = 8 * samples.itemsize - bits
     return (samples << spare).view(f"{'i' if signed else 'u'}{samples.itemsize}") >> spare
 
 
 def rgb_of_ybr(samples: np.ndarray, bits: int, partial: bool = False) -> np.ndarray:
-    """PS3.3 C.7.6.3.1.2. A partial range is that of television: black at 16 and white at 235."""
+    """YCbCr as RGB (PS3.3 C.7.6.3.1.2). A `partial` range has black at 16 and white at 235."""
     zero = np.array([16 if partial else 0, 128, 128], np.float32) * 2.0 ** (bits - 8)
     gains = np.array([[255 / 219], [255 / 224], [255 / 224]], np.float32) if partial else 1
     rgb = (samples - zero).reshape(-1, 3) @ (gains * _RGB_OF_YBR)
@@ -121,14 +125,16 @@ def uncompressed_frames(
         )
 
     _check_supported(layout)
-    if layout.halved:  # a converter that decompresses a JPEG often leaves its 4:2:2 label
+    if layout.subsampled:  # a converter that decompresses a JPEG often leaves its 4:2:2 label
         full = replace(layout, photometric=layout.photometric.removesuffix("_422"))
-        if _count(length, full, declared) == declared or not _count(length, layout, declared):
+        if _frames_that_fit(length, full, declared) == declared or not _frames_that_fit(
+            length, layout, declared
+        ):
             layout = full
-    count = _count(length, layout, declared)
+    count = _frames_that_fit(length, layout, declared)
     if count != declared:
         padded = not count and _is_padded(read, length, layout, declared)
-        if not (count or padded) or _has_other_rows(read, length, layout, declared):
+        if not (count or padded) or _row_length_is_wrong(read, length, layout, declared):
             raise CamguiError(
                 f"its pixel data is {length:,} bytes long, and its header implies"
                 f" {declared * layout.frame_bytes:,}"
@@ -147,7 +153,7 @@ def _check_supported(layout: Layout) -> None:
         raise CamguiError(f"camgui cannot read {layout.bands} bands of {layout.photometric} colour")
 
 
-def _count(length: int, layout: Layout, declared: int) -> int:
+def _frames_that_fit(length: int, layout: Layout, declared: int) -> int:
     """How many frames fill the data exactly, but for a byte that makes it even; or else 0."""
     for count in (declared, 8 * length // layout.frame_bits):
         needed = -(-count * layout.frame_bits // 8)
@@ -165,7 +171,7 @@ def _is_padded(
     return little and not read(needed, length - needed).any()
 
 
-def _has_other_rows(
+def _row_length_is_wrong(
     read: Callable[[int, int], np.ndarray], length: int, layout: Layout, declared: int
 ) -> bool:
     """Whether it is the header's width, bands or depth that is wrong, and not its count of frames.
