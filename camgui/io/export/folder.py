@@ -1,8 +1,10 @@
 """The saved work of a whole folder, exported in one step."""
 
 import contextlib
-from collections.abc import Iterator, Mapping
+import functools
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -22,7 +24,7 @@ from camgui.io.guard import is_scan
 from camgui.io.masks.classes import NAMES_FILE, Legend, is_colour, unnamed
 from camgui.io.masks.matching import export_stems
 from camgui.io.progress import Progress, Tally
-from camgui.io.read.catalogue import fingerprint_of
+from camgui.io.read.catalogue import describe, fingerprint_of
 from camgui.io.read.formats import read_quietly, read_scan
 from camgui.io.read.listing import Problem, list_scans, scan_stem
 from camgui.io.scan import Scan
@@ -48,6 +50,7 @@ from camgui.io.writing import (
     refusal,
     write_file,
 )
+from camgui.study.exams.grouping import split_by
 from camgui.study.model import Annotation, Study
 from camgui.study.table import COLUMNS
 from camgui.study.visit import Visit
@@ -58,6 +61,7 @@ REJECTED = f"its outlines were deleted, but a label {IN_THE_WAY}"
 ON_A_COPY = "its outlines were left out, as they are saved on another file with the same pixels"
 OBJECTS_FILE = "objects.csv"
 
+_OBJECT_COLUMNS = "file", "value", "class", "name"
 _KEPT_SUFFIXES = (".png", ".tif", ".tiff", ".nii", ".nii.gz", ".nrrd")
 
 
@@ -171,7 +175,8 @@ def export_steps(
     taken = own | borrowed if options.same_pixels else own
     legend = Legend(classes_of(root), (item for items in taken.values() for item in items))
     export = _Export(root, paths, targets, legend, options)
-    for visit in visits_of(own) if "csv" in targets else ():
+    visits = chain(visits_of(own), _borrowed_visits(borrowed if options.same_pixels else ()))
+    for visit in visits if "csv" in targets else ():
         export.measure(visit)
         yield Progress(len(paths), total)
     for done, path in enumerate(paths, len(paths) + 1):
@@ -211,7 +216,8 @@ class _Export:
         self._coco = Coco(legend, options.polygons)
         self._measured: dict[str, tuple[Columns, int]] = {}  # by fingerprint, with files missing
         self._tables: list[str] = []
-        self._objects: dict[str, list[object]] = {"file": [], "value": [], "class": [], "name": []}
+        self._written: set[str] = set()  # the formats that have a label of any scan
+        self._objects: dict[tuple[str, int], tuple[str, str]] = {}  # file, value: class, name
 
     def measure(self, visit: Visit) -> None:
         """Keep each scan's rows, whose results may rest on the visit's other scans."""
@@ -221,34 +227,28 @@ class _Export:
 
     def write(self, path: Path, borrowed: bool) -> tuple[list[str], list[str]]:
         """Write a scan in every format. Returns the causes of any that failed, and any notices."""
-        scan, name = read_scan(path), path.relative_to(self._root).as_posix()
-        other = _work_on_a_copy(scan) if borrowed else None
-        study, notices = other.study if other else saved_study(scan), []
-        values, causes = values_of(study, self._legend, self._options.objects), []
-        for item in study.structures:
-            row = name, values[item.id], self._legend.class_of(item).name, item.name
-            for column, cell in zip(self._objects.values(), row, strict=True):
-                column.append(cell)
+        name, causes, notices = path.relative_to(self._root).as_posix(), [], []
+
+        @functools.cache  # a table alone needs no scan opened again
+        def opened() -> tuple[Study, Scan]:
+            scan = read_scan(path)
+            other = _work_on_a_copy(scan) if borrowed else None
+            return other.study if other else saved_study(scan), scan
+
         for key in self._targets:
             try:
                 if key == "coco":
-                    self._coco.add(name, study, scan)
+                    self._coco.add(name, *opened())
                 elif key == "csv":
-                    rows, missing = self._measured.get(scan.fingerprint) or (
-                        self._rows(Visit([(study, scan)], gathered=True), study, scan),
-                        0,
-                    )
+                    if (fingerprint := fingerprint_of(path)) not in self._measured:
+                        alone = Visit([opened()], gathered=True)
+                        self._measured[fingerprint] = self._rows(alone, *opened()), 0
+                    rows, missing = self._measured[fingerprint]
                     self._tables.append(table_text(with_file(rows, name)))
                     if missing:
                         notices.append("a file of its visit is missing, and so are its results")
-                elif study.structures or (study.empty_frames and key != "seg"):
-                    suffix = _suffix(key, scan, list(values.values()))
-                    objects = self._options.objects
-                    content = label_bytes(suffix.lower(), study, scan, self._legend, objects)
-                    self.save(self._targets[key] / f"{self._stems[path]}{suffix}", content)
-                    self._remove(key, scan, but=suffix)
                 else:
-                    self._remove(key, scan)
+                    self._write_label(key, name, *opened())
             except CamguiError as error:
                 causes.append(cause_of(error))
             except MemoryError:
@@ -264,11 +264,14 @@ class _Export:
         return sum(self._remove(it, scan) for it in self._targets if not FORMATS[it].one_file) > 0
 
     def shared_files(self) -> Iterator[tuple[Path, bytes]]:
+        """The path and the content of each file that covers all the scans."""
         classes = self._legend.classes
         names: Columns = {
             "value": [it.value for it in classes],
             "name": [it.name for it in classes],
         }
+        rows = [(*place, *what) for place, what in self._objects.items()]
+        objects = {it: [row[n] for row in rows] for n, it in enumerate(_OBJECT_COLUMNS)}
         named = any(label != unnamed(label.value) for label in classes)
         for key, target in self._targets.items():
             if key == "coco":
@@ -276,10 +279,14 @@ class _Export:
             elif key == "csv":
                 headings = table_text(dict.fromkeys(("file", *COLUMNS), ()))
                 yield target, csv_bytes(joined(self._tables or [headings]))
-            elif key != "seg" and self._options.objects:
-                yield target / OBJECTS_FILE, csv_bytes(table_text(self._objects))
-            elif key != "seg" and (named or (target / NAMES_FILE).exists()):
-                yield target / NAMES_FILE, csv_bytes(table_text(names))
+            elif key != "seg":
+                name, table = NAMES_FILE, names
+                if self._options.objects:
+                    name, table = OBJECTS_FILE, objects
+                # A list with no labels beside it would seem to describe whatever else is there.
+                wanted = key in self._written and (named or self._options.objects)
+                if wanted or (target / name).exists():
+                    yield target / name, csv_bytes(table_text(table))
 
     def save(self, target: Path, content: bytes) -> None:
         if real_path(target) in self._scans:
@@ -291,6 +298,22 @@ class _Export:
             with reading(target.name):
                 if not same_labels(long_path(target).read_bytes(), content):
                     raise CamguiError(EXISTS) from None
+
+    def _write_label(self, key: str, name: str, study: Study, scan: Scan) -> None:
+        """Write a scan's labels in one format, and remove any earlier ones that they outdate."""
+        assert scan.path
+        if not (study.structures or (study.empty_frames and key != "seg")):
+            self._remove(key, scan)
+            return
+        legend, objects = self._legend, self._options.objects
+        values = values_of(study, legend, objects)
+        suffix = _suffix(key, scan, list(values.values()))
+        for item in study.structures:
+            self._objects[name, values[item.id]] = legend.class_of(item).name, item.name
+        content = label_bytes(suffix.lower(), study, scan, legend, objects)
+        self.save(self._targets[key] / f"{self._stems[scan.path]}{suffix}", content)
+        self._written.add(key)
+        self._remove(key, scan, but=suffix)
 
     def _remove(self, key: str, scan: Scan, but: str = "") -> bool:
         """Remove what an earlier export wrote for a scan, in any ending that it could have had."""
@@ -356,6 +379,14 @@ def _without_outlines(study: Study) -> list[Annotation]:
 def _work_on_a_copy(scan: Scan) -> OtherWork | None:
     """The latest work on another file with these pixels, unless the user deleted work on this."""
     return None if losing_edits(scan) else next(iter(work_on_same_pixels(scan)), None)
+
+
+def _borrowed_visits(paths: Iterable[Path]) -> Iterator[Visit]:
+    """The visits of DICOM files whose work is on copies, as when a study has been anonymised."""
+    for own in split_by(paths, lambda path: describe(path).visit_key or path):
+        with contextlib.suppress(CamguiError):  # `write` then measures each alone, or reports it
+            found = ((_work_on_a_copy(scan), scan) for scan in map(read_quietly, own))
+            yield Visit([(work.study, scan) for work, scan in found if work], gathered=True)
 
 
 def _checked_folders(root: Path, targets: Mapping[str, Path], overwrite: bool) -> list[Path]:

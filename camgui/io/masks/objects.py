@@ -28,7 +28,7 @@ def is_thin_ring(patch: Patch) -> bool:
 def _without_holes(patch: Patch) -> np.ndarray:
     from camgui.outline.shapes import morphology  # late: it loads OpenCV
 
-    return morphology.filled(patch.mask).astype(np.uint8, order="C")
+    return morphology.filled(np.ascontiguousarray(patch.mask)).astype(np.uint8)
 
 
 def as_objects(segments: list[Segment], name: str) -> list[Segment]:

@@ -11,7 +11,8 @@ import camgui
 from camgui.io.export.folder import ON_A_COPY, REJECTED
 from camgui.io.names import windows_forbids
 from camgui.io.store.saved_work import change_saved
-from tests.io.made import box, dicom
+from tests.cli.running import read
+from tests.io.made import box, dicom, noise
 from tests.io.masks.made import causes, imported, save, scans
 
 LEFT, RIGHT = box(0, 0, 9, 9), box(50, 0, 59, 9)
@@ -66,6 +67,7 @@ def test_labels_never_replace_the_scans_of_a_sub_folder(overwrite):
     tally = camgui.export_folder("scans", labels="scans/visit2", overwrite=overwrite)
     assert "would replace a scan" in causes(tally)["1.png"]
     assert Path("scans/visit2/1.png").read_bytes() == before
+    assert not Path("scans/visit2/classes.csv").exists()
 
 
 def test_a_scan_that_is_named_like_a_mask_is_exported_and_imported():
@@ -88,6 +90,16 @@ def test_work_from_before_anonymising_is_named_or_included():
     assert causes(camgui.export_folder("scans", labels="out")) == {"a.dcm": ON_A_COPY}
     assert camgui.export_folder("scans", labels="out", csv="t.csv", same_pixels=True).done == 1
     assert np.array_equal(camgui.read_scan("out/a.png").frame(0), LEFT.mask)
+
+
+def test_an_anonymised_visit_keeps_the_results_that_need_two_files():
+    for seed, role in enumerate(("transverse", "sagittal")):
+        dicom(f"scans/{role}.dcm", noise(seed=seed), PixelSpacing=[0.5, 0.5])
+        study = camgui.Study(exam="lesion").with_outlines(1, {0: LEFT}, "Cyst").with_role(1, role)
+        edit(f"{role}.dcm", lambda _, study=study: study)
+        dicom(f"scans/{role}.dcm", noise(seed=seed), PixelSpacing=[0.5, 0.5], PatientName="")
+    assert camgui.export_folder("scans", csv="t.csv", same_pixels=True).done == 2
+    assert all(float(row["volume_ml"]) > 0 for row in read("t.csv"))
 
 
 @pytest.mark.parametrize("from_0_2", [False, True])
