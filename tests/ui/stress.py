@@ -10,7 +10,7 @@ import os
 import random
 import sys
 import tempfile
-from collections import deque
+from collections import Counter, deque
 from pathlib import Path
 
 import nibabel
@@ -86,6 +86,7 @@ class Stress:
         self.history = deque(maxlen=12)
         self.kept = {}  # the last work seen on each file
         self.edits = self.reopened = 0
+        self.kinds = Counter()  # of edit, by their first word: it shows what a run reached
         self.weights = {
             self.click: 22,
             self.drag: 12,
@@ -240,6 +241,8 @@ class Stress:
         self.user.click(self._point(), settle=False)
         for key in ("N", "Ctrl+1", "F"):
             self.user.press(key, settle=False)
+            wait_until(lambda: not self.workspace.pending)
+            pause(2)  # the panel enables its commands one turn of the loop later
 
     def open_sample(self):
         self.window.open_sample(sample := self.random.choice(SAMPLES))
@@ -264,6 +267,7 @@ class Stress:
 
     def _note_edit(self, *_):
         self.edits += 1
+        self.kinds[self.workspace.history.undo_text.partition(" ")[0]] += 1
         if self._file():
             self.kept[self._file()] = self.workspace.study
 
@@ -359,6 +363,7 @@ def main(events=5000, seed=0):
         finally:
             windows[-1].workspace.jobs.close()
     print(f"{events} events, {stress.edits} edits, {stress.reopened} reopenings checked: no fault")
+    print(", ".join(f"{kind} {count}" for kind, count in stress.kinds.most_common() if kind))
 
 
 if __name__ == "__main__":
