@@ -18,7 +18,7 @@ from camgui.io.scan import Scan
 from camgui.outline.model import METHODS, checked_points
 from camgui.study import manual_scale
 from camgui.study.calibration import Calibration
-from camgui.study.exams.catalogue import EXAMS
+from camgui.study.exams.catalogue import EXAMS, exam_of
 from camgui.study.exams.results import Findings
 from camgui.study.model import SIDES, Study
 from camgui.study.table import describe
@@ -99,6 +99,8 @@ def _trace(scan: Scan, job: Job, arguments: Namespace) -> Output:
     study = outlined(study, scan, job.clicks, arguments)
     others = (_second_view(path, work, study.exam) for path, work in arguments.second_view)
     visit = Visit([(study, scan), *others])
+    if not (arguments.name or any(mark.outline for mark in job.clicks)):
+        _check_not_joined_by_order(visit)
     findings, columns = visit.examine(), measurement_columns(visit, scan)
     if doubted := columns["status"].count("check"):
         which = "the outline" if len(columns["name"]) == 1 else f"{doubted} of its outlines"
@@ -121,6 +123,16 @@ def _second_view(scan_path: Path, study_path: Path, exam: str) -> tuple[Study, S
         return camgui.load_study(study_path, scan).with_exam(exam), scan
     except CamguiError as error:
         raise CamguiError(f"the second view, {error}") from error
+
+
+def _check_not_joined_by_order(visit: Visit) -> None:
+    """Findings with no name are numbered in each file, so their numbers cannot pair them."""
+    own, *others = ({it.name for it in study.annotations if it.role} for study, _ in visit.pairs)
+    if exam_of(visit.pairs[0][0]).grouping == "named" and any(
+        own & other and len(own | other) > 1 for other in others
+    ):
+        advice = "give --name, or an outline column in --clicks"
+        raise CamguiError(f"nothing says which finding of the second view is which: {advice}")
 
 
 def _answers(findings: Findings) -> list[str]:

@@ -20,6 +20,8 @@ _SURVEYED_AT_ONCE = 20
 
 
 class State(Enum):
+    """How far an image has been labelled."""
+
     TO_DO = auto()
     TO_REVIEW = auto()
     DONE = auto()
@@ -142,7 +144,7 @@ class Labelling:
 
     @property
     def folder(self) -> Path | None:
-        """The one whose list of classes holds for the open scan, or would be made for it."""
+        """The folder whose list of classes holds for the open scan, or that would get one."""
         scan, listed = self._workspace.scan, self.listed
         if not (scan and scan.path):
             return None
@@ -150,14 +152,14 @@ class Labelling:
         return listed if listed and own.is_relative_to(listed) and not classes_of(own) else own
 
     def _follow_selection(self) -> None:
-        """A gesture corrects the selected outline, so the strip must not name another class."""
+        """Make the selected outline's class the current one, since a gesture would correct it."""
         selected = self._workspace.structure
         if selected and selected.label and (name := plain(selected.label.name)) != self._name:
             self._name = name
             self.changed.emit()
 
     def _add_studys_classes(self) -> None:
-        """As when masks are imported, or a labelled folder has been moved."""
+        """List any class of the study's that the folder lacks, as after an import or a move."""
         known = {plain(label.name) for label in self.classes}
         labels = dict.fromkeys(item.label for item in self._workspace.study.structures)
         new = [label for label in labels if label and plain(label.name) not in known]

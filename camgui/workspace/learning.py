@@ -35,7 +35,7 @@ class Learning:
         workspace.scan_changed.connect(self._follow_classes)
 
     def learn(self, name: str, paths: Sequence[Path]) -> None:
-        """From the saved outlines of this class in these files."""
+        """Start teaching a class, from its reviewed outlines in these files."""
         key = self._key(name)
 
         def work() -> Generator[float, None, str]:

@@ -365,3 +365,15 @@ def test_an_outline_carried_through_slices_gives_a_volume(capsys):
     (volume,) = (float(row["volume_ml"]) for row in read("t") if row["volume_ml"])
     assert volume == pytest.approx(inside.sum() * 0.5 / 1000, rel=0.1)
     assert "not reviewed" in capsys.readouterr().out
+
+
+def test_unnamed_lesions_are_not_paired_with_a_second_view_by_their_order(capsys):
+    for seed, name in enumerate(("a.png", "b.png")):
+        discs = np.minimum(dark_disc(25, 30, 10, seed), dark_disc(75, 30, 16, seed))
+        Image.fromarray(discs).save(name)
+    lesion = "--exam lesion --mm-per-pixel 0.2"
+    first = f"trace a.png {lesion} --role transverse --click 25,30 --click 75,30"
+    assert run(f"{first} --study a.camgui") == 0
+    second = f"trace b.png {lesion} --role sagittal --click 75,30 --second-view a.png a.camgui"
+    assert run(second) == 1
+    assert "give --name" in capsys.readouterr().err

@@ -16,6 +16,8 @@ _MOST_ROWS = 16
 
 
 class ClassList(Question):
+    """A row for each class, with its value and its name."""
+
     def __init__(self, parent: QWidget, classes: Sequence[LabelClass]) -> None:
         super().__init__(parent, "Classes", "OK")
         self.setMinimumWidth(400)
@@ -35,7 +37,7 @@ class ClassList(Question):
         column.addWidget(self.buttons)
         for each in classes[:_MOST_ROWS]:
             self._add(each)
-        for _ in range(3 * (not classes)):
+        for _ in range(0 if classes else 3):
             self._add()
         self.rows[0][1].setFocus()
 

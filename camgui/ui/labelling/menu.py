@@ -38,6 +38,8 @@ _LONGEST_CAPTION = 18
 
 
 class LabelMenu(QMenu):
+    """The menu, which also owns the strip, the importer and the learning that its entries use."""
+
     def __init__(
         self,
         workspace: Workspace,
@@ -123,6 +125,7 @@ class LabelMenu(QMenu):
         self._forget = action(self, "Forget what was learned", tip, self._forget_class)
 
     def _follow(self) -> None:
+        """Bring the entries, the strip and the editor into line with the folder's classes."""
         labelling, scan = self.labelling, self._workspace.scan
         shown = bool(scan and scan.path) and self._modes.current.title == "Contour"
         on, current, networks = labelling.on, labelling.current, self.learning.networks
@@ -139,7 +142,7 @@ class LabelMenu(QMenu):
                 entry.setVisible(label is not None)
                 entry.setText(label.name.replace("&", "&&") if label else "")
             if label:
-                _dress(choice, place, label, label.name.casefold() in networks)
+                _show_class(choice, place, label, label.name.casefold() in networks)
                 choice.setChecked(label == current)
         for entry in (self._move_menu.menuAction(), self._nothing, self._accept, self._next):
             entry.setVisible(on)
@@ -219,7 +222,8 @@ class LabelMenu(QMenu):
             self.learning.forget(label.name)
 
 
-def _dress(entry: QAction, place: int, label: LabelClass, taught: bool) -> None:
+def _show_class(entry: QAction, place: int, label: LabelClass, taught: bool) -> None:
+    """Give a class's button in the strip its key, name and colour."""
     swatch = QPixmap(24, 24)
     swatch.fill(QColor(label.colour))
     name = label.name if len(label.name) <= _LONGEST_CAPTION else f"{label.name[:16]}…"

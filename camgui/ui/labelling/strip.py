@@ -25,9 +25,9 @@ class Strip(QWidget):
         top = QHBoxLayout()
         top.addWidget(bar, 1)
         top.addWidget(self.left)
-        self.accept = _following(accept)
+        self.accept = _button_for(accept)
         top.addWidget(self.accept)
-        top.addWidget(_following(go_on))
+        top.addWidget(_button_for(go_on))
         self.news, self._stop = label(wrap=True), QPushButton()
         self._stop.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._stop.clicked.connect(lambda: learning.stop())
@@ -49,7 +49,7 @@ class Strip(QWidget):
         self._second_row.setVisible(bool(self._learning.news))
 
 
-def _following(entry: QAction) -> QToolButton:
+def _button_for(entry: QAction) -> QToolButton:
     widget = button(entry)
     widget.setStyleSheet("padding: 4px 8px;")
     return widget
