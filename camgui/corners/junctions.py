@@ -24,10 +24,12 @@ _WEAKEST = 1 / 16  # of the floor: about what t_c = -5 lets through
 _OVER_NOISE = 4.6  # the gradients in the quiet part of the image
 _OVER_BUSY = 0.035  # those in its busy part
 _OVER_OWN = 0.022  # its own, which a gentle bend falls short of
-_OVER_SPECKLE = 0.014**2  # in a speckled picture, the square of its range of grey levels
+_OVER_SPECKLE = 0.017**2  # in a speckled picture, the square of its range of grey levels
 
 # Of that range: the gradient in the calmest direction from which a picture counts as speckled.
-_SPECKLE = 0.0028
+_SPECKLE = 0.0025
+_STREAKED = 1.6  # the vertical gradients' energy over the horizontal ones'
+_BLACK, _SURROUND = 0.04, 0.15  # of the range, and of the area
 _EVERY_FOURTH = np.s_[..., ::4, ::4]
 
 _RAYS = 32
@@ -60,12 +62,19 @@ def fit_junctions(tensor: np.ndarray, levels: Levels, speckled_range: float = 0)
 
 
 def is_speckled(grey: np.ndarray, tensor: np.ndarray) -> bool:
-    """Whether a picture is grainy nearly everywhere that it is bright, as ultrasound is."""
+    """Whether a picture looks like ultrasound.
+
+    Such a picture is grainy nearly everywhere that it is bright. Unlike a photograph of grass, its
+    grain is also drawn out across the beam, or else it is a fan with black around it.
+    """
     import cv2
 
-    shades = cv2.blur(grey, (9, 9))[_EVERY_FOURTH]
-    calmest = energies(tensor[_EVERY_FOURTH])[1][shades >= min(shades.mean(), shades.max())]
-    return bool(np.quantile(calmest, 0.2) > (_SPECKLE * np.ptp(grey)) ** 2)
+    span, shades = np.ptp(grey), cv2.blur(grey, (9, 9))[_EVERY_FOURTH]
+    bright = tensor[_EVERY_FOURTH][:, shades >= min(shades.mean(), shades.max())]
+    grainy = np.quantile(energies(bright)[1], 0.2) > (_SPECKLE * span) ** 2
+    streaked = np.mean(bright[2] > _STREAKED * bright[0]) > 0.5
+    in_black = np.mean(shades < grey.min() + _BLACK * span) > _SURROUND
+    return bool(grainy and (streaked or in_black))
 
 
 def structure_tensor(bands: np.ndarray) -> np.ndarray:

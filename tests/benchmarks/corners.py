@@ -148,7 +148,11 @@ def repeats(data):
 
 def matches(data):
     """Each figure is the right matches in a picture, their share of all, and their median error."""
-    for title, pictures in photographs(data).items():
+    sets = photographs(data)
+    sets["32 of BSDS, made grey"] = [
+        cv2.cvtColor(p, cv2.COLOR_RGB2GRAY) for p in sets["32 of BSDS"]
+    ]
+    for title, pictures in sets.items():
         errors = defaultdict(lambda: defaultdict(list))
         for pixels in pictures:
             corners = camgui.find_corners(pixels)
