@@ -106,7 +106,8 @@ def _comparison(found: Detection, scores: Scores) -> bytes:
             paint_dots(painter, placed(score.new), NEW, 3)
             lines = [(score.title, COLOURS[name], 26), (score.headline, theme.TEXT, 22)]
             lines += [(text, theme.TEXT, 16) for text in score.details]
-            lines += [(score.settings, theme.MUTED, 14), (score.warning, theme.YELLOW, 16)]
+            lines += [(score.settings, theme.MUTED, 14)] * bool(score.settings)
+            lines += [(score.warning, theme.YELLOW, 16)]
             paint_lines(painter, QRectF(left, _GAP + height, _SIDE, _CAPTION), lines)
         return [f"{it.title}: {it.settings}" for it in scores.values() if it.settings]
 
