@@ -32,6 +32,7 @@ OVERLAP = 0.15  # the share of a candidate that may lie in objects that were fou
 
 # How unlike the example a candidate is. The terms add up, and an object's sum is under 1.
 MISFIT, LENGTH, OPEN = 15.0, 0.25, 1.0
+ROUGH = 0.03  # the misfit that pieces give even to an ellipse
 SMALL, LARGE = 0.1, 0.04
 PALE, FAINT, SMALL_AND_FAINT = 1.0, 0.15, 0.7
 CLUTTER = 2.5  # where all the picture is mottled, an object must stand well out from that
@@ -231,7 +232,7 @@ def _measured(
 def _alike(blobs: Blobs, model: Blobs, clutter: float, free: np.ndarray) -> list[int]:
     """Which candidates are objects, the likeliest first."""
     size = np.log(blobs.area / model.area)
-    misfit = np.maximum(blobs.misfit - model.misfit, 0)
+    misfit = np.maximum(blobs.misfit - max(model.misfit[0], ROUGH), 0)
 
     def chosen(unlike: np.ndarray) -> list[int]:
         unlike = unlike + CLUTTER * (clutter / blobs.contrast) ** 2 / np.exp(size.clip(0) / 2)
@@ -253,7 +254,7 @@ def _alike(blobs: Blobs, model: Blobs, clutter: float, free: np.ndarray) -> list
         + LENGTH * (blobs.length - model.length) ** 2
         + OPEN * blobs.open**2
         + np.where(size < 0, SMALL, LARGE) * size**2
-        + PALE * (np.maximum(level - blobs.level, 0) / max(level, 0.3)) ** 2
+        + PALE * (np.maximum(level - blobs.level, 0) / max(level, contrast)) ** 2
         + FAINT * faint**2
         + SMALL_AND_FAINT * faint * np.maximum(-size, 0)
         + blobs.parted

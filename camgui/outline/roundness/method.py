@@ -24,7 +24,7 @@ SPREAD = 0.38  # of the log of the flatness, and of the difference between the t
 SHORT_WAY, SHORT_WAY_ODDS = 1.4, -12.0  # a drag along the short axis needs clear edges to show it
 
 # How strongly a loop is drawn to the expected shape.
-DRAG_PULL, CROSSED_PULL, VENTRICLE_PULL = 1.5, 5.0, 10.0
+DRAG_PULL, CROSSED_PULL, VENTRICLE_PULL = 1.5, 15.0, 15.0
 CLICK_PULL, CORRECTION_PULL, SCALE_PULL = 1.0, 1.0, 6.0
 
 FINALISTS, RIVALS = 3, 7
