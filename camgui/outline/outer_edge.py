@@ -10,8 +10,9 @@ from camgui.outline.shapes.geometry import Ellipse
 STATIONS, RAYS = 96, 4  # round the ellipse, and the rays averaged at each
 OFFSETS = np.linspace(-0.2, 0.2, 81)  # outward from it, in radii
 SEARCHES = (0.05, 0.03, 0.02, 0.02)  # how far from the last fit each looks for the edge, in radii
-SPECKLE = 0.2  # of a clear edge
-CAUTION = 0.03  # the pull of the contour's own ellipse, where a clear edge pulls with 1
+SPECKLE = 0.15  # of a clear edge
+# The pull of the contour's own ellipse on its size, place and shape. A clear edge pulls with 1.
+CAUTION = np.array([0.05, 0.02, 0.02, 0.3, 0.3])
 
 
 def outer_ellipse(image: Image, contour: np.ndarray) -> Ellipse:
@@ -29,10 +30,11 @@ def outer_ellipse(image: Image, contour: np.ndarray) -> Ellipse:
         [np.ones_like(turn), np.cos(turn), np.sin(turn), np.cos(2 * turn), np.sin(2 * turn)]
     )
     basis, change = waves.reshape(STATIONS, RAYS, -1).mean(axis=1), np.zeros(waves.shape[1])
+    caution = np.diag(CAUTION * (basis**2).sum(axis=0))
     for search in SEARCHES:
         near = edges * np.exp(-0.5 * ((OFFSETS - (basis @ change)[:, None]) / search) ** 2)
         found, trust = near @ OFFSETS / (near.sum(axis=1) + 1e-9), np.minimum(near.max(axis=1), 1)
-        change = np.linalg.solve((basis.T * (trust + CAUTION)) @ basis, basis.T @ (trust * found))
+        change = np.linalg.solve((basis.T * trust) @ basis + caution, basis.T @ (trust * found))
     return geometry.fit_ellipse(curve + outward * (waves @ change)[:, None])
 
 

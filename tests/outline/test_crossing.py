@@ -7,6 +7,7 @@ from camgui.outline.editing.apply import apply, on_outer_edge
 from camgui.outline.editing.crossing import drag_on
 from camgui.outline.edits import Click, Crossing, Drag, Move, MoveEnd
 from camgui.outline.shapes import geometry
+from camgui.samples.speckle import sample_scan
 
 LONG, SHORT = ((60, 100), (200, 100)), ((130, 65), (130, 135))
 LANDMARKS, WALLS = ((130, 30), (100, 170), (160, 170)), ((88, 100), (172, 100))
@@ -75,3 +76,14 @@ def test_an_ellipse_stays_one_when_it_is_crossed(speckle):
 def test_a_crossing_that_crosses_nothing_is_refused(speckle, gesture):
     with pytest.raises(CamguiError):
         camgui.trace(speckle, **gesture)
+
+
+@pytest.mark.parametrize("crossing", [None, SHORT])
+def test_where_there_is_no_edge_the_outline_follows_the_hand(crossing):
+    tissue = sample_scan().pixels[50:140, 280:520]  # above the targets
+    outline = camgui.trace(
+        np.pad(tissue, ((50, 50), (10, 10)), "reflect"), across=LONG, crossing=crossing
+    )
+    oval = camgui.Outline(geometry.oval(LONG, crossing), outline.shape)
+    assert outline.patch.dice(oval.patch) > (0.95 if crossing else 0.85)
+    assert max(geometry.distance(outline.contour, end) for end in outline.ends) < 8

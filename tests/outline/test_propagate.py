@@ -44,6 +44,13 @@ def test_a_correction_is_kept_and_carried_on_and_the_frames_before_blend_into_it
     assert growth[0] < growth[1] < growth[2] and min(growth[2:]) > 1.12
 
 
+def test_a_bulge_that_the_user_drew_off_the_edge_is_carried(loop):
+    frames, masks = loop
+    bulged = masks[0] | disc_mask((60, 83), 11)
+    last = camgui.propagate(frames[:7], outline_of(bulged))[6]
+    assert last.bounds[3] > np.flatnonzero(masks[6].any(axis=1))[-1] + 8
+
+
 def test_progress_counts_up_to_its_total(loop):
     frames, masks = loop
     steps = list(carry(frames[:8], {2: outline_of(masks[2]), 5: outline_of(masks[5])}))

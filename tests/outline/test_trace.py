@@ -151,7 +151,7 @@ def test_a_large_target_is_found_in_a_large_image(method):
     assert dice(outline.mask[2::5, 2::5], phantom.mask) > 0.9
 
 
-@pytest.mark.parametrize("gap", [4, 8, 15])
+@pytest.mark.parametrize("gap", [4, 8, 15, 22])
 def test_an_exclude_beside_the_include_keeps_the_near_side(gap):
     jigsaw, (cyst, *_) = sample()
     x, y = deepest(cyst)
@@ -249,3 +249,18 @@ def test_oblong_pixels_give_the_outline_of_square_ones(step):
     x, y = (0.92 * ends[0] + 0.08 * ends[1]) / step
     less = camgui.trace(oblong, [], [(x, y)], across=ends / step, pixel_aspect=down / across)
     assert not less.mask[round(y), round(x)] and dice(less.mask, truth) > 0.85
+
+
+def test_a_click_in_a_cyst_among_others_gives_the_cyst():
+    jigsaw, (cyst, *_) = sample()
+    x, y = deepest(cyst)
+    for dx, dy in ((0, 0), (-22, 0), (-23, 12), (20, 20), (0, -25)):
+        assert dice(camgui.trace(jigsaw, [(x + dx, y + dy)]).mask, cyst) > 0.97
+
+
+def test_an_exclude_deep_in_a_dragged_cyst_takes_only_a_bite():
+    jigsaw, (cyst, *_) = sample()
+    x, y = deepest(cyst)
+    ends = longest_diameter(camgui.outline_of(cyst).contour)
+    mask = camgui.trace(jigsaw, exclude=[(x + 15, y - 10)], across=ends).mask
+    assert not mask[y - 10, x + 15] and mask.sum() > 0.6 * cyst.sum()

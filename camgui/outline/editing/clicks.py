@@ -12,12 +12,14 @@ from camgui.outline.image import Image
 from camgui.outline.methods import Method, finder_of
 from camgui.outline.shapes import geometry
 from camgui.outline.shapes.boundary import edges
-from camgui.outline.shapes.morphology import dilated, filled, part_at, parts
+from camgui.outline.shapes.morphology import dilated, filled, part_at, parts, signed_depth
 from camgui.outline.shapes.patch import EMPTY, Patch, sweep, winding
 
 DOT = 2.5  # the least radius that a click adds or removes, so that it can be seen
 NEAR = 1.0  # of the radius: how far the border bends out to a click before a new part starts
 SPECK = 0.05  # of the area: a hole or a remnant so small shows that the method saw no edge
+DEEP = 0.35  # of the radius
+EVEN = 0.2  # of a region's contrast with its surroundings: the deviation within a cyst
 NUB = 0.3  # of the way from an include to an exclude: the least that such a remnant must reach
 
 
@@ -36,11 +38,13 @@ def corrected(
         return region
     earlier = [*([prompt] if isinstance(prompt, Click) else []), *clicks[:-1]]
     opposed = [old for old in earlier if old.include != click.include]
+    if not click.include and _is_deep_in_fluid(image, region, click):
+        return _without(region, region, click, opposed, image.shape)
     seen = finder_of(method).next_region(image, region, prompt, crossing, clicks)
     if not click.include:
         return _without(region, seen, click, opposed, image.shape)
-    if not seen.holds(click.point):
-        seen = seen.plus(_reached(image, region, click, method))
+    if not part_at(seen, click.point).within(region).area:
+        seen = _reached(image, region, click, method)
     gain = tissue.on_tissue(image, seen.minus(region), [click.point])
     if landmarks:
         gain = annulus.on_side_of(gain, landmarks, click.point)
@@ -136,6 +140,18 @@ def _without(
         if rank == 0 or any(map(part.holds, held)):
             kept = kept.plus(part)
     return region.minus(own).plus(kept).trimmed()
+
+
+def _is_deep_in_fluid(image: Image, region: Patch, click: Click) -> bool:
+    """Whether a click is far inside a region so even that no method can find an edge in it."""
+    own = part_at(region, click.point)
+    radius = math.sqrt(own.area / math.pi)
+    if _depth(own, click.anchor) < DEEP * radius:
+        return False
+    own = own.around([], math.ceil(radius / 4), image.shape)
+    depths, levels = signed_depth(own.mask) / radius, image.brightness[own.window]
+    inside, around = levels[depths > 0.15], levels[(depths < 0) & (depths > -0.25)]
+    return bool(around.size and inside.std() < EVEN * abs(around.mean() - inside.mean()))
 
 
 def _is_cut(region: Patch, left: Patch, click: Click, include: np.ndarray | None) -> bool:

@@ -3,7 +3,7 @@
 import functools
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -12,6 +12,7 @@ from camgui.outline.shapes.geometry import Box, Point
 from camgui.outline.shapes.rings import Rings
 
 ANGLES, RINGS = 128, 96  # of samples; the network takes them in cells of two by two
+SHARPER = 2.5  # times, for an edge to be a far sharper one
 SURE = 8.0  # log odds that leave no doubt
 
 _TURNS = (np.arange(ANGLES, dtype=np.float32)[:, None] + 0.5) * np.float32(2 * np.pi / ANGLES)
@@ -128,6 +129,18 @@ class ProbabilityMap:
     def radius(self) -> float:
         """Of a disc as large as the target."""
         return math.sqrt(((self.odds > 0) * self.grid.areas).sum() / math.pi)
+
+    def decided(self) -> "ProbabilityMap":
+        """The map, or its sure core if that has a far sharper edge than the whole.
+
+        A click in a cyst may mean the cyst or an organ round it. Even odds then give a ragged shape
+        that is neither.
+        """
+        counts = [(self.odds > level).sum(axis=0) for level in range(-1, 6)]
+        areas = np.array(counts) @ self.grid.areas
+        blurs = (areas[:-2] - areas[2:] + 1) / (areas[1:-1] + 1)  # at the levels 0 to 4
+        sharp = np.flatnonzero(blurs < blurs[0] / SHARPER)
+        return replace(self, odds=self.odds - float(sharp[0])) if len(sharp) else self
 
     def closer_grid(self, wanted: Iterable[Point]) -> PolarGrid:
         """A grid centred on what is likely."""

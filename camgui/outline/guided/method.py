@@ -8,10 +8,10 @@ import cv2
 import numpy as np
 
 from camgui.outline.edits import Click, Crossing, Drag, Landmarks, Point, Points, Prompt, pixel_at
-from camgui.outline.guided.grid import ProbabilityMap
+from camgui.outline.guided.grid import SURE, ProbabilityMap
 from camgui.outline.guided.inputs import Hints
 from camgui.outline.guided.layers import Network
-from camgui.outline.guided.predict import predict
+from camgui.outline.guided.predict import glance, predict
 from camgui.outline.guided.pyramid import Pyramid
 from camgui.outline.image import Image
 from camgui.outline.shapes.boundary import edges
@@ -21,13 +21,10 @@ from camgui.outline.shapes.patch import EMPTY, Patch, fill
 from camgui.outline.tissue import border_round
 
 CELLS = 128  # along a side: as fine as the network's own grid
-DETAIL, BLUR, NEARBY = 0.04, 0.1, 0.7  # of the radius
 # Log odds for each radius of depth in a shape that the network's answer should lean towards.
-GESTURE_WEIGHT, AGGREGATE_WEIGHT = 3.0, 8.0
-MARGIN_WEIGHT = 2.5
-CLEAR = 2.5  # squared contrast over variance
-UNSURE, SURE = 1.0, 2.5  # mean log odds about an edge
-SLACK = 0.04  # of a drag's length: how far a hand may miss an edge that the network sees
+# It keeps to two drags of its own accord, so those need less.
+GESTURE_WEIGHT, CROSSED_WEIGHT, AGGREGATE_WEIGHT = 3.5, 2.0, 8.0
+SLACK = 0.05  # of a drag's length: how far a hand may miss an edge that the network sees
 MOST_OBLONG = 4  # pixels of a stranger shape are not of a scan's plane
 STRAYED = 0.85  # the Dice below which the network has outlined something else than an aggregate
 AGREED = 0.5  # the least Dice of a drawing's flat shape with the network's region
@@ -47,14 +44,16 @@ class Guided:
         found = predict(_pyramid(image, prompt.inner_points), hints, self.network)
         if isinstance(prompt, Click):
             cells = _Cells(found, image)
-            odds = cells.steadied() + MARGIN_WEIGHT * cells.dark_margin()
+            odds = cells.odds
         else:
-            # Where the network sees no edge its odds are weak, and the gesture's own shape decides.
             shape = hints.plain_shape / _stretch(image)
             cells = _Cells(found, image, shape)
-            # A ventricle's wall is drawn smooth, behind its trabeculae.
-            odds = cells.smoothed() if isinstance(prompt, Landmarks) else cells.odds
-            odds = odds + GESTURE_WEIGHT * cells.depth_in(shape)
+            # Where the network sees no edge its odds are weak, and the gesture decides.
+            weight = CROSSED_WEIGHT if crossing else GESTURE_WEIGHT
+            odds = cells.odds + weight * cells.depth_in(shape)
+            if crossing and isinstance(prompt, Landmarks):
+                # Trabeculae hide the wall, and the drag shows how far behind them it lies.
+                odds = cells.widened_to(odds, crossing.points)
             lines = (it.points for it in (prompt, crossing) if isinstance(it, Drag | Crossing))
             odds = cells.bent_to(odds, lines)
         return _snapped(cells.region(odds), image.brightness, prompt.anchor), found.doubtful
@@ -77,13 +76,13 @@ class Guided:
             origin=_squared(image, [(left, top)])[0],
         )
         cells = _Cells(predict(pyramid, hints, self.network), image)
-        return cells.region(cells.steadied())
+        return cells.region(cells.odds)
 
     def finished(self, image: Image, region: Patch, doubtful: bool) -> tuple[Patch, bool]:
         """The aggregate, its edge moved to where the network sees one for a drag across it."""
         contour = edges(region)[0]
         across = Drag(*longest_diameter(contour))
-        found = predict(_pyramid(image, across.inner_points), _hints(image, across), self.network)
+        found = glance(_pyramid(image, across.inner_points), _hints(image, across), self.network)
         cells = _Cells(found, image, contour)
         moved = cells.region(cells.odds + AGGREGATE_WEIGHT * cells.depth_in(contour))
         return (moved, found.doubtful) if moved.dice(region) > STRAYED else (region, doubtful)
@@ -141,28 +140,29 @@ class _Cells:
         self.box = EMPTY.around(shown, 0, image.shape)
         self.stride = max(1, round(math.sqrt(self.box.mask.size) / CELLS))
         rows, columns = (np.arange(side.start, side.stop, self.stride) for side in self.box.window)
-        self.xs, self.ys = columns[None], rows[:, None]
-        self.odds = found.odds_at(self.xs * across, self.ys * down)
-        self.brightness = image.brightness[self.box.window][:: self.stride, :: self.stride]
-        self.radius = math.sqrt((self.odds > 0).sum() / math.pi) + 1
+        self.odds = found.odds_at(columns[None] * across, rows[:, None] * down)
 
     def region(self, odds: np.ndarray) -> Patch:
         """The pixels at which odds are better than even."""
         return self.box._replace(mask=enlarged(odds, self.stride, self.box.mask.shape) > 0)
-
-    def smoothed(self) -> np.ndarray:
-        return _blurred(self.odds, BLUR * self.radius)
-
-    def steadied(self) -> np.ndarray:
-        """Smoothed only where they are so weak that their level line wanders with the speckle."""
-        smooth, sureness = self.smoothed(), _blurred(np.abs(self.odds), BLUR * self.radius)
-        return smooth + np.clip((sureness - UNSURE) / (SURE - UNSURE), 0, 1) * (self.odds - smooth)
 
     def depth_in(self, curve: np.ndarray) -> np.ndarray:
         """How far each cell lies inside a curve, in that curve's radii."""
         shape = self.odds.shape
         inside = fill((curve - self.box.box[:2]) / self.stride, shape).in_frame(shape)
         return signed_depth(inside) / (math.sqrt(inside.sum() / math.pi) + 1)
+
+    def widened_to(self, odds: np.ndarray, line: Points) -> np.ndarray:
+        """Odds, stretched along a line until their region is as wide there as it is long."""
+        start, end = (np.array(line) - self.box.box[:2]) / self.stride
+        middle, way = (start + end) / 2, end - start
+        places = (middle + np.linspace(-1, 1, 200)[:, None] * way).astype(np.float32)
+        inside = cv2.remap(odds, places[None], None, cv2.INTER_LINEAR, borderValue=(-1,)) > 0
+        share = np.clip(2 * inside.mean(), 0.5, 2)
+        matrix = np.eye(2) + (share - 1) * np.outer(way, way) / (way @ way)
+        backward = np.column_stack([matrix, middle - matrix @ middle])
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        return cv2.warpAffine(odds, backward, odds.shape[::-1], flags=flags, borderValue=(-SURE,))
 
     def bent_to(self, odds: np.ndarray, lines: Iterable[Points]) -> np.ndarray:
         """Odds, warped so that their border passes within `SLACK` of both ends of each line."""
@@ -177,25 +177,6 @@ class _Cells:
                     pull = (end - nearest) * excess / math.dist(end, nearest)
                     odds = _pulled(odds, nearest + pull, pull, 0.15 * length + 0.7 * excess)
         return odds
-
-    def dark_margin(self) -> np.ndarray:
-        """From -1 to 1, whether a cell looks like the inside, where that is clearly the darker.
-
-        The network rounds off the notches and spurs of a lesion, and this gives some of them back.
-        """
-        levels, inside = self.brightness.astype(np.float32), (self.odds > 0).astype(np.float32)
-        levels = cv2.medianBlur((levels - levels.min()) / (np.ptp(levels) or 1), 5)  # no calipers
-        levels = _blurred(levels, DETAIL * self.radius)
-        side = 2 * round(NEARBY * self.radius) + 1
-
-        def nearby(values: np.ndarray) -> np.ndarray:
-            return cv2.blur(values, (side, side))
-
-        within, beyond = (nearby(levels * it) / (nearby(it) + 1e-3) for it in (inside, 1 - inside))
-        variance = nearby((levels - np.where(inside, within, beyond)) ** 2) + 1e-6
-        contrast = np.maximum(beyond - within, 0)
-        likeness = np.tanh(((within + beyond) / 2 - levels) * contrast / (3 * variance))
-        return likeness * np.clip(contrast**2 / (CLEAR * variance) - 1, 0, 1)
 
 
 def _snapped(region: Patch, brightness: np.ndarray, point: Point) -> Patch:
@@ -227,7 +208,3 @@ def _pulled(values: np.ndarray, place: np.ndarray, pull: np.ndarray, reach: floa
     share = np.outer(*(np.exp(-0.5 * (apart / float(reach)) ** 2) for apart in (ys - y, xs - x)))
     places = xs - dx * share, ys[:, None] - dy * share
     return cv2.remap(values, *places, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-
-
-def _blurred(values: np.ndarray, deviation: float) -> np.ndarray:
-    return cv2.GaussianBlur(values, (0, 0), deviation)

@@ -8,10 +8,10 @@ from camgui.outline.guided.inputs import Hints, channels
 from camgui.outline.guided.layers import Network, forward, shipped
 from camgui.outline.guided.pyramid import Pyramid
 
-DOUBTFUL_BELOW = 0.81  # expected Dice
+DOUBTFUL_BELOW = 0.8  # expected Dice
 PLAIN = 0.9  # the expected Dice of a target that needs no closer look
 SMALL = 0.03  # a radius over the picture's side
-FIRST_SHARE = 0.4
+FIRST_SHARE = 0.3  # of the first look, in the mean of two
 
 
 @one_blas_thread()
@@ -20,7 +20,7 @@ def predict(pyramid: Pyramid, hints: Hints, network: Network | None = None) -> P
     if network is None or len(hints.points) == 3:  # masks have no hinges, so teaching forgets them
         network = shipped()
     if hints.mask is not None:
-        return _look(pyramid, hints, hints.grid(pyramid.side), network)
+        return glance(pyramid, hints, network)
     best = _looked_twice(pyramid, hints, network)
     while len(hints.points) == 1 and (closer := pyramid.closer()):
         # In a large frame, the target may be too small to have been seen.
@@ -33,6 +33,13 @@ def predict(pyramid: Pyramid, hints: Hints, network: Network | None = None) -> P
     return best
 
 
+@one_blas_thread()
+def glance(pyramid: Pyramid, hints: Hints, network: Network | None = None) -> ProbabilityMap:
+    """One look, which is enough where the target's place and size are known already."""
+    found = _look(pyramid, hints, hints.grid(pyramid.side), network or shipped())
+    return replace(found, doubtful=found.expected_dice < DOUBTFUL_BELOW)
+
+
 def _looked_twice(pyramid: Pyramid, hints: Hints, network: Network) -> ProbabilityMap:
     """The mean of a look about the prompt and a mirrored one about what that found."""
     # Neighbouring clicks share their first look, so the outline holds still under the pointer.
@@ -40,9 +47,8 @@ def _looked_twice(pyramid: Pyramid, hints: Hints, network: Network) -> Probabili
     first = _look(pyramid, rough, rough.grid(pyramid.side), network)
     grid = replace(first.closer_grid(hints.wanted), mirrored=True)
     second = _look(pyramid, hints, grid, network)
-    found = ProbabilityMap(
-        grid, second.odds + FIRST_SHARE * (first.odds_at(*grid.points) - second.odds)
-    )
+    odds = second.odds + FIRST_SHARE * (first.odds_at(*grid.points) - second.odds)
+    found = ProbabilityMap(grid, odds)
     # Only the first look sees the other things that might have been meant.
     return replace(found, doubtful=(first.expected_dice + found.expected_dice) / 2 < DOUBTFUL_BELOW)
 
@@ -50,4 +56,5 @@ def _looked_twice(pyramid: Pyramid, hints: Hints, network: Network) -> Probabili
 def _look(pyramid: Pyramid, hints: Hints, grid: PolarGrid, network: Network) -> ProbabilityMap:
     while grid.outer < 2 * SMALL * pyramid.side and (closer := pyramid.closer()):
         pyramid = closer
-    return ProbabilityMap(grid, forward(network, channels(pyramid, hints, grid)[None])[0])
+    found = ProbabilityMap(grid, forward(network, channels(pyramid, hints, grid)[None])[0])
+    return found if hints.axis or hints.clicks else found.decided()

@@ -47,6 +47,8 @@ class Tracker:
         band -= band.mean(axis=1, keepdims=True)
         self._profile = band.mean(axis=0)
         self._evenness = np.interp(self._profile.var() / (band.var() or 1), EVEN_WALL, (0, 1))
+        # Where the user drew the curve off the edge, it keeps its distance.
+        self._first_steps, self._first_trust = self._edge_in(self._first)
 
     def follow(self, pixels: np.ndarray) -> np.ndarray:
         """The curve on the next frame."""
@@ -113,8 +115,8 @@ class Tracker:
         places = points[:, None] + _normals(points)[:, None] * steps[:, None]
         return _along(_at(cv2.GaussianBlur(view, (0, 0), STEP * RADIUS), places), 1.5)
 
-    def _onto_edge(self, view: np.ndarray) -> np.ndarray:
-        """The stations, each moved across the curve to where the wall's profile fits best."""
+    def _edge_in(self, view: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """For each station, the steps outward to the best fit of the profile, and its trust."""
         seen = sliding_window_view(self._band(view, HALF_BAND + REACH), len(self._profile), axis=1)
         seen = seen - seen.mean(axis=2, keepdims=True)
         energy = (seen**2).sum(axis=2) + self._profile @ self._profile
@@ -122,8 +124,15 @@ class Tracker:
         best = fit.max(axis=1, keepdims=True)
         weights = np.exp((fit - best) / 0.02)
         steps = weights @ np.arange(-REACH, REACH + 1) / weights.sum(axis=1)
-        # A gap in the wall pulls nothing.
-        trust = self._evenness * np.clip(4 * best[:, 0] - 2, 0, 1)
+        return steps, np.clip(4 * best[:, 0] - 2, 0, 1)  # a gap in the wall pulls nothing
+
+    def _onto_edge(self, view: np.ndarray) -> np.ndarray:
+        """The stations, each moved across the curve to lie by the edge as it first did."""
+        steps, trust = self._edge_in(view)
+        steps, trust = (
+            steps - self._first_steps,
+            self._evenness * np.minimum(trust, self._first_trust),
+        )
         trust[self._wall.stop :] = 0
         points = self._in_view(self._stations)
         normals, steps = _normals(points), steps * STEP * RADIUS

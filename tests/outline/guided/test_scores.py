@@ -12,11 +12,11 @@ EACH = 10
 
 
 @pytest.mark.parametrize(
-    ("sets", "by_click", "by_drag"),
-    [(TAUGHT[:9], 0.86, 0.915), (UNSEEN, 0.79, 0.868)],
+    ("sets", "by_click", "by_drag", "by_two"),
+    [(TAUGHT, 0.86, 0.92, 0.935), (UNSEEN, 0.79, 0.868, 0.9)],
     ids=["taught", "unseen"],
 )
-def test_the_shipped_weights_keep_their_scores(data, sets, by_click, by_drag):
+def test_the_shipped_weights_keep_their_scores(data, sets, by_click, by_drag, by_two):
     held_out, scores = [case for case in read_cases(data) if case.use != "train"], []
     for source in sets:
         cases = [case for case in held_out if case.source == source]
@@ -24,7 +24,9 @@ def test_the_shipped_weights_keep_their_scores(data, sets, by_click, by_drag):
             case = cases[index]
             image, mask = Image(case.pixels()), case.mask()
             outlines = camgui.trace(image, [case.click]), camgui.trace(image, across=case.drag)
+            outlines += (camgui.trace(image, across=case.drag, crossing=case.crossing),)
             scores.append([dice(outline.mask, mask) for outline in outlines])
-    click, drag = np.mean(scores, 0)
+    click, drag, two = np.mean(scores, 0)
     assert click > by_click
     assert drag > by_drag
+    assert two > by_two
