@@ -5,7 +5,7 @@ import re
 
 def counted(count: int, noun: str) -> str:
     """Such as "1 frame" or "3 frames"."""
-    return f"{count} {noun}{'s' * (count != 1)}"
+    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def in_number_order(name: str) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, fields
 from datetime import date
 from itertools import combinations
+from pathlib import Path
 from typing import Any, Protocol
 
 from camgui.errors import CamguiError
@@ -92,6 +93,8 @@ class ScanHeader(Protocol):
 
     @property
     def name(self) -> str: ...
+    @property
+    def path(self) -> Path | None: ...
     @property
     def scale(self) -> Scale: ...
     @property

@@ -171,10 +171,6 @@ class ElidedLabel(QLabel):
             painter.drawText(room, self.alignment(), shown)
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def heading(text: str) -> QLabel:
     return label(text, "heading")
 

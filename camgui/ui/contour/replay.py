@@ -12,6 +12,7 @@ from camgui.engine.jigsaw import Step
 from camgui.outline.image import Image
 from camgui.outline.model import Outline
 from camgui.outline.replay import GrowthStage, replay, replayable
+from camgui.text import counted
 from camgui.ui import theme, widgets
 from camgui.ui.canvas.canvas import Layer
 from camgui.ui.canvas.pieces import BordersOverlay, FillOverlay
@@ -156,7 +157,7 @@ def _slides(image: Image, outline: Outline, from_the_scan: bool) -> list[Slide]:
             note = _FORMING_NOTES[step.operation]
             slides.append(Slide("The jigsaw forms", note, _FORMING / len(steps), step))
     pieces = Step("merge", 1, jigsaw.labels, image.shape)
-    note = f"{widgets.counted(jigsaw.count, 'piece')}. What is left is to choose among them."
+    note = f"{counted(jigsaw.count, 'piece')}. What is left is to choose among them."
     slides.append(Slide("The jigsaw", note, _TO_READ, pieces))
     stages = replay(image, outline if replayable(outline) else retrace(image, outline, "roundness"))
     each = min(_JOINING / len(stages), _A_PIECE)

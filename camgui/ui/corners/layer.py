@@ -13,11 +13,12 @@ from camgui.corners.result import DEFAULT_T_C, TESTS, Corners
 from camgui.corners.tracking import Tracks, follow
 from camgui.outline.model import Point
 from camgui.samples.catalogue import SceneScan
+from camgui.text import counted
 from camgui.ui.corners import marks
 from camgui.ui.corners.detection import CornerRequest, Detection, Disturbance, Kinds, detect
 from camgui.ui.services import Services
 from camgui.ui.slider import ValueSlider
-from camgui.ui.widgets import action, button, counted, row
+from camgui.ui.widgets import action, button, row
 from camgui.workspace.frames import Frame
 from camgui.workspace.workspace import Workspace
 

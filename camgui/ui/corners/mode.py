@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QActionGroup
 
 from camgui.corners.result import TESTS
+from camgui.text import counted
 from camgui.ui.corners.comparison import Comparison, Scores
 from camgui.ui.corners.detection import CornerRequest, Detection, Disturbance
 from camgui.ui.corners.exports import corner_exports
@@ -15,7 +16,7 @@ from camgui.ui.corners.matches import Matches, MatchView, find_matches
 from camgui.ui.corners.scene import SceneControls
 from camgui.ui.mode import Mode
 from camgui.ui.services import Services
-from camgui.ui.widgets import action, counted, heading, label, note, row
+from camgui.ui.widgets import action, heading, label, note, row
 from camgui.workspace.workspace import Workspace
 
 if TYPE_CHECKING:

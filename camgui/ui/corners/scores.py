@@ -12,8 +12,8 @@ from camgui.lab.corner_scores import CornerScore, score_corners
 from camgui.lab.peers import PEERS, Peer, PeerImage, PeerTuner, detect
 from camgui.lab.repeatability import Repeatability, peer_repeatability, repeatability
 from camgui.samples.catalogue import SceneScan
+from camgui.text import counted
 from camgui.ui.corners.detection import OURS, Detection, DetectorScore, Kinds, Tuning
-from camgui.ui.widgets import counted
 
 
 def score_detectors(

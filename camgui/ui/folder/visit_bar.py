@@ -7,11 +7,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
 
 from camgui.io.read.catalogue import Listing
+from camgui.text import counted
 from camgui.ui.export.asking import Asker
 from camgui.ui.folder.chooser import choose_images
 from camgui.ui.folder.model import FolderModel
 from camgui.ui.services import Services
-from camgui.ui.widgets import action, counted
+from camgui.ui.widgets import action
 from camgui.workspace.workspace import Workspace
 
 _MOST_OFFERED = 100  # a folder of more pictures is a data set

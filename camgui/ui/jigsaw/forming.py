@@ -3,10 +3,11 @@
 from PySide6.QtCore import QObject
 
 from camgui.engine.jigsaw import MODELS
+from camgui.text import counted
 from camgui.ui.jigsaw.regions import Regions
 from camgui.ui.mode import Mode
 from camgui.ui.shell.player import PlayerControls
-from camgui.ui.widgets import choice, counted, heading, label, row
+from camgui.ui.widgets import choice, heading, label, row
 
 _PACES = {1.0: "1 s", 3.0: "3 s", 10.0: "10 s", 30.0: "30 s"}
 _AUTOMATIC = "Automatic: by brightness or by colour"

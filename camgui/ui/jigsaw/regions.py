@@ -43,7 +43,8 @@ class Regions(QWidget):
         tip = "Join the pieces into fewer regions, the faintest borders first"
         self.slider = ValueSlider("Regions", tip, [1], 1, lambda _: "")
         self.slider.changed.connect(lambda: self._want(int(self.slider.value)))
-        self.count = QSpinBox(minimum=1, keyboardTracking=False)
+        self.count = QSpinBox(minimum=1)
+        self.count.setKeyboardTracking(False)
         self.count.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
         self.count.setAccessibleName("Number of regions")
         self.count.setToolTip("Type the number of regions")

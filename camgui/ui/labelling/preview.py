@@ -30,10 +30,11 @@ from camgui.io.scan import Scan
 from camgui.io.source import cause_of
 from camgui.io.store.classes import classes_of
 from camgui.study.model import Study
+from camgui.text import counted
 from camgui.ui import theme
 from camgui.ui.export.asking import Question
 from camgui.ui.export.drawing import image_of
-from camgui.ui.widgets import counted, label, row
+from camgui.ui.widgets import label, row
 from camgui.workspace.picture import without_banner
 from camgui.workspace.workspace import Workspace
 

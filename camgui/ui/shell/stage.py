@@ -134,7 +134,9 @@ class Stage(QWidget):
         self._follow_jigsaw()
 
     def _lay_out_captions(self) -> QWidget:
-        close = QToolButton(icon=theme.icon("close"), focusPolicy=Qt.FocusPolicy.NoFocus)
+        close = QToolButton()
+        close.setIcon(theme.icon("close"))
+        close.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         close.setAccessibleName("One image")
         close.setToolTip("Go back to one image")
         close.clicked.connect(self.split_closed)

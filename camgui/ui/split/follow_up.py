@@ -66,7 +66,8 @@ class FollowUp(QFrame):
     """
 
     def __init__(self, workspace: Workspace, services: Services) -> None:
-        super().__init__(visible=False)
+        super().__init__()
+        self.hide()
         self._workspace, self._services, self._split = workspace, services, services.split
         self.pairing: Pairing | None = None
         self._other_scan: Scan | None = None
@@ -74,9 +75,11 @@ class FollowUp(QFrame):
         self._picked: list[_Place | None] = [None, None]  # from the lists, over the selection
         self.lists = QComboBox(), QComboBox()
         self.dates = QLineEdit(date.today().isoformat()), QLineEdit()
-        self.button = QPushButton("Pair", focusPolicy=Qt.FocusPolicy.TabFocus)
+        self.button = QPushButton("Pair")
+        self.button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.button.clicked.connect(self._press)
-        self.together = QPushButton("These are one visit", focusPolicy=Qt.FocusPolicy.TabFocus)
+        self.together = QPushButton("These are one visit")
+        self.together.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.together.setToolTip("The two pictures are views from one examination, not a follow-up")
         self.together.clicked.connect(self._put_together)
         self.message = label(role="note", wrap=True)
@@ -86,7 +89,7 @@ class FollowUp(QFrame):
         workspace.visit_changed.connect(self._refresh)
         workspace.hiding_changed.connect(self._refresh)
         self._split.changed.connect(self._follow_split)
-        workspace.jobs.idle.connect(lambda job: job in _AWAITED and self._refresh())
+        workspace.jobs.idle.connect(lambda job: self._refresh() if job in _AWAITED else None)
 
     def _lay_out(self) -> None:
         top, self._halves = QHBoxLayout(), QHBoxLayout()
@@ -213,9 +216,9 @@ class FollowUp(QFrame):
     def _press(self) -> None:
         """The pairing is an edit of today's visit, so that side is taken up first."""
         pairing, sides = self.pairing, self._sides()
-        if not (pairing and sides and pairing.chosen[0]):
+        if not (pairing and sides and (now := pairing.chosen[0])):
             return
-        (now, then), days = pairing.chosen, self._days(sides)
+        then, days = pairing.chosen[1], self._days(sides)
         place = _places(now)[0]
 
         def change(visit: Visit) -> Visit:

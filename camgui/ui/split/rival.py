@@ -8,12 +8,12 @@ from camgui.engine.jigsaw import MODELS, Jigsaw
 from camgui.errors import CamguiError
 from camgui.outline.image import Image
 from camgui.study.model import Study
+from camgui.text import counted
 from camgui.ui.canvas.pieces import BordersOverlay
 from camgui.ui.contour.drawing import draw_study
 from camgui.ui.contour.marks import Marks, Pen
 from camgui.ui.shell.layers import Layers
 from camgui.ui.shell.stage import Stage
-from camgui.ui.widgets import counted
 from camgui.workspace.workspace import Workspace
 
 METHODS = {"guided": "Guided", "roundness": "Roundness"}
@@ -33,7 +33,7 @@ class Rival(QObject):
         self.borders = self.canvas.add_layer(-1).add(BordersOverlay())
         self._marks = self.canvas.add_layer().add(Marks(self._draw))
         stage.jigsaw_shown.connect(self._refresh)
-        workspace.study_changed.connect(lambda: self.name in METHODS and self._refresh())
+        workspace.study_changed.connect(lambda: self._refresh() if self.name in METHODS else None)
         stage.split_closed.connect(self.close)
 
     def show(self, name: str) -> None:

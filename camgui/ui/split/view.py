@@ -218,8 +218,8 @@ class SplitView(QObject):
         if side and workspace.scan:
             viewpoint.set_cover(banner_rows(side.scan, workspace))
             captions = _captions([workspace.scan, side.scan], workspace.details_hidden)
-            order = -1 if self.other_is_left else 1
-            self._stage.set_captions(*captions[::order], lit=int(order < 0))
+            left, right = captions[::-1] if self.other_is_left else captions
+            self._stage.set_captions(left, right, lit=int(self.other_is_left))
         self._show_pieces()
         self._marks.update()
         self.changed.emit()

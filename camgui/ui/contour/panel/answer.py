@@ -22,7 +22,7 @@ _MAKERS = {
     "guided": "By the neural network",
     "taught": "By your taught network",
     "roundness": "By roundness",
-    "drawn": "Drawn by hand",
+    "drawn": "Drawn or picked by hand",
     "imported": "Imported",
     "proposed": "By Find the others",
 }

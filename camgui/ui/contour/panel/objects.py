@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QMenu, QWidget
 
 from camgui.outline.edits import Point
+from camgui.text import counted
 from camgui.ui import widgets
 from camgui.ui.contour import style
 from camgui.workspace.contour.editor import Editor
@@ -50,5 +51,5 @@ class ObjectsPanel(QWidget):
         self.split.setEnabled(workspace.outline is not None)
         self.cut.setEnabled(outlines > 0)
         self.merge.setEnabled(outlines > 1)
-        found = widgets.counted(proposals, "proposal")
+        found = counted(proposals, "proposal")
         self.prompt = f"{found}. Click any that is wrong, then accept the rest." * (proposals > 0)

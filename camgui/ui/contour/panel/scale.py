@@ -26,6 +26,7 @@ from camgui.study.manual_scale import (
     two_point_calibration,
     typed_calibration,
 )
+from camgui.text import counted
 from camgui.ui import widgets
 from camgui.ui.contour import style
 from camgui.ui.dialogs import open_for_scan
@@ -189,7 +190,7 @@ class ScalePanel(QWidget):
             if others
             else f"The scale applies to {where} alone."
         )
-        share = QCheckBox(f"Also for the visit's {widgets.counted(others, 'other picture')}")
+        share = QCheckBox(f"Also for the visit's {counted(others, 'other picture')}")
         form.addRow(share)
         form.setRowVisible(share, bool(others))
         kinds = QDialogButtonBox.StandardButton
