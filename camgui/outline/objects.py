@@ -184,7 +184,7 @@ def _candidates(
 def _without_specks(mask: np.ndarray, largest: float) -> np.ndarray:
     """A mask of bytes, with the holes of up to this area filled."""
     _, holes, stats, _ = cv2.connectedComponentsWithStats((~mask).view(np.uint8))
-    return (mask | (stats[:, cv2.CC_STAT_AREA] < largest)[holes]).view(np.uint8)
+    return (mask | (stats[:, cv2.CC_STAT_AREA] < largest)[holes.astype(np.intp)]).view(np.uint8)
 
 
 def _measured(

@@ -42,7 +42,7 @@ def merge(one: Outline, other: Outline) -> Outline:
     both = one.patch.plus(other.patch).around([], 3, one.shape)
     near = [cv2.dilate(it.patch.over(both).view(np.uint8), _square(5)) for it in (one, other)]
     closed = cv2.morphologyEx(both.mask.view(np.uint8), cv2.MORPH_CLOSE, _square(3))
-    return _drawn([both._replace(mask=both.mask | (closed & near[0] & near[1] > 0))], one)[0]
+    return _drawn([both._replace(mask=both.mask | np.all([closed, *near], axis=0))], one)[0]
 
 
 def between_necks(mask: np.ndarray, necks: Iterable[float]) -> list[np.ndarray]:
