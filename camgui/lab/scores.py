@@ -45,8 +45,8 @@ def object_counts(found: Sequence[np.ndarray], true: Sequence[np.ndarray]) -> tu
     labels = np.zeros(true[0].shape, int)
     for label, mask in enumerate(true, 1):
         labels[mask] = label
-    sizes, hit = np.bincount(labels.ravel()), set()
+    sizes, hit = np.bincount(labels.ravel()), set[int]()
     for mask in found:
         shared = np.bincount(labels[mask], minlength=len(sizes))
-        hit.update(np.flatnonzero(2 * shared > sizes + mask.sum() - shared))
+        hit.update(np.flatnonzero(2 * shared > sizes + mask.sum() - shared).tolist())
     return len(hit - {0}), len(found), len(true)
