@@ -1,5 +1,6 @@
 import doctest
 import os
+import pydoc
 import subprocess
 import sys
 
@@ -43,3 +44,8 @@ print(susan_response(np.eye(9, dtype=np.float32) * 99, 20.0, 0.5).sum())
     assert run() == first
     assert kept
     assert all(path.stat().st_size > 100 for path in kept)
+
+
+def test_help_does_not_spell_out_numpys_aliases():
+    pages = {name: pydoc.render_doc(getattr(camgui, name)) for name in DOCUMENTED}
+    assert not [name for name, page in pages.items() if "numpy._typing" in page]

@@ -1,5 +1,7 @@
 """`find_corners`: the corner detector's steps, in order."""
 
+from __future__ import annotations  # or help() spells ArrayLike out
+
 import math
 
 import numpy as np

@@ -1,5 +1,7 @@
 """The engine's results. Importing this file loads no compiler."""
 
+from __future__ import annotations  # or help() spells ArrayLike out
+
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -146,7 +148,7 @@ class Jigsaw:
     @classmethod
     def unchecked(
         cls, pixels: np.ndarray, labels: np.ndarray, count: int, model: str, t_c: float
-    ) -> "Jigsaw":
+    ) -> Jigsaw:
         """For the engine, whose arrays are valid and belong to nobody else."""
         jigsaw = cls.__new__(cls)
         jigsaw._hold(pixels, labels, count, model, t_c)
@@ -166,7 +168,7 @@ class Jigsaw:
         threshold = f", t_c = {self.t_c:g}" * (self.t_c != T_C)
         return f"<Jigsaw: {pieces} in {width}x{height}, {self.model}{threshold}>"
 
-    def derived(self, compute: Callable[["Jigsaw"], Derived]) -> Derived:
+    def derived(self, compute: Callable[[Jigsaw], Derived]) -> Derived:
         """`compute(self)`, worked out once and kept with the jigsaw. Any thread may call."""
         kept = vars(self)["_derived"]
         if compute not in kept:

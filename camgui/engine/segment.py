@@ -1,5 +1,7 @@
 """Segmenting an image, at once or step by step."""
 
+from __future__ import annotations  # or help() spells ArrayLike out
+
 from collections.abc import Iterator
 
 import numpy as np

@@ -1,5 +1,7 @@
 """One outline on one frame. Importing this file loads neither the compiler nor OpenCV."""
 
+from __future__ import annotations  # or help() spells ArrayLike out
+
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -218,7 +220,7 @@ class Outline:
         """Whether nothing is left for the user to look at: reviewed, and not doubtful."""
         return self.reviewed and not self.doubtful
 
-    def accepted(self) -> "Outline":
+    def accepted(self) -> Outline:
         """The outline, signed off by the user: the very same object if it already was."""
         return self if self.settled else replace(self, reviewed=True, doubtful=False)
 

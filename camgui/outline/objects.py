@@ -5,6 +5,8 @@ make blobs, and each blob is also parted at its necks. Of these candidates, thos
 most like the example in shape, size and contrast, and do not overlap.
 """
 
+from __future__ import annotations  # or help() spells ArrayLike out
+
 import math
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -53,7 +55,7 @@ class Blobs(NamedTuple):
     threshold: np.ndarray
     pixels: np.ndarray  # of arrays of flat indices
 
-    def where(self, chosen: np.ndarray) -> "Blobs":
+    def where(self, chosen: np.ndarray) -> Blobs:
         return Blobs(*(column[chosen] for column in self))
 
 

@@ -1,5 +1,7 @@
 """The public way from clicks, a drag or landmarks to an outline."""
 
+from __future__ import annotations  # or help() spells ArrayLike out
+
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace

@@ -1,5 +1,7 @@
 """The order in which a jigsaw's pieces join, and the regions at any point in it."""
 
+from __future__ import annotations  # or help() spells ArrayLike out
+
 from numbers import Integral
 
 import numpy as np

@@ -1,5 +1,7 @@
 """Shape measures of a jigsaw's regions, defined as scikit-image's `regionprops` defines them."""
 
+from __future__ import annotations  # or help() spells ArrayLike out
+
 import numpy as np
 from numpy.typing import ArrayLike
 

@@ -1,5 +1,7 @@
 """Smaller and larger outlines about the same place, from nested aggregates of jigsaw pieces."""
 
+from __future__ import annotations  # or help() spells ArrayLike out
+
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -25,7 +27,7 @@ REPEATED = 0.85  # and that from which a new outline would count a thing twice
 
 
 class Candidate(NamedTuple):
-    aggregate: "Aggregate"
+    aggregate: Aggregate
     region: Patch
     doubtful: bool
 
@@ -77,7 +79,7 @@ def candidates(image: Image, outline: Outline, method: Method) -> list[Candidate
     click = prompt if isinstance(prompt, Click) else Click(deepest(own))
     chosen: list[Candidate] = []
 
-    def finished(found: "Aggregate", region: Patch) -> Candidate:
+    def finished(found: Aggregate, region: Patch) -> Candidate:
         doubtful = found.is_doubtful(click)
         if found.growth.kept > FEW:
             region, doubtful = finder_of(method).finished(image, region, doubtful)

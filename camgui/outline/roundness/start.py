@@ -1,5 +1,7 @@
 """The paper's automatic start: a central piece that is darker than all its neighbours."""
 
+from __future__ import annotations  # or help() spells ArrayLike out
+
 import numpy as np
 from numpy.typing import ArrayLike
 

@@ -1,5 +1,7 @@
 """Learning one kind of structure from a user's own outlines, and checking that it helped."""
 
+from __future__ import annotations  # or help() spells ArrayLike out
+
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
