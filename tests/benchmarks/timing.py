@@ -1,6 +1,6 @@
 """The OpenCV peers, and timing calls in turn so that ratios survive a busy machine.
 
-The peers need opencv-contrib-python-headless: see docs/speed.md.
+The peers need opencv-contrib-python-headless: see docs/benchmarks/speed.md.
 """
 
 import time

@@ -24,7 +24,7 @@ SCALE = camgui.Calibration((0.15, 0.15), "typed in by the user")
 def method(user):
     user.open("The paper's method")
     wait_until(lambda: user.workspace.outline)
-    pause(15_000)  # for the replay to reach its end
+    pause(21_000)  # until most of the pieces have joined
 
 
 def contour(user):
