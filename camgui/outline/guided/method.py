@@ -23,7 +23,7 @@ from camgui.outline.tissue import border_round
 CELLS = 128  # along a side: as fine as the network's own grid
 # Log odds for each radius of depth in a shape that the network's answer should lean towards.
 # It keeps to two drags of its own accord, so those need less.
-GESTURE_WEIGHT, CROSSED_WEIGHT, AGGREGATE_WEIGHT = 3.5, 2.0, 8.0
+GESTURE_WEIGHT, CROSSED_WEIGHT, AGGREGATE_WEIGHT = 3.0, 2.0, 8.0
 SLACK = 0.05  # of a drag's length: how far a hand may miss an edge that the network sees
 MOST_OBLONG = 4  # pixels of a stranger shape are not of a scan's plane
 STRAYED = 0.85  # the Dice below which the network has outlined something else than an aggregate
@@ -53,7 +53,8 @@ class Guided:
             odds = cells.odds + weight * cells.depth_in(shape)
             if crossing and isinstance(prompt, Landmarks):
                 # Trabeculae hide the wall, and the drag shows how far behind them it lies.
-                odds = cells.widened_to(odds, crossing.points)
+                # Five points say as much as the image does, so the wall is put between the two.
+                odds = _depth(cells.widened_to(odds, crossing.points) > 0) + cells.depth_in(shape)
             lines = (it.points for it in (prompt, crossing) if isinstance(it, Drag | Crossing))
             odds = cells.bent_to(odds, lines)
         return _snapped(cells.region(odds), image.brightness, prompt.anchor), found.doubtful
@@ -149,8 +150,7 @@ class _Cells:
     def depth_in(self, curve: np.ndarray) -> np.ndarray:
         """How far each cell lies inside a curve, in that curve's radii."""
         shape = self.odds.shape
-        inside = fill((curve - self.box.box[:2]) / self.stride, shape).in_frame(shape)
-        return signed_depth(inside) / (math.sqrt(inside.sum() / math.pi) + 1)
+        return _depth(fill((curve - self.box.box[:2]) / self.stride, shape).in_frame(shape))
 
     def widened_to(self, odds: np.ndarray, line: Points) -> np.ndarray:
         """Odds, stretched along a line until their region is as wide there as it is long."""
@@ -199,6 +199,11 @@ def _snapped(region: Patch, brightness: np.ndarray, point: Point) -> Patch:
     if step <= CRISP * (float(brightness.max()) - float(brightness.min())):
         return region
     return part_at(box._replace(mask=(apart < step / 2) & far), point)
+
+
+def _depth(mask: np.ndarray) -> np.ndarray:
+    """How far each cell lies inside a mask, in the mask's radii."""
+    return signed_depth(mask) / (math.sqrt(mask.sum() / math.pi) + 1)
 
 
 def _pulled(values: np.ndarray, place: np.ndarray, pull: np.ndarray, reach: float) -> np.ndarray:
