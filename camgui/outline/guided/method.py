@@ -22,8 +22,8 @@ from camgui.outline.tissue import border_round
 
 CELLS = 128  # along a side: as fine as the network's own grid
 # Log odds for each radius of depth in a shape that the network's answer should lean towards.
-# It keeps to two drags of its own accord, so those need less.
-GESTURE_WEIGHT, CROSSED_WEIGHT, AGGREGATE_WEIGHT = 3.0, 2.0, 8.0
+# It strays most from a single drag.
+DRAG_WEIGHT, GESTURE_WEIGHT, AGGREGATE_WEIGHT = 3.0, 2.0, 8.0
 SLACK = 0.05  # of a drag's length: how far a hand may miss an edge that the network sees
 MOST_OBLONG = 4  # pixels of a stranger shape are not of a scan's plane
 STRAYED = 0.85  # the Dice below which the network has outlined something else than an aggregate
@@ -49,7 +49,7 @@ class Guided:
             shape = hints.plain_shape / _stretch(image)
             cells = _Cells(found, image, shape)
             # Where the network sees no edge its odds are weak, and the gesture decides.
-            weight = CROSSED_WEIGHT if crossing else GESTURE_WEIGHT
+            weight = DRAG_WEIGHT if isinstance(prompt, Drag) and not crossing else GESTURE_WEIGHT
             odds = cells.odds + weight * cells.depth_in(shape)
             if crossing and isinstance(prompt, Landmarks):
                 # Trabeculae hide the wall, and the drag shows how far behind them it lies.
