@@ -3,9 +3,13 @@
 python -m tests.benchmarks.api DATA_FOLDER
 """
 
+import subprocess
 import sys
 import tracemalloc
 from pathlib import Path
+
+import numpy as np
+from threadpoolctl import threadpool_limits
 
 import camgui
 from camgui.lab.cases import read_cases
@@ -32,6 +36,10 @@ def features():
         last["outline"] = camgui.trace(last["jigsaw"], *clicks, **options)
         return last["outline"].mask
 
+    def corners(**options):
+        last["corners"] = camgui.find_corners(last["jigsaw"], **options)
+        return last["corners"]
+
     calls = {
         "`segment`": segment,
         "First click on a frame": lambda _, x, y: trace([(x, y)]),
@@ -39,11 +47,17 @@ def features():
         "A click and a correction": lambda _, x, y: trace([(x + 23, y)], [(x + 23, y - 40)]),
         "Its alternatives": lambda *_: camgui.alternatives(last["jigsaw"], last["outline"]),
         "A step of a drag": lambda _, x, y: trace(across=((x - 90, y - 20), (x + 90, y + 20))),
+        "A step of a second drag": lambda _, x, y: trace(
+            across=((x - 90, y - 20), (x + 90, y + 20)),
+            crossing=((x + 12, y - 55), (x - 12, y + 55)),
+        ),
         "Click by `roundness`": lambda _, x, y: trace([(x, y)], method="roundness"),
+        "`similar`, on that outline": lambda *_: camgui.similar(last["jigsaw"], last["outline"]),
         "`regions`, first time": lambda *_: camgui.regions(last["jigsaw"], 10),
         "`regions` at a new count": lambda *_: camgui.regions(last["jigsaw"], 20),
         "Corners from pixels": lambda pixels, *_: camgui.find_corners(segment(pixels)).xy,
-        "A t_c step at a new value": lambda *_: camgui.find_corners(last["jigsaw"], t_c=-47).xy,
+        "A t_c step at a new value": lambda *_: corners(t_c=-47).xy,
+        "`match`, with those corners": lambda *_: camgui.match(last["corners"], corners()),
     }
     return {name: lambda item, call=call: call(*item) for name, call in calls.items()}
 
@@ -58,6 +72,39 @@ def beside_peers(data):
     for name in PEERS:
         ratio = ms["`segment`"] / ms[name]
         row(f"`segment` over {name}, which takes {ms[name]:.1f} ms", f"{ratio:.2f} x")
+
+
+def many_clicks(frames):
+    def correct(count):
+        turns = np.arange(count) * 2.4  # spread evenly round the middle of the frame
+        ring = np.column_stack([np.cos(turns), np.sin(turns)])
+        points = (400, 270) + ring * np.where(np.arange(count) % 2, 90, 130)[:, None]
+        drag = (290, 250), (510, 290)
+        return lambda pixels: camgui.trace(pixels, points[::2], points[1::2], across=drag).mask
+
+    ms = median_ms({count: correct(count) for count in (3, 30)}, frames)
+    row("Thirty correction clicks in `trace`, over three", f"{ms[30] / ms[3]:.1f} x")
+
+
+def on_a_busy_machine(frames):
+    """Two other processes keep both cores busy."""
+    drag = (290, 250), (510, 290)
+    outline = camgui.trace(frames[0], across=drag)
+    loop = [np.roll(frames[0], shift, axis=1) for shift in range(8)]
+    calls = {
+        "trace": lambda pixels: camgui.trace(pixels, across=drag).mask,
+        "propagate": lambda _: camgui.propagate(loop, outline),
+    }
+    others = [subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in range(2)]
+    try:
+        for name, call in calls.items():
+            ms = median_ms({"usual": call, "one": threadpool_limits.wrap(1, "blas")(call)}, frames)
+            ratio = ms["usual"] / ms["one"]
+            row(f"`{name}` on a busy machine, over its time with one BLAS thread", f"{ratio:.2f} x")
+    finally:
+        for other in others:
+            other.kill()
+            other.wait()
 
 
 def peak_bytes(pixels):
@@ -98,6 +145,8 @@ def by_size(frames):
 def main(data):
     beside_peers(Path(data))
     frames = hc18_frames(Path(data), 120)
+    many_clicks(frames[:12])
+    on_a_busy_machine(frames[:24])
     growth(frames)
     by_size(frames)
 
