@@ -37,7 +37,10 @@ class Trial:
     def __init__(self, case, method):
         self.case, self.method = case, method
         self.image, self.truth = Image(case.pixels()), case.mask()
-        self.random = np.random.default_rng(zlib.crc32(case.mask_path.name.encode()))
+
+    def generator(self):
+        """A fresh one for each figure, so that none depends on which others are asked for."""
+        return np.random.default_rng(zlib.crc32(self.case.mask_path.name.encode()))
 
     def trace(self, *clicks, jigsaw=None, **prompt):
         """A refusal scores as a doubtful speck in a corner."""
@@ -82,7 +85,7 @@ def blind(trial):
 
 def click(trial):
     outline = trial.trace([trial.case.click])
-    step = ((1, 0), (-1, 0), (0, 1), (0, -1))[trial.random.integers(4)]
+    step = ((1, 0), (-1, 0), (0, 1), (0, -1))[trial.generator().integers(4)]
     beside = np.clip(np.add(trial.case.click, step), 0, np.array(trial.truth.shape[::-1]) - 1)
     score, change = trial.dice(outline), abs(trial.trace([beside]).area() / outline.area() - 1)
     scores = {"One click": score, "A pixel's move changes the area by a tenth": change > 0.1}
@@ -155,9 +158,10 @@ def ventricle(trial):
     halfway = pixels[np.abs((pixels - points[0]) @ axis - reach.max() / 2) < 0.7]
     aside = halfway @ (-axis[1], axis[0])
     walls = halfway[[aside.argmin(), aside.argmax()]]
-    points = points + trial.random.normal(0, 0.02 * reach.max(), (3, 2))
+    random = trial.generator()
+    points = points + random.normal(0, 0.02 * reach.max(), (3, 2))
     points = points.clip(0, np.array(trial.truth.shape[::-1]) - 1)
-    walls = walls + trial.random.normal(0, 0.04 * np.ptp(aside), (2, 2))
+    walls = walls + random.normal(0, 0.04 * np.ptp(aside), (2, 2))
     scores, true_volume = {}, camgui.measure(camgui.outline_of(trial.truth)).volume
     for count, crossing in (("three", None), ("five", walls)):
         outline = trial.trace(landmarks=points, crossing=crossing)
