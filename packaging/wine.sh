@@ -22,6 +22,7 @@ install_wine() {
     cp /etc/ssl/certs/ca-certificates.crt "$debian/root/"
     chroot "$debian" sh -c 'apt-get update -qq && apt-get install -y -qq --no-install-recommends nsis'
     in_debian wine wineboot --init
+    cp "$debian"/usr/share/fonts/truetype/dejavu/* "$drive/windows/Fonts/"
     # A crash would otherwise open a dialog and wait.
     in_debian wine reg add 'HKCU\Software\Wine\WineDbg' /v ShowCrashDialog /t REG_DWORD /d 0 /f
 }

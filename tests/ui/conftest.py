@@ -4,8 +4,11 @@ import os
 import pytest
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+if os.name == "nt":  # off the screen, Qt does not find Windows' fonts by itself
+    os.environ.setdefault("QT_QPA_FONTDIR", rf"{os.environ['WINDIR']}\Fonts")
 
 from PySide6.QtCore import QEvent
+from PySide6.QtGui import QFont
 
 from camgui.ui import theme
 from camgui.ui.window import Window
@@ -14,6 +17,8 @@ from tests.ui.user import User, wait_until
 
 @pytest.fixture(scope="session")
 def themed(qapp):
+    if os.name == "nt":
+        qapp.setFont(QFont(["Segoe UI", "DejaVu Sans"], 9))
     theme.apply(qapp)
     return qapp
 
