@@ -92,7 +92,7 @@ def test_carrying_through_a_loop():
         ("trace disc.png --click 50,30 --report r.dcm", "only to a DICOM"),
         ("trace disc.png --click 5,5 --mask disc.png --overwrite", "never changed"),
         ("trace disc.png --click 5,5 --mask gone/m.png", "no folder"),
-        ("segment gone.png", "gone.png: No such file"),
+        ("segment gone.png", "gone.png: " if os.name == "nt" else "gone.png: No such file"),
         ("segment disc.png --pieces t --borders t", "two outputs"),
         ("segment . --labels l.tif", "a folder or a pattern"),
         ("corners disc.png --csv .", "not an ordinary file"),
@@ -178,7 +178,7 @@ def test_clicks_alone_name_their_files_and_masks_stay_in_their_folder(scans, tmp
 def test_a_picture_loads_nothing_heavy_and_needs_no_display(line):
     script = "import sys; from camgui.__main__ import main; main(); print(*sys.modules)"
     done = subprocess.run([sys.executable, "-c", script, *line.split()], capture_output=True)
-    loaded = set(done.stdout.decode().splitlines()[-1].split())
+    loaded = set(done.stdout.splitlines()[-1].decode().split())
     assert "numpy" in loaded
     assert not loaded & {"PySide6", "pydicom", "skimage", "scipy.ndimage", "joblib", "tifffile"}
 
