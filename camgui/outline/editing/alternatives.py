@@ -2,12 +2,13 @@
 
 from __future__ import annotations  # or help() spells ArrayLike out
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from camgui.errors import CamguiError
+from camgui.outline.blas import one_blas_thread
 from camgui.outline.editing.start import meant_part
 from camgui.outline.edits import Alternative, Click
 from camgui.outline.image import Image, ImageLike, as_image
@@ -71,7 +72,7 @@ def alternatives(
     return sorted(found, key=Outline.area)
 
 
-def candidates(image: Image, outline: Outline, method: Method) -> list[Candidate]:
+def candidates(image: Image, outline: Outline, method: Method) -> Iterator[Candidate]:
     """The likeliest aggregates, each finished by the method and fitted between those before it."""
     from camgui.outline.roundness.method import aggregates_about
 
@@ -85,10 +86,10 @@ def candidates(image: Image, outline: Outline, method: Method) -> list[Candidate
             region, doubtful = finder_of(method).finished(image, region, doubtful)
         return Candidate(found, region, doubtful)
 
-    # Each aggregate is finished on a second thread while the next is grown. One more is tried than
+    # Each aggregate is finished on another thread while the next is grown. One more is tried than
     # is wanted, since two may finish alike.
     tried, waiting = [own], []
-    with ThreadPoolExecutor(1) as pool:
+    with one_blas_thread(), ThreadPoolExecutor(2) as pool:
         for found in aggregates_about(image, click, outline.contour):
             region = meant_part(image, found.region, click)
             if _is_new(region, tried):
@@ -108,7 +109,7 @@ def candidates(image: Image, outline: Outline, method: Method) -> list[Candidate
             region = meant_part(image, region, click)
             if _is_new(region, [own, *(it.region for it in chosen)]):
                 chosen.append(candidate._replace(region=region))
-    return chosen
+                yield chosen[-1]
 
 
 def _is_new(region: Patch, others: Iterable[Patch], same: float = SAME) -> bool:

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
-from numpy.lib.stride_tricks import as_strided
 
 from camgui.folders import RESOURCES
 
@@ -115,7 +114,8 @@ def neighbourhoods(x: np.ndarray) -> list[np.ndarray]:
     count, angles, rings, channels = x.shape
     padded = np.zeros((count, angles + 2, rings + 2, channels), np.float32)
     padded[:, 1:-1, 1:-1], padded[:, 0, 1:-1], padded[:, -1, 1:-1] = x, x[:, -1], x[:, 0]
-    windows = as_strided(padded, (count, angles + 2, rings, 3 * channels), padded.strides)
+    shape = count, angles + 2, rings, 3 * channels
+    windows: np.ndarray = np.ndarray(shape, np.float32, padded, strides=padded.strides)
     rows = windows.reshape(count, -1, 3 * channels)
     return [rows[:, step * rings : (step + angles) * rings] for step in range(3)]
 
