@@ -7,11 +7,14 @@ import sys
 from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtPrintSupport import QPrinter
 from PySide6.QtWidgets import QApplication
 
 import camgui
 from camgui.samples.catalogue import SAMPLES
 from camgui.ui import app, theme
+from camgui.ui.report.document import Report, pdf_of
+from camgui.ui.report.images import key_images
 
 
 def main(paths):
@@ -36,10 +39,11 @@ def main(paths):
         settle()
         assert workspace.scan.path == Path(path) and workspace.jigsaw, path
         assert all(workspace.scan.frame(index).any() for index in range(len(workspace.scan)))
-    for sample in reversed(SAMPLES):
-        window.open_sample(sample)
+    samples = {sample.name: sample for sample in SAMPLES}
+    for name in [*samples, "Simulated scan"]:
+        window.open_sample(samples[name])
         settle()
-        assert workspace.scan.name == sample.name and workspace.jigsaw
+        assert workspace.scan.name == name and workspace.jigsaw
     for mode in window.modes.all.values():
         window.modes.choose(mode.title)
         for number, export in enumerate(mode.exports):
@@ -48,8 +52,12 @@ def main(paths):
     window.modes.choose("Contour")
     window.modes.current.click((385, 215), Qt.MouseButton.LeftButton, Qt.KeyboardModifier(0))
     settle()
-    mask = workspace.outline.mask
-    assert mask.sum() > 5000
+    mask, visit = workspace.outline.mask, workspace.visit
+    assert mask.sum() > 5000 and camgui.similar(workspace.jigsaw, workspace.outline)
+    corners = camgui.find_corners(workspace.jigsaw)
+    assert len(camgui.match(corners, corners))
+    assert pdf_of(Report(visit, False, key_images(visit.examine(), False))).startswith(b"%PDF")
+    assert QPrinter().pageLayout().isValid()
     camgui.teach([(workspace.scan.frame(0), mask)] * 10)
     window.close()
     print(f"{len(SAMPLES)} samples and {len(paths)} files open")

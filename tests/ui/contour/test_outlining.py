@@ -273,7 +273,7 @@ def test_replay_shows_the_stages_that_roundness_took(user, mode):
     outline, pixels = user.workspace.outline, user.workspace.current.pixels
     assert pixels[outline.mask].mean() < np.median(pixels[pixels > 0])
     user.push("Replay")
-    wait_until(lambda: mode.replay.stage and len(mode.replay.stage.pieces) > 1, 30)
+    wait_until(lambda: mode.replay.stage and len(mode.replay.stage.pieces) > 1)
     stage = mode.replay.stage
     true = replay(user.workspace.jigsaw, outline)[len(stage.pieces) - 1]
     assert (stage.pieces == true.pieces).all() and stage.roundness == true.roundness
