@@ -4,6 +4,7 @@ It runs inside that installation, in an empty folder. `check_installs.py` starts
 """
 
 import sys
+from itertools import islice
 from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, Qt, QTimer
@@ -11,6 +12,7 @@ from PySide6.QtPrintSupport import QPrinter
 from PySide6.QtWidgets import QApplication
 
 import camgui
+from camgui.outline.guided.learning.teaching import teaching_steps
 from camgui.samples.catalogue import SAMPLES
 from camgui.ui import app, theme
 from camgui.ui.report.document import Report, pdf_of
@@ -58,7 +60,7 @@ def main(paths):
     assert len(camgui.match(corners, corners))
     assert pdf_of(Report(visit, False, key_images(visit.examine(), False))).startswith(b"%PDF")
     assert QPrinter().pageLayout().isValid()
-    camgui.teach([(workspace.scan.frame(0), mask)] * 10)
+    assert len(list(islice(teaching_steps([(workspace.scan.frame(0), mask)] * 10), 30))) == 30
     window.close()
     print(f"{len(SAMPLES)} samples and {len(paths)} files open")
 
