@@ -59,7 +59,7 @@ def notices(sources):
 def refuse_gpl_ffmpeg(sources):
     """Some OpenCV wheels hold an FFmpeg that would put the whole app under the GPL."""
     for path in (Path(source) for source in sources if source):
-        is_ffmpeg = re.search("avutil|ffmpeg", path.name)
+        is_ffmpeg = re.search("avutil|ffmpeg", path.name) and path.is_file()  # links are relative
         if is_ffmpeg and re.search(rb"libavutil license: (GPL|nonfree)", path.read_bytes()):
             sys.exit(f"{path.name} is not under the LGPL. Install a newer opencv-python-headless.")
 
