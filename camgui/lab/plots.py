@@ -44,6 +44,12 @@ def can_plot() -> bool:
     return importlib.util.find_spec("matplotlib") is not None
 
 
+def load_plotting() -> None:
+    """Import matplotlib on this thread. Under Wine, a worker that does so can hang the window."""
+    if can_plot():
+        importlib.import_module("matplotlib.backends.backend_agg")
+
+
 def save_plot(plot: Plot, path: Path, overwrite: bool = True) -> None:
     """The suffix picks the format: .png, .svg or .pdf."""
     from matplotlib.figure import Figure

@@ -29,7 +29,7 @@ from camgui.lab.experiments import (
     SearchStep,
     run_experiments,
 )
-from camgui.lab.plots import Panel, Plot
+from camgui.lab.plots import Panel, Plot, load_plotting
 from camgui.ui import theme
 from camgui.ui.dialogs import show_error
 from camgui.ui.widgets import label, note
@@ -113,6 +113,7 @@ class ExperimentsDialog(QDialog):
             number += 1
             folder = parent / f"corner-experiments-{number}"
         results = list(self.results.values())
+        load_plotting()
 
         def write() -> None:
             make_folder(folder)
