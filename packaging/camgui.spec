@@ -42,6 +42,8 @@ analysis = Analysis(
     datas=[
         (str(ROOT / "resources"), "camgui/resources"),
         *precompiled_kernels(),
+        # It is never run here, but is part of the hash that names its package's kernels.
+        (str(ROOT / "camgui" / "lab" / "training" / "*.py"), "camgui/lab/training"),
         (str(ROOT / "camgui" / "__init__.pyi"), "camgui"),
         *collect_data_files("highdicom"),
         *collect_data_files("pydicom", includes=["**/examples_ybr_color.dcm"]),  # the Echo loop

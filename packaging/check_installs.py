@@ -49,7 +49,9 @@ def check(program, self_check, scratch):
     variables = os.environ | fresh | {"QT_QPA_PLATFORM": "offscreen", "PYTHONPATH": ""}
     jobs = [[*self_check, *every_format(scratch / "formats")]]
     for job in jobs + [[program, *command.split()] for command in COMMANDS]:
-        subprocess.run(job, cwd=scratch, env=variables, check=True, timeout=1200)
+        subprocess.run(
+            job, cwd=scratch, env=variables, check=True, timeout=1200, stdout=subprocess.DEVNULL
+        )
     for command in COMMANDS:
         assert (scratch / command.split()[-1]).stat().st_size
 
@@ -101,13 +103,14 @@ def main(kinds):
             if kind == "app":
                 program = ROOT / "dist" / "camgui" / "camgui"
                 check(program, [program, "--self-check"], scratch)
-                assert not (scratch / "cache").exists(), "the app had to compile a kernel"
             elif kind == "installer":
                 check_installer(scratch)
             else:
                 python = install(kind, scratch)
                 script = ROOT / "packaging" / "self_check.py"
                 check(python.with_name("camgui"), [python, "-P", script], scratch)
+            if kind in ("app", "installer"):
+                assert not (scratch / "cache").exists(), "the app had to compile a kernel"
             if kind == "lowest":
                 subprocess.run([python, "-m", "pytest", "-q"], cwd=ROOT, check=True)
         print(f"{kind}: installs and runs", flush=True)
