@@ -20,7 +20,7 @@ install_wine() {
         debootstrap --variant=minbase --include=wine,wine64,fonts-dejavu-core trixie "$debian"
     cp /etc/resolv.conf /etc/hosts "$debian/etc/"
     cp /etc/ssl/certs/ca-certificates.crt "$debian/root/"
-    chroot "$debian" sh -c 'apt-get update -qq && apt-get install -y -qq --no-install-recommends nsis'
+    chroot "$debian" sh -c 'apt-get update -qq && apt-get install -y -qq --no-install-recommends fonts-wine nsis'
     in_debian wine wineboot --init
     cp "$debian"/usr/share/fonts/truetype/dejavu/* "$drive/windows/Fonts/"
     # A crash would otherwise open a dialog and wait.
